@@ -1,0 +1,98 @@
+/** Why a task is blocked. The value says what the code means. */
+export const reasonCodes = {
+  plan_malformed: "The planner's answer is not a valid plan.",
+  model_unavailable: "A role's model is not configured, or its server did not give a usable reply.",
+  worker_blocked: "The worker reported that it cannot go on.",
+  worker_inadequate: "The worker reported that the step is beyond it, and the step may not move up a tier.",
+  step_incomplete: "The step was still incomplete after its corrections.",
+  no_progress: "The same evidence was rejected twice.",
+  judge_blocked: "A judge found that the step cannot be done as asked.",
+  judge_inconclusive: "A judge could not tell from the evidence.",
+  judge_missing: "No judge had anything to examine.",
+  judge_timeout: "A judge did not answer in time.",
+  judge_http: "A judge's service failed or could not be reached.",
+  judge_malformed: "A judge's reply arrived and broke its contract.",
+  judge_cut_off: "A judge's reply was cut off by the output limit.",
+  judge_failed: "A judge plugin failed in some other way.",
+  effect_in_doubt: "A command was interrupted, and it may or may not have taken effect.",
+  budget_exhausted: "The task has used its model calls or its working time.",
+  input_too_large: "A request does not fit the limit of its model or judge.",
+  strategy_missing: "The strategy version that the task began under is not installed.",
+  strategy_failed: "The strategy threw, or asked for something that the rules forbid.",
+  strategy_blocked: "The strategy stopped the task for a reason of its own.",
+  plugin_failed: "A plugin failed while the host prepared a worker's request.",
+  record_damaged: "A ledger repair set part of the task's record aside.",
+} as const;
+
+/** Why a command failed, and the exit code that it then has. */
+export const commandCodes = {
+  usage: { exit: 2, meaning: "The command line is wrong." },
+  config_invalid: { exit: 2, meaning: "The config is missing or wrong." },
+  input_invalid: { exit: 2, meaning: "A task or an order is wrong, or past a limit." },
+  task_not_found: { exit: 2, meaning: "The ledger has no task with that id." },
+  key_conflict: { exit: 2, meaning: "The key already belongs to a different task." },
+  order_refused: { exit: 2, meaning: "The order does not apply to the task as it stands." },
+  plugin_invalid: { exit: 2, meaning: "A plugin is absent, broken, or clashes with another." },
+  plugin_incompatible: { exit: 2, meaning: "A plugin's core range is missing or excludes the running core." },
+  ledger_exists: { exit: 2, meaning: "The target already holds a ledger or other files." },
+  ledger_missing: { exit: 4, meaning: "The ledger, or a file that it refers to, is not there." },
+  ledger_damaged: { exit: 4, meaning: "Stored bytes are not the ones that were written." },
+  ledger_unsafe: { exit: 4, meaning: "A ledger file has the wrong type, owner, group or mode." },
+  ledger_too_new: { exit: 4, meaning: "A later release wrote the ledger." },
+  ledger_stopped: { exit: 4, meaning: "A write or a sync failed, so the store takes no more." },
+  ledger_locked: { exit: 1, meaning: "Another process holds the ledger and does not answer." },
+  host_gone: { exit: 1, meaning: "The running host went away before it answered." },
+  wait_timeout: { exit: 1, meaning: "The task had not settled when the wait ran out." },
+  internal: { exit: 1, meaning: "A fault in Docket or in a plugin." },
+} as const;
+
+/** How a call to a model, a service or a tool failed. The host turns these into reasons and tool results. */
+export type CallCode =
+  /** The whole exchange, body included, took longer than its timeout. */
+  | "call_timeout"
+  /** The caller's signal fired. */
+  | "call_aborted"
+  /** No connection, or the connection or the stream broke before the reply was whole. */
+  | "http_network"
+  /** The server reported an error, by status or inside a 200. */
+  | "http_status"
+  /** The reply arrived and breaks the contract, or is past the size limit. */
+  | "reply_malformed"
+  /** The server says that the request does not fit the model's context. */
+  | "context_exceeded";
+
+export type ReasonCode = keyof typeof reasonCodes;
+export type CommandCode = keyof typeof commandCodes;
+export type ErrorCode = ReasonCode | CommandCode | CallCode;
+
+export interface ErrorDetails {
+  /** The HTTP status, or the code that an error inside a 200 carries. */
+  readonly status?: number | undefined;
+  /** The same request may succeed later. */
+  readonly transient?: boolean | undefined;
+  readonly retryAfterMs?: number | undefined;
+}
+
+/** Errors cross the plugin boundary by `code` alone, so any error of this shape will do. */
+export interface CodedError extends Error, ErrorDetails {
+  readonly code: ErrorCode;
+}
+
+export function codedError(code: ErrorCode, message: string, details?: ErrorDetails): CodedError {
+  return Object.assign(new Error(message), details, { code });
+}
+
+/** Reads whatever was thrown. `code` is any string: Node's own codes pass through too. */
+export function failureOf(thrown: unknown): ErrorDetails & { readonly code: string; readonly message: string } {
+  const { code, message, status, transient, retryAfterMs } = Object(thrown) as Partial<CodedError>;
+  return {
+    code: typeof code === "string" ? code : "internal",
+    message: typeof message === "string" ? message : String(thrown),
+    status,
+    transient,
+    retryAfterMs,
+  };
+}
+
+export const isReasonCode = (code: string): code is ReasonCode => Object.hasOwn(reasonCodes, code);
+export const isCommandCode = (code: string): code is CommandCode => Object.hasOwn(commandCodes, code);

@@ -1,0 +1,91 @@
+import type { Judgment } from "./judge.js";
+import type { ModelReply, Role, Tier, Usage } from "./model.js";
+import type { Answer, Authority, PlannedStep, Reason } from "./task.js";
+import type { Access } from "./tool.js";
+
+/** A task as it was submitted. */
+export interface BookEntry {
+  readonly task: string;
+  readonly outcomes: readonly string[];
+  readonly checks: readonly string[];
+  readonly authority: Authority;
+  readonly strategy: { readonly id: string; readonly version: number };
+  readonly tier?: Tier | undefined;
+  readonly key?: string | undefined;
+}
+
+/** What only the operator can say. */
+export type BookEvent =
+  | { readonly type: "submitted"; readonly entry: BookEntry }
+  | { readonly type: "clarified"; readonly text: string }
+  | { readonly type: "retried" }
+  | { readonly type: "rechecked" }
+  | { readonly type: "accepted"; readonly step: number; readonly note: string }
+  | { readonly type: "resolved"; readonly step: number; readonly happened: boolean }
+  | { readonly type: "cancelled" };
+
+/** What a call cost. `ms` counts as working time. */
+export interface Cost {
+  readonly ms: number;
+  readonly usage?: Usage | undefined;
+  readonly servedBy?: string | undefined;
+}
+
+/** Saved before the call that it names is made. */
+export type Intent =
+  | { readonly type: "asked"; readonly role: Role; readonly model: string }
+  | { readonly type: "model_called"; readonly step: number; readonly model: string }
+  | { readonly type: "tool_called"; readonly step: number; readonly tool: string; readonly access: Access }
+  | {
+      readonly type: "judge_called";
+      readonly step: number;
+      readonly judge: string;
+      readonly final: boolean;
+      readonly callsModel: boolean;
+    };
+
+/** How a call ended. A tool result answers the first call of the last reply that has no result yet. */
+export type Result = Cost &
+  (
+    | ({ readonly type: "answered" } & Answer)
+    | { readonly type: "ask_failed"; readonly reason: Reason }
+    | ({ readonly type: "model_replied"; readonly step: number } & ModelReply)
+    | {
+        readonly type: "model_failed";
+        readonly step: number;
+        readonly reason: Reason;
+        /** When the same model is tried again. Absent when the step blocks. */
+        readonly retryAt?: number | undefined;
+      }
+    | {
+        readonly type: "tool_returned";
+        readonly step: number;
+        readonly outcome: "succeeded" | "failed" | "refused" | "unknown";
+        readonly output: string;
+        readonly changed?: readonly string[] | undefined;
+      }
+    | ({ readonly type: "judge_answered"; readonly step: number; readonly judge: string } & Judgment)
+    | { readonly type: "judge_failed"; readonly step: number; readonly judge: string; readonly reason: Reason }
+    /** A result that came after the operator had changed what it was about. Counted, never applied. */
+    | { readonly type: "discarded"; readonly result: string }
+  );
+
+/** What the strategy and the rules decided. */
+export type Decision =
+  | { readonly type: "planned"; readonly steps: readonly PlannedStep[] }
+  | { readonly type: "step_started"; readonly step: number; readonly tier: Tier; readonly context?: string | undefined }
+  | { readonly type: "step_passed"; readonly step: number }
+  /** `evidence` is a digest of what was rejected. */
+  | { readonly type: "step_returned"; readonly step: number; readonly missing: string; readonly evidence: string }
+  | { readonly type: "step_blocked"; readonly step: number; readonly reason: Reason }
+  /** A call has no result, because its host stopped. Without `step`, it is the strategy's question. */
+  | { readonly type: "interrupted"; readonly step?: number | undefined }
+  /** `wakeAt` is when the host looks again by itself. */
+  | { readonly type: "blocked"; readonly reason: Reason; readonly wakeAt?: number | undefined }
+  | { readonly type: "woken" }
+  | { readonly type: "completed" };
+
+export type EventBody = BookEvent | Intent | Result | Decision;
+
+/** One line of a task's audit trail. `at` is in epoch milliseconds, and `step` counts from 1. */
+export type TaskEvent = EventBody & { readonly at: number };

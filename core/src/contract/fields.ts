@@ -1,0 +1,30 @@
+import * as z from "zod";
+
+const unitMs = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 } as const;
+const durationHint = "write a duration with its unit, such as 500ms, 120s, 5m or 8h";
+
+export const duration = z
+  .string(durationHint)
+  .regex(/^\d+(\.\d+)? ?(ms|s|m|h)$/i, durationHint)
+  .transform((text) => {
+    const unit = text.replace(/[\d. ]/g, "").toLowerCase() as keyof typeof unitMs;
+    return Math.round(Number.parseFloat(text) * unitMs[unit]);
+  })
+  // Node's timers overflow a little past 596 hours.
+  .refine((ms) => ms >= 1 && ms <= 500 * unitMs.h, "a duration lies between 1ms and 500h");
+
+const lowered = (value: unknown) => (typeof value === "string" ? value.trim().toLowerCase() : value);
+
+/** One of a few words, in any letter case. */
+export const word = <const Words extends readonly string[]>(words: Words) => z.preprocess(lowered, z.enum(words));
+
+/** The id of a strategy, judge, store or provider type, in any letter case. */
+export const id = z.string().trim().toLowerCase().min(1).max(100);
+
+/** Text that says something, with line ends as `\n`. */
+export const text = (maxLength: number) =>
+  z
+    .string({ error: (issue) => (issue.input === undefined ? undefined : "must be text; put it in quotes") })
+    .max(maxLength, `is longer than the limit of ${maxLength} characters`)
+    .overwrite((value) => value.replaceAll("\r\n", "\n").trim())
+    .min(1, "is empty");

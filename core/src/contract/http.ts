@@ -1,0 +1,39 @@
+export interface HttpHead {
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+}
+
+export interface HttpResponse extends HttpHead {
+  /** The body as UTF-8, or "" when `stream` took it. */
+  readonly text: string;
+}
+
+export interface HttpRequest {
+  readonly url: string;
+  /** POST when there is a body, else GET. */
+  readonly method?: string | undefined;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
+  readonly body?: string | undefined;
+  /** Covers the whole exchange, body included. */
+  readonly timeoutMs: number;
+  /** The largest body to accept; 64 MiB by default. */
+  readonly maxBytes?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /**
+   * Sees the head, and may return a function that takes the body piece by piece, never split inside a character.
+   * If that function throws, the exchange ends with its error.
+   */
+  readonly stream?: ((head: HttpHead) => ((text: string) => void) | undefined) | undefined;
+}
+
+/** The host's one client. It obeys the proxy variables, and never retries or follows a redirect. */
+export interface HttpClient {
+  /** Resolves for every status. Rejects with `call_timeout`, `call_aborted`, `http_network` or `reply_malformed`. */
+  send(request: HttpRequest): Promise<HttpResponse>;
+  /**
+   * Makes the `http_status` error for a refused request. `transient` and `retryAfterMs` follow from the status
+   * and the headers. `detail` is the server's own explanation; a long one is cut.
+   */
+  statusError(head: HttpHead, detail: string): Error;
+}

@@ -1,0 +1,12 @@
+export type { CallCode, CodedError, CommandCode, ErrorCode, ErrorDetails, ReasonCode } from "./errors.js";
+export type * from "./events.js";
+export type * from "./http.js";
+export type * from "./judge.js";
+export type * from "./ledger.js";
+export type * from "./model.js";
+export type * from "./operator.js";
+export type * from "./plugin.js";
+export type * from "./strategy.js";
+export type { TaskInput } from "./submission.js";
+export type * from "./task.js";
+export type * from "./tool.js";

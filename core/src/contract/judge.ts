@@ -1,0 +1,83 @@
+import type { Json, ModelReply, Question, Role, Usage } from "./model.js";
+import type { Request } from "./task.js";
+import type { RunCommand } from "./tool.js";
+
+export const verdicts = ["completed", "incomplete", "blocked", "inconclusive"] as const;
+export type Verdict = (typeof verdicts)[number];
+
+/** What is to be judged. Never cut. */
+export interface Brief extends Request {
+  readonly step: {
+    readonly number: number;
+    readonly of: number;
+    readonly task: string;
+    readonly evidence: string;
+    /** The text of the outcomes that the step serves. */
+    readonly outcomes: readonly string[];
+  };
+  /** Every other step has passed, so this verdict also covers the whole task and all its outcomes. */
+  readonly final: boolean;
+}
+
+/** The host saw this call made, and how it ended. The text of `arguments` and `output` is untrusted. */
+export interface RecordedCall {
+  readonly step: number;
+  readonly tool: string;
+  readonly arguments: string;
+  readonly outcome: "succeeded" | "failed" | "refused" | "unknown";
+  readonly output: string;
+}
+
+/**
+ * Bounded as JSON, with each cut marked. Pass it on as JSON: then no text in it can pose as part of the record.
+ */
+export interface Evidence {
+  /** The worker's own claim. Untrusted. */
+  readonly report: string;
+  /** Oldest first. A final check has the calls of every step. */
+  readonly calls: readonly RecordedCall[];
+  /** How many calls there was no room for. */
+  readonly callsLeftOut: number;
+  /** The reports of the steps that have passed. Untrusted. */
+  readonly passedSteps: readonly { readonly step: number; readonly task: string; readonly report: string }[];
+  /** What earlier judges found in this same check, such as the results of the task's check commands. */
+  readonly findings: readonly { readonly judge: string; readonly reason: string }[];
+}
+
+export interface Judgment {
+  readonly verdict: Verdict;
+  /** For `incomplete`, what is missing: the worker gets this text. */
+  readonly reason: string;
+  /** The model that was asked for, and the one that answered. */
+  readonly model?: string | undefined;
+  readonly servedBy?: string | undefined;
+  readonly usage?: Usage | undefined;
+  /** Saved with the verdict, such as probabilities. */
+  readonly detail?: Json | undefined;
+}
+
+export interface JudgeContext {
+  /** Fires on cancellation and on shutdown. Stop, and throw. */
+  readonly signal: AbortSignal;
+  /** One tool-free request, never retried. Its models and usage are saved with the verdict or the failure. */
+  ask(role: Role, question: Question, timeoutMs: number): Promise<ModelReply>;
+  /** Refuses any command but the task's own checks. */
+  readonly run: RunCommand;
+}
+
+export interface Judge {
+  readonly id: string;
+  /** Each check counts as one model call, and comes after the judges that cost none. */
+  readonly callsModel: boolean;
+  /** The most that brief and evidence may take together, as JSON. */
+  readonly maxInputBytes?: number | undefined;
+  /** How long the host waits, time inside `context.ask` and `context.run` aside. 120 s by default. */
+  readonly timeoutMs?: number | undefined;
+  /** True when there is nothing for this judge to examine. Pure. */
+  abstains?(brief: Brief): boolean;
+  /**
+   * A failure is a throw, never a verdict. Throw a `judge_*` code, or let the errors of `host.http` and
+   * `context.ask` pass: the host files them as `judge_timeout`, `judge_http` and `judge_malformed`.
+   */
+  judge(brief: Brief, evidence: Evidence, context: JudgeContext): Promise<Judgment>;
+}

@@ -1,0 +1,98 @@
+import type { Logger } from "pino";
+import type { ZodType } from "zod";
+import type { CodedError, ErrorCode, ErrorDetails } from "./errors.js";
+import type { HttpClient } from "./http.js";
+import type { Judge } from "./judge.js";
+import type { LedgerDriver } from "./ledger.js";
+import type { ProviderType, Role } from "./model.js";
+import type { Operator } from "./operator.js";
+import type { Strategy } from "./strategy.js";
+import type { TaskView } from "./task.js";
+import type { Access, Tool } from "./tool.js";
+
+/** Runs for as long as `docket serve` does. */
+export interface Service {
+  readonly id: string;
+  /** Resolves, once it is running, to the function that stops it. */
+  start(operator: Operator): Promise<() => Promise<void>>;
+}
+
+/** A top-level `docket` command. */
+export interface Command {
+  readonly id: string;
+  /** `args` follow the command's name, less `--home` and `--json`. `value` is printed for `--json`, else `text`. */
+  run(args: readonly string[], operator: Operator): Promise<{ readonly value: unknown; readonly text: string }>;
+}
+
+/** What a plugin can register. Its `package.json` lists the ids under `docket.provides`, by these names. */
+export interface Provided {
+  strategies: Strategy;
+  judges: Judge;
+  ledgerStores: LedgerDriver;
+  providers: ProviderType;
+  tools: Tool;
+  services: Service;
+  commands: Command;
+}
+
+export interface CallView {
+  readonly taskId: string;
+  readonly workspace: string;
+  readonly tool: string;
+  readonly input: unknown;
+  readonly access: Access;
+}
+
+/** The hooks that run while tasks do. A plugin lists those it taps under `docket.provides.hooks`. */
+export interface RuntimeHooks {
+  /** Adds a section of up to 8 kB to a step's system text, once, when the step starts. A throw blocks the step. */
+  workerContext: (task: TaskView, workspace: string) => string | undefined;
+  /** Runs after the gates, and can only veto: return the reason, or throw. */
+  beforeToolCall: (call: CallView) => string | undefined | Promise<string | undefined>;
+  /** Runs after each commit. It cannot affect the task, and a throw is only logged. */
+  taskChanged: (task: TaskView) => void;
+}
+
+/** A hook as plugins see it: they can tap it, and never call or intercept it. */
+export interface Hook<Listener> {
+  tap(name: string, listener: Listener): void;
+}
+
+export type Hooks = {
+  readonly [Kind in keyof Provided]: Hook<(register: (item: Provided[Kind]) => void) => void>;
+} & { readonly [Name in keyof RuntimeHooks]: Hook<RuntimeHooks[Name]> };
+
+export interface Clock {
+  /** Epoch milliseconds. */
+  now(): number;
+  /** Rejects when the signal fires. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export interface Host {
+  readonly coreVersion: string;
+  /** The absolute path of Docket's home. */
+  readonly home: string;
+  /** The configured roles. `model` is `provider/model`. */
+  readonly roles: { readonly [Name in Role]?: { readonly model: string; readonly maxInputBytes: number } };
+  /** Tap during `setup`; later taps are refused. */
+  readonly hooks: Hooks;
+  readonly log: Logger;
+  readonly http: HttpClient;
+  readonly clock: Clock;
+  error(code: ErrorCode, message: string, details?: ErrorDetails): CodedError;
+}
+
+/** Schemas for values that every config section writes the same way. */
+export interface ConfigFields {
+  /** `500ms`, `120s`, `5m` or `8h`, read as milliseconds. */
+  readonly duration: ZodType<number, string>;
+}
+
+/** The default export of a plugin package. It imports only types from core. */
+export interface Plugin<Config = unknown> {
+  readonly name: string;
+  /** Validates `plugins.<folder name>` in the config. An absent section is read as `{}`. */
+  readonly config?: ZodType<Config> | ((fields: ConfigFields) => ZodType<Config>);
+  setup(host: Host, config: Config): void | Promise<void>;
+}

@@ -1,0 +1,26 @@
+import type { Question, Role, Tier } from "./model.js";
+import type { PlannedStep, TaskView } from "./task.js";
+
+export type Action =
+  /** One request, never retried. Its answer is in the next view. */
+  | { readonly type: "ask"; readonly role: Role; readonly question: Question }
+  /** Once per task. Refused if it leaves one of the task's outcomes uncovered. */
+  | { readonly type: "plan"; readonly steps: readonly PlannedStep[] }
+  /** Starts a pending step, or a blocked one on its `mayMoveUpTo` tier. `step` counts from 1. */
+  | { readonly type: "start"; readonly step: number; readonly tier: Tier }
+  /** Refused until every step has passed its judges. */
+  | { readonly type: "finish" }
+  /** Takes effect once no step is running. */
+  | { readonly type: "block"; readonly code: "plan_malformed" | "strategy_blocked"; readonly message: string };
+
+export interface Strategy {
+  readonly id: string;
+  /** Saved with each task. Raise it only when this code cannot resume older tasks. */
+  readonly version: number;
+  /**
+   * Synchronous and pure: it is called again after any crash, and an action that finds no free slot is dropped
+   * and asked for later. It is not called while a question is open. With no action and no running step, the task
+   * blocks with the reason of its first blocked step.
+   */
+  decide(task: TaskView): readonly Action[];
+}

@@ -1,0 +1,130 @@
+import { StringDecoder } from "node:string_decoder";
+import type { Dispatcher } from "undici";
+import { codedError } from "../contract/errors.js";
+import type { HttpClient, HttpHead, HttpRequest, HttpResponse } from "../contract/http.js";
+
+const defaultMaxBytes = 64 * 1024 * 1024;
+
+export interface OwnedHttpClient extends HttpClient {
+  close(): Promise<void>;
+}
+
+export function createHttpClient(env: NodeJS.ProcessEnv): OwnedHttpClient {
+  let loading: Promise<Dispatcher> | undefined;
+  let agent: Dispatcher | undefined;
+  return {
+    send(request) {
+      if (agent) return exchange(agent, request);
+      loading ??= loadAgent(env);
+      return loading.then((loaded) => {
+        agent = loaded;
+        return exchange(loaded, request);
+      });
+    },
+    statusError,
+    close: async () => (await loading)?.destroy(),
+  };
+}
+
+/** undici is slow to import, and most commands send nothing. */
+async function loadAgent(env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await import("undici");
+  return new EnvHttpProxyAgent({
+    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
+    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
+    // Each request has one deadline of its own. undici's 300 s would cut off a slow local model.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+}
+
+function exchange(agent: Dispatcher, request: HttpRequest): Promise<HttpResponse> {
+  const { body, signal, timeoutMs, maxBytes = defaultMaxBytes } = request;
+  return new Promise((resolve, reject) => {
+    const { origin, pathname, search } = new URL(request.url);
+    const decoder = new StringDecoder("utf8");
+    let controller: Dispatcher.DispatchController | undefined;
+    let failure: Error | undefined;
+    let head: HttpHead = { status: 0, headers: {} };
+    let text = "";
+    let bytes = 0;
+    let take = (piece: string) => {
+      text += piece;
+    };
+
+    const settle = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", onAbort);
+    };
+    const fail = (error: Error) => {
+      if (failure) return;
+      failure = error;
+      settle();
+      reject(error);
+      controller?.abort(error);
+    };
+    const guarded = (work: () => void) => {
+      try {
+        if (!failure) work();
+      } catch (error) {
+        fail(error as Error);
+      }
+    };
+    const onAbort = () => fail(codedError("call_aborted", "The request was stopped."));
+    const timer = setTimeout(() => {
+      fail(codedError("call_timeout", `${origin} gave no whole reply in ${timeoutMs / 1000} s.`, { transient: true }));
+    }, timeoutMs);
+    if (signal?.aborted) return onAbort();
+    signal?.addEventListener("abort", onAbort);
+
+    const method = request.method ?? (body === undefined ? "GET" : "POST");
+    agent.dispatch(
+      { origin, path: pathname + search, method, headers: request.headers ?? null, body: body ?? null },
+      {
+        onRequestStart(started) {
+          controller = started;
+          if (failure) started.abort(failure);
+        },
+        onResponseStart: (_, status, headers) =>
+          guarded(() => {
+            if (status < 200) return;
+            head = { status, headers };
+            take = request.stream?.(head) ?? take;
+          }),
+        onResponseData: (_, chunk) =>
+          guarded(() => {
+            bytes += chunk.length;
+            if (bytes <= maxBytes) return take(decoder.write(chunk));
+            if (head.status >= 300) throw statusError(head, text);
+            throw codedError("reply_malformed", `The reply from ${origin} is past the limit of ${maxBytes} bytes.`);
+          }),
+        onResponseEnd() {
+          settle();
+          resolve({ status: head.status, headers: head.headers, text });
+        },
+        onResponseError(_, error: NodeJS.ErrnoException) {
+          const what = head.status ? `The reply from ${origin} broke off` : `No reply from ${origin}`;
+          fail(codedError("http_network", `${what}: ${error.message || error.code}.`, { transient: true }));
+        },
+      },
+    );
+  });
+}
+
+function statusError({ status, headers }: HttpHead, detail: string): Error {
+  const advice = headers["x-should-retry"];
+  const transient = advice ? advice === "true" : status >= 500 || [408, 409, 429].includes(status);
+  // The cut falls between words, so that it cannot leave part of a key that masking would have known whole.
+  const line = detail.slice(0, 10_000).replace(/\s+/g, " ").trim();
+  const said = line.length > 600 ? `${line.slice(0, 600).replace(/[\w-]+$/, "")}…` : line;
+  const message = said ? `HTTP ${status}: ${said}` : `HTTP ${status}`;
+  return codedError("http_status", message, { status, transient, retryAfterMs: retryAfterMs(headers) });
+}
+
+function retryAfterMs(headers: HttpHead["headers"]): number | undefined {
+  const after = String(headers["retry-after"]);
+  return [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after) - Date.now()].find(
+    (ms) => ms >= 0,
+  );
+}

@@ -1,0 +1,2 @@
+export type { Case } from "./case.js";
+export { type LoadOptions, loadPlugin } from "./load-plugin.js";

@@ -1,0 +1,5 @@
+packages:
+  - core
+  - plugins/*
+  - deployment-base
+  - scripts
