@@ -1,0 +1,110 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import type { Tool } from "@docket-agent/core";
+import { z } from "zod";
+import { count, pathAliases, toolArguments } from "./arguments.js";
+import { failure } from "./failure.js";
+import { FileProblem, type OpenFile, openRegular, readAt } from "./regular-file.js";
+import { isBinary, newline, pageBytes, plural, sizeOf, utf8, wholeCharacters } from "./text.js";
+
+const input = toolArguments(
+  {
+    path: z.string(),
+    offset: count.describe("First line, from 1"),
+    limit: count.describe("Most lines"),
+    column: count,
+  },
+  { aliases: { ...pathAliases, start_line: "offset" } },
+);
+type Input = z.infer<typeof input>;
+
+const scanBytes = 256 * 1024;
+
+export const readFile: Tool<Input> = {
+  name: "read_file",
+  description: "Read a text file. Paths are relative to the workspace. A long file comes in pages.",
+  input,
+  access: ({ path }) => ({ type: "read", path }),
+  async run(request, { target, signal }) {
+    let file: OpenFile | undefined;
+    try {
+      file = openRegular(target);
+      return { text: await readPage(file, request, signal) };
+    } catch (error) {
+      return failure(request.path, error);
+    } finally {
+      if (file) closeSync(file.fd);
+    }
+  },
+};
+
+async function readPage(file: OpenFile, request: Input, signal: AbortSignal): Promise<string> {
+  const { size } = file.stats;
+  if (size === 0) return "[The file is empty.]";
+  const windowAt = (position: number) => readAt(file.fd, position, Math.min(size - position, pageBytes + 1));
+  const head = windowAt(0);
+  if (isBinary(head)) throw new FileProblem(`is binary or UTF-16 (${sizeOf(size)}). Only UTF-8 text can be read.`);
+
+  const first = request.offset || 1;
+  const column = request.column || 1;
+  const start = first === 1 && column === 1 ? 0 : await seek(file, first, column, signal);
+  const window = start === 0 ? head : windowAt(start);
+  let page = cutPage(window, pageBytes, request.limit);
+  const notes: string[] = [];
+  if (!isUtf8(page.bytes)) {
+    // U+FFFD takes three bytes for each one that it stands for.
+    if (Buffer.byteLength(page.bytes.toString()) > pageBytes) {
+      page = cutPage(window, Math.floor(pageBytes / 3), request.limit);
+    }
+    notes.push("[Bytes that are not UTF-8 show as \uFFFD. edit_file keeps them; write_file would lose them.]");
+  }
+
+  const left = size - start - page.bytes.length;
+  const last = first + page.lines - 1;
+  if (left === 0) {
+    if (start > 0) notes.push(`[Lines ${first}-${last}, the end of the file.]`);
+  } else if (page.bytes.at(-1) === newline) {
+    notes.push(`[Lines ${first}-${last}; ${sizeOf(left)} more. Continue with offset=${last + 1}.]`);
+  } else {
+    notes.push(`[Line ${first} is cut. Continue with offset=${first}, column=${column + page.bytes.length}.]`);
+  }
+  return [utf8.decode(page.bytes), ...notes].join("\n");
+}
+
+/** As many whole lines as fit, or else the start of the first. A window within `maxBytes` ends the file. */
+function cutPage(window: Buffer, maxBytes: number, maxLines: number | undefined): { bytes: Buffer; lines: number } {
+  let end = 0;
+  let lines = 0;
+  while (end < window.length && (!maxLines || lines < maxLines)) {
+    const next = window.indexOf(newline, end) + 1 || window.length;
+    if (next > maxBytes) break;
+    end = next;
+    lines++;
+  }
+  return { bytes: window.subarray(0, end || wholeCharacters(window, maxBytes)), lines };
+}
+
+/** The position of a line and a column in bytes. It holds one chunk at a time, and yields between chunks. */
+async function seek({ fd, stats }: OpenFile, line: number, column: number, signal: AbortSignal): Promise<number> {
+  let current = 1;
+  let lineStart = 0;
+  const pastLineEnd = () => new FileProblem(`has no column ${column} in line ${line}. Leave column out.`);
+  for (let position = 0; position < stats.size; position += scanBytes) {
+    if (position > 0) await setImmediate(undefined, { signal });
+    const chunk = readAt(fd, position, Math.min(scanBytes, stats.size - position));
+    for (let at = chunk.indexOf(newline); at !== -1; at = chunk.indexOf(newline, at + 1)) {
+      if (current === line) {
+        if (position + at < lineStart + column - 1) throw pastLineEnd();
+        break;
+      }
+      current++;
+      lineStart = position + at + 1;
+    }
+    if (current === line && lineStart + column <= position + chunk.length) return lineStart + column - 1;
+  }
+  const lines = lineStart === stats.size ? current - 1 : current;
+  throw line <= lines
+    ? pastLineEnd()
+    : new FileProblem(`has ${plural(lines, "line")}; offset ${line} is past its end.`);
+}

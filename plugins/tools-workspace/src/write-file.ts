@@ -1,0 +1,40 @@
+import { lstatSync } from "node:fs";
+import { relative } from "node:path";
+import type { Tool } from "@docket-agent/core";
+import { z } from "zod";
+import { pathAliases, toolArguments } from "./arguments.js";
+import { failure } from "./failure.js";
+import { FileProblem, readHead, requireRegular } from "./regular-file.js";
+import { type InTurn, replaceFile } from "./replace-file.js";
+import { sizeOf } from "./text.js";
+
+const wholeFileOnly = "write_file only replaces the whole file. Use edit_file to change a part of it.";
+
+const input = toolArguments(
+  { path: z.string(), content: z.string() },
+  {
+    aliases: { ...pathAliases, contents: "content", text: "content", file_text: "content" },
+    refused: { append: wholeFileOnly, mode: wholeFileOnly, offset: wholeFileOnly, start_line: wholeFileOnly },
+  },
+);
+
+export const writeFile = (inTurn: InTurn): Tool<z.infer<typeof input>> => ({
+  name: "write_file",
+  description: "Create a file and its folders, or replace all of its content.",
+  input,
+  access: ({ path }) => ({ type: "write", path }),
+  run: ({ path, content }, { workspace, target, signal }) =>
+    inTurn(target, async () => {
+      signal.throwIfAborted();
+      if (path.endsWith("/")) throw new FileProblem("names a folder. Write a file in it, and the folder is made.");
+      const bytes = Buffer.from(content);
+      const old = lstatSync(target, { throwIfNoEntry: false });
+      if (old) requireRegular(old);
+      if (old?.size === bytes.length && readHead(target, old.size).bytes.equals(bytes)) {
+        return { text: `${path} already has this content.`, changed: [] };
+      }
+      await replaceFile(target, bytes, old);
+      const text = `${old ? "Replaced" : "Created"} ${path} (${sizeOf(bytes.length)}).`;
+      return { text, changed: [relative(workspace, target)] };
+    }).catch((error) => failure(path, error)),
+});
