@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import type { Json, ToolCall } from "@docket-agent/core";
+import type { CallDelta } from "./chunk.js";
+import type { JsonObject } from "./echo.js";
+import { parseJson } from "./json.js";
+
+interface Draft {
+  index: number | undefined;
+  id: string;
+  name: string;
+  arguments: string;
+  extra?: Json;
+}
+
+/** Puts tool calls together from their fragments, on servers that may omit or reuse both ids and indexes. */
+export class Calls {
+  readonly #drafts: Draft[] = [];
+
+  /** `whole` says that the delta is a call of its own, as in a reply that was not streamed. */
+  add(delta: CallDelta, whole: boolean): void {
+    const given = delta.function?.arguments ?? "";
+    const piece: Draft = {
+      index: delta.index ?? undefined,
+      id: delta.id ?? "",
+      name: delta.function?.name ?? "",
+      arguments: typeof given === "string" ? given : JSON.stringify(given),
+    };
+    let draft = whole ? undefined : this.#latestLike(piece);
+    if (draft && !startsAnother(draft, piece)) {
+      draft.id ||= piece.id;
+      draft.name ||= piece.name;
+      draft.arguments += piece.arguments;
+    } else {
+      draft = piece;
+      this.#drafts.push(draft);
+    }
+    if (delta.extra_content) draft.extra = delta.extra_content as Json;
+  }
+
+  #latestLike({ index, id }: Draft): Draft | undefined {
+    const placed = (draft: Draft) => index === undefined || draft.index === undefined || draft.index === index;
+    const named = id ? this.#drafts.findLast((draft) => draft.id === id && placed(draft)) : undefined;
+    return named ?? this.#drafts.findLast(placed);
+  }
+
+  finish(): { calls: ToolCall[]; extras: JsonObject | undefined } {
+    const calls: ToolCall[] = [];
+    let extras: JsonObject | undefined;
+    for (const { id: given, name, arguments: written, extra } of this.#drafts) {
+      if (!given && !name && !written) continue;
+      const id = given && !calls.some((call) => call.id === given) ? given : `call_${randomUUID().slice(-12)}`;
+      calls.push({ id, name, arguments: written.trim() ? written : "{}" });
+      if (extra) extras = { ...extras, [id]: extra };
+    }
+    return { calls, extras };
+  }
+}
+
+function startsAnother(draft: Draft, piece: Draft): boolean {
+  if (piece.id && draft.id && piece.id !== draft.id) return Boolean(piece.name) || isWhole(draft.arguments);
+  if (!piece.name || !draft.name) return false;
+  // Some servers repeat the name in every fragment, so the same name alone proves nothing.
+  return piece.name !== draft.name || (piece.arguments.trim() !== "" && isWhole(draft.arguments));
+}
+
+const isWhole = (written: string) => written.trimEnd().endsWith("}") && parseJson(written) !== undefined;

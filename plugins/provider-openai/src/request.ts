@@ -1,0 +1,92 @@
+import type { Message, ModelRequest, Thinking, ToolSpec } from "@docket-agent/core";
+import type { Traits } from "./dialects.js";
+import { echoSource, ownEcho } from "./echo.js";
+import { isObject, parseJson } from "./json.js";
+import type { Settings } from "./options.js";
+import { outputFormat } from "./output-format.js";
+
+const effort = (level: Thinking) => (level === "off" ? "none" : level);
+
+const thinkingFields: Record<Traits["thinkingField"], (level: Thinking) => object> = {
+  reasoning_effort: (level) => ({ reasoning_effort: effort(level) }),
+  reasoning: (level) => ({ reasoning: { effort: effort(level) } }),
+  thinking: (level) => ({ thinking: { type: level === "off" ? "disabled" : "enabled" } }),
+  chat_template_kwargs: (level) => ({ chat_template_kwargs: { enable_thinking: level !== "off" } }),
+  none: () => ({}),
+};
+
+/** Makes request bodies. Messages come last, so each request of a step extends the one before it byte for byte. */
+export function requestWriter(settings: Settings): (request: ModelRequest) => string {
+  const toolsOf = byIdentity(wireTools);
+  const formatOf = byIdentity((output: NonNullable<ModelRequest["output"]>) => {
+    const { responseFormat, instruction } = outputFormat(output, settings);
+    return { field: responseFormat ? `,"response_format":${JSON.stringify(responseFormat)}` : "", instruction };
+  });
+
+  return (request) => {
+    const format = request.output && formatOf(request.output);
+    const head = JSON.stringify(parameters(request, settings, Boolean(format?.field))).slice(0, -1);
+    const tools = request.tools.length > 0 ? toolsOf(request.tools) : "";
+    const source = echoSource(settings.hostname, request.model);
+    const messages = request.messages.map((message) => wireMessage(message, source, settings));
+    const system = request.system + (format?.instruction ?? "");
+    if (system) messages.unshift({ role: "system", content: system.toWellFormed() });
+    return `${head}${format?.field ?? ""}${tools},"messages":${JSON.stringify(messages)}}`;
+  };
+}
+
+function byIdentity<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as Value;
+  };
+}
+
+function parameters(request: ModelRequest, settings: Settings, structured: boolean): object {
+  const fields: Record<string, unknown> = { model: request.model, stream: settings.stream };
+  if (settings.stream && settings.streamUsage) fields.stream_options = { include_usage: true };
+  if (request.maxOutputTokens) fields[settings.maxTokensField] = request.maxOutputTokens;
+  if (request.thinking) Object.assign(fields, thinkingFields[settings.thinkingField](request.thinking));
+  // Otherwise OpenRouter may route to a provider that ignores the schema.
+  if (structured && settings.dialect === "openrouter") fields.provider = { require_parameters: true };
+  for (const [name, value] of settings.body ? Object.entries(settings.body) : []) {
+    const own = fields[name];
+    fields[name] = isObject(own) && isObject(value) ? { ...value, ...own } : (own ?? value);
+  }
+  return fields;
+}
+
+function wireTools(tools: readonly ToolSpec[]): string {
+  const functions = tools.map(({ name, description, parameters: { $schema: _, ...parameters } }) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+  return `,"tools":${JSON.stringify(functions)}`;
+}
+
+/** Text is made well formed because servers refuse half of a surrogate pair, which a cut can leave. */
+function wireMessage(message: Message, source: string, settings: Settings): object {
+  const text = message.text.toWellFormed();
+  switch (message.role) {
+    case "user":
+      return { role: "user", content: text };
+    case "tool":
+      return { role: "tool", tool_call_id: message.callId, content: text };
+    case "assistant": {
+      const echo = settings.echoReasoning ? ownEcho(message.echo, source) : undefined;
+      const content = (echo?.inline ?? "") + text;
+      if (message.calls.length === 0) return { role: "assistant", content, ...echo?.fields };
+      const tool_calls = message.calls.map(({ id, name, arguments: written }) => ({
+        id,
+        type: "function",
+        // Ollama and llama.cpp refuse a history whose arguments do not parse.
+        function: { name, arguments: isObject(parseJson(written)) ? written : "{}" },
+        extra_content: echo?.calls?.[id],
+      }));
+      // DeepSeek refuses calls without this field, even those that another model made.
+      const reasoning_content = settings.dialect === "deepseek" ? "" : undefined;
+      return { role: "assistant", content: content || null, tool_calls, reasoning_content, ...echo?.fields };
+    }
+  }
+}
