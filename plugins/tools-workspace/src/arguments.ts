@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 interface Leniency<Key> {
   /** Names that models learned from other tools, and the argument that each means here. */

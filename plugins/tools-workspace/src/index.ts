@@ -1,14 +1,29 @@
 import type { Plugin } from "@docket-agent/core";
+import * as z from "zod";
+import { agentsSection } from "./agents-file.js";
+import { editFile } from "./edit-file.js";
 import { readFile } from "./read-file.js";
 import { createTurns } from "./replace-file.js";
+import { Scanner } from "./scan/scanner.js";
+import { search } from "./search.js";
 import { shell } from "./shell.js";
 import { writeFile } from "./write-file.js";
 
-export default {
-  name: "tools-workspace",
-  setup({ hooks }) {
-    hooks.tools.tap("tools-workspace", (register) => {
-      for (const tool of [readFile, writeFile(createTurns()), shell]) register(tool);
+const name = "tools-workspace";
+
+const plugin: Plugin<{ scanTimeout: number }> = {
+  name,
+  config: ({ duration }) => z.strictObject({ scanTimeout: duration.default(15_000) }),
+  setup({ hooks }, { scanTimeout }) {
+    const inTurn = createTurns();
+    const scanner = new Scanner(scanTimeout);
+    hooks.tools.tap(name, (register) => {
+      for (const tool of [readFile, writeFile(inTurn), editFile(inTurn), search(scanner), shell(scanner)]) {
+        register(tool);
+      }
     });
+    hooks.workerContext.tap(name, (_task, workspace) => agentsSection(workspace));
   },
-} satisfies Plugin;
+};
+
+export default plugin;

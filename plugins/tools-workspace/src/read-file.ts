@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { closeSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import type { Tool } from "@docket-agent/core";
-import { z } from "zod";
+import * as z from "zod";
 import { count, pathAliases, toolArguments } from "./arguments.js";
 import { failure } from "./failure.js";
 import { FileProblem, type OpenFile, openRegular, readAt } from "./regular-file.js";

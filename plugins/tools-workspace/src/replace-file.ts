@@ -4,7 +4,7 @@ import { access, type FileHandle, open, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, requireNoSymlink } from "./regular-file.js";
 
-export const isTemporary = (path: string): boolean => /(^|\/)\.docket-[0-9a-f-]{36}\.tmp$/.test(path);
+export const isTemporary = (name: string): boolean => /^\.docket-[0-9a-f-]{36}\.tmp$/.test(name);
 
 /** Runs work on a file once all earlier work on that file has ended. */
 export type InTurn = <Result>(path: string, work: () => Promise<Result>) => Promise<Result>;

@@ -25,3 +25,19 @@ export function sizeOf(bytes: number): string {
   if (bytes < 10_000) return plural(bytes, "byte");
   return bytes < 10_000_000 ? `${Math.round(bytes / 1e3)} kB` : `${Math.round(bytes / 1e6)} MB`;
 }
+
+/** At most `length` code units of a line, around `focus`, with each cut marked and no character split. */
+export function shorten(line: string, length: number, focus = 0): string {
+  const start = Math.max(0, Math.min(focus - Math.floor(length / 3), line.length - length));
+  const kept = line.slice(start, start + length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+  return `${start > 0 ? "…" : ""}${kept}${start + length < line.length ? "…" : ""}`;
+}
+
+/** Keeps more of the tail, where a command sums up. */
+export function headAndTail(text: string, maxBytes: number): string {
+  const bytes = Buffer.from(text);
+  if (bytes.length <= maxBytes) return text;
+  const headEnd = wholeCharacters(bytes, Math.floor(maxBytes / 3));
+  const tailStart = wholeCharacters(bytes, bytes.length - (maxBytes - headEnd));
+  return `${bytes.subarray(0, headEnd)}\n[… the middle of the output is cut …]\n${bytes.subarray(tailStart)}`;
+}

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { relative } from "node:path";
 import type { Tool } from "@docket-agent/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pathAliases, toolArguments } from "./arguments.js";
 import { failure } from "./failure.js";
 import { FileProblem, readHead, requireRegular } from "./regular-file.js";
