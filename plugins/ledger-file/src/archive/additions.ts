@@ -1,0 +1,78 @@
+import type { Folder } from "../files/folder.js";
+import type { Piece } from "../format/change.js";
+import { valueHashOf } from "../format/value.js";
+import { Archive } from "./archive.js";
+import { entryOf, kindOf, kindPrefix, orderPrefix, streamPrefix, valuePrefix } from "./keys.js";
+import { locatorOf } from "./locator.js";
+import { mergeSorted, mergeStart } from "./merge.js";
+import { type Run, writeRun } from "./run.js";
+import type { ShelfName } from "./shelf.js";
+
+/** Entries are sorted in lots of this many, so that no one sort holds up the event loop. */
+const lotEntries = 1024;
+
+/** What one checkpoint adds to the archive. */
+export class Additions {
+  readonly #records: Record<ShelfName, Buffer[]> = { archive: [], book: [], values: [] };
+  readonly #ends: Record<ShelfName, number>;
+  readonly #lots: Buffer[][] = [];
+  #entries: Buffer[] = [];
+
+  constructor(readonly base: Archive) {
+    const { archive, book, values } = base.shelves;
+    this.#ends = { archive: archive.size, book: book.size, values: values.size };
+  }
+
+  #shelve(shelf: ShelfName, record: Buffer): Buffer {
+    const locator = locatorOf(this.#ends[shelf], record);
+    this.#records[shelf].push(record);
+    this.#ends[shelf] += record.length;
+    return locator;
+  }
+
+  #index(entry: Buffer): void {
+    if (this.#entries.push(entry) === lotEntries) this.#closeLot();
+  }
+
+  #closeLot(): void {
+    if (this.#entries.length > 0) this.#lots.push(this.#entries.sort(Buffer.compare));
+    this.#entries = [];
+  }
+
+  /** The pieces of one finished stream that the archive does not have yet, in order. */
+  addStream(pieces: readonly Piece[]): void {
+    for (const piece of pieces) {
+      const { stream, ordinal, from } = piece;
+      const execution = this.#shelve("archive", piece.execution);
+      this.#index(entryOf(streamPrefix(stream), from, execution, this.#shelve("book", piece.book)));
+      if (piece === pieces.at(-1))
+        this.#index(entryOf(orderPrefix(kindPrefix(kindOf(stream)), ordinal), from, execution));
+    }
+  }
+
+  addValue(record: Buffer): void {
+    this.#index(entryOf(valuePrefix(valueHashOf(record)), 0, this.#shelve("values", record)));
+  }
+
+  /** Writes the files. The archive that it started from stays as it was. */
+  async write(folder: Folder, maxFileBytes: number): Promise<Archive> {
+    const add = (name: ShelfName) => this.base.shelves[name].add(folder, this.#records[name], maxFileBytes);
+    const shelves = { archive: await add("archive"), book: await add("book"), values: await add("values") };
+    const runs = await this.#writeIndex(folder, maxFileBytes);
+    return new Archive(shelves, runs, this.base.pieces + this.#records.archive.length);
+  }
+
+  async #writeIndex(folder: Folder, maxFileBytes: number): Promise<readonly Run[]> {
+    const { runs } = this.base;
+    this.#closeLot();
+    if (this.#lots.length === 0) return runs;
+    const added = this.#lots.flat().reduce((sum, entry) => sum + entry.length, 0);
+    const start = mergeStart([...runs.map(({ ref }) => ref.size), added], maxFileBytes);
+    const sources = [...runs.slice(start).map((run) => run.leaves(Buffer.alloc(0))), ...this.#lots.map(inBatches)];
+    return [...runs.slice(0, start), await writeRun(folder, mergeSorted(sources))];
+  }
+}
+
+async function* inBatches(entries: readonly Buffer[]): AsyncGenerator<Buffer[]> {
+  for (let at = 0; at < entries.length; at += 64) yield entries.slice(at, at + 64);
+}

@@ -1,0 +1,119 @@
+import type { StreamHead } from "@docket-agent/core";
+import type { OpenFile } from "../files/open-file.js";
+import { type Change, changeOf, headAfter, headingOf } from "../format/change.js";
+import type { Manifest } from "../format/manifest.js";
+import { valueJsonOf } from "../format/value.js";
+import * as keys from "./keys.js";
+import { mergeSorted } from "./merge.js";
+import { Run } from "./run.js";
+import { Shelf, type ShelfName } from "./shelf.js";
+
+export interface Located {
+  readonly ordinal: number;
+  readonly head: StreamHead;
+}
+
+/** Finished streams and large values, as one checkpoint left them. Whatever it reads, it verifies. */
+export class Archive {
+  constructor(
+    readonly shelves: Readonly<Record<ShelfName, Shelf>>,
+    readonly runs: readonly Run[],
+    readonly pieces: number,
+  ) {}
+
+  static of(archived: Manifest["archived"], fileOf: (name: string) => OpenFile): Archive {
+    const shelf = (name: ShelfName) => {
+      const volumes = archived[name].map((ref) => ({ ref, file: fileOf(`${name}/${ref.hash}`) }));
+      return new Shelf(name, volumes);
+    };
+    const runs = archived.index.map((ref) => new Run(ref, fileOf(`index/${ref.hash}`)));
+    return new Archive(
+      { archive: shelf("archive"), book: shelf("book"), values: shelf("values") },
+      runs,
+      archived.pieces,
+    );
+  }
+
+  describe(): Manifest["archived"] {
+    const refs = (name: ShelfName) => this.shelves[name].volumes.map(({ ref }) => ref);
+    const index = this.runs.map(({ ref }) => ref);
+    return { pieces: this.pieces, archive: refs("archive"), book: refs("book"), values: refs("values"), index };
+  }
+
+  files(): OpenFile[] {
+    return [...Object.values(this.shelves).flatMap(({ volumes }) => volumes), ...this.runs].map(({ file }) => file);
+  }
+
+  /** True only when it is certain, without a read, that the stream is not here. */
+  lacks(stream: string): boolean {
+    const prefix = keys.streamPrefix(stream);
+    return this.runs.every((run) => run.lacks(prefix));
+  }
+
+  /** The newest piece first. */
+  async #find(prefix: Buffer): Promise<Buffer[]> {
+    const search = async (run: Run) => {
+      const found: Buffer[] = [];
+      for await (const entries of run.leaves(prefix, true)) {
+        const wanted = entries.filter((entry) => keys.startsWith(entry, prefix));
+        found.push(...wanted);
+        if (wanted.length < entries.length) break;
+      }
+      return found;
+    };
+    return (await Promise.all(this.runs.filter((run) => !run.lacks(prefix)).map(search))).flat().sort(Buffer.compare);
+  }
+
+  /** `entry` is that of a stream's newest piece. */
+  async headAt(entry: Buffer, stream = "a finished stream"): Promise<Located> {
+    const heading = headingOf(await this.shelves.archive.read(keys.locatorIn(entry), `the record of ${stream}`));
+    return { ordinal: heading.ordinal, head: headAfter(heading) };
+  }
+
+  async head(stream: string): Promise<Located | undefined> {
+    const [newest] = await this.#find(keys.streamPrefix(stream));
+    return newest && this.headAt(newest, stream);
+  }
+
+  /** The stream's pieces in order, from the one that holds the event after `from`, and always the last. */
+  async changes(stream: string, from: number): Promise<Change[]> {
+    const entries = await this.#find(keys.streamPrefix(stream));
+    const oldest = entries.findIndex((entry) => keys.fromIn(entry) <= from);
+    const read = async (entry: Buffer) => {
+      const [execution, book] = await Promise.all([
+        this.shelves.archive.read(keys.locatorIn(entry), `the record of ${stream}`),
+        this.shelves.book.read(keys.bookLocatorIn(entry), `the record of ${stream}`),
+      ]);
+      return changeOf(execution, book);
+    };
+    return Promise.all(
+      entries
+        .slice(0, oldest + 1)
+        .reverse()
+        .map(read),
+    );
+  }
+
+  /** An entry for each of the newest `limit` streams of a kind with an ordinal up to `newest`, by ordinal. */
+  async page(kind: string, newest: number, limit: number): Promise<Map<number, Buffer>> {
+    const prefix = keys.kindPrefix(kind);
+    const start = keys.orderPrefix(prefix, newest);
+    const found = new Map<number, Buffer>();
+    for await (const entries of mergeSorted(this.runs.map((run) => run.leaves(start)))) {
+      for (const entry of entries) {
+        if (found.size === limit || !keys.startsWith(entry, prefix)) return found;
+        if (!found.has(keys.ordinalIn(entry))) found.set(keys.ordinalIn(entry), entry);
+      }
+    }
+    return found;
+  }
+
+  async hasValue(hash: string): Promise<boolean> {
+    return (await this.#find(keys.valuePrefix(hash))).length > 0;
+  }
+
+  async value(hash: string): Promise<string | undefined> {
+    const [entry] = await this.#find(keys.valuePrefix(hash));
+    return entry && valueJsonOf(await this.shelves.values.read(keys.locatorIn(entry), `the value ${hash}`));
+  }
+}

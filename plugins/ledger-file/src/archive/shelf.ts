@@ -1,0 +1,51 @@
+import type { Folder } from "../files/folder.js";
+import type { FileRef } from "../files/layout.js";
+import type { OpenFile } from "../files/open-file.js";
+import { addressOf, readLocated } from "./locator.js";
+import { mergeStart } from "./merge.js";
+
+export type ShelfName = "archive" | "book" | "values";
+
+interface Volume {
+  readonly ref: FileRef;
+  readonly file: OpenFile;
+}
+
+/**
+ * Files of records that read as one long file. Records are only ever added at the end, and merging neighbours
+ * just joins their bytes, so a record keeps its address for good.
+ */
+export class Shelf {
+  readonly size: number;
+
+  constructor(
+    readonly name: ShelfName,
+    readonly volumes: readonly Volume[],
+  ) {
+    this.size = volumes.reduce((sum, { ref }) => sum + ref.size, 0);
+  }
+
+  read(locator: Buffer, what: string): Promise<Buffer> {
+    let start = 0;
+    for (const { ref, file } of this.volumes) {
+      if (addressOf(locator) < start + ref.size) return readLocated(file, start, locator, what);
+      start += ref.size;
+    }
+    return Promise.reject(new Error(`${what} is past the end of ${this.name}.`));
+  }
+
+  /** The first of the records gets the address `size`. */
+  async add(folder: Folder, records: readonly Buffer[], maxFileBytes: number): Promise<Shelf> {
+    if (records.length === 0) return this;
+    const added = records.reduce((sum, record) => sum + record.length, 0);
+    const start = mergeStart([...this.volumes.map(({ ref }) => ref.size), added], maxFileBytes);
+    const merged = this.volumes.slice(start);
+    async function* chunks(): AsyncGenerator<Buffer> {
+      for (const { file } of merged) yield* file.chunks();
+      yield* records;
+    }
+    const ref = await folder.publish(this.name, chunks());
+    const file = await folder.open(`${this.name}/${ref.hash}`);
+    return new Shelf(this.name, [...this.volumes.slice(0, start), { ref, file }]);
+  }
+}

@@ -1,0 +1,151 @@
+import { createHash } from "node:crypto";
+import { dirname, join } from "node:path";
+import { damaged, failure, missing, type Place, pathOf, Refusal, stopped } from "../faults.js";
+import { type Access, type Disk, errnoOf, tolerate } from "./disk.js";
+import { fileRule, type Kind, type Rule } from "./file-rule.js";
+import { asideFolder, type FileRef, type HashedFolder, incomingName } from "./layout.js";
+import { OpenFile } from "./open-file.js";
+
+export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
+
+const writeBytes = 512 * 1024;
+
+/** A ledger's folder. Every file is opened through it, so none escapes the file rule or stays open after `close`. */
+export class Folder {
+  readonly #open = new Set<OpenFile>();
+  readonly #unsynced = new Set<string>();
+
+  constructor(
+    readonly disk: Disk,
+    readonly root: string,
+    readonly rule: Rule = fileRule,
+  ) {}
+
+  place(name: string): Place {
+    return { root: this.root, name };
+  }
+
+  async open(name: string, access: Access = "read", kind: Kind = "regular file"): Promise<OpenFile> {
+    const place = this.place(name);
+    const handle = await this.disk.open(pathOf(place), access).catch((thrown) => this.#explain(place, kind, thrown));
+    const status = handle.status();
+    const file = new OpenFile(this.root, name, handle, status.size);
+    this.#open.add(file);
+    try {
+      this.rule(place, kind, status, this.disk.user());
+    } catch (thrown) {
+      await this.release(file);
+      throw thrown;
+    }
+    return file;
+  }
+
+  async #explain(place: Place, kind: Kind, thrown: unknown): Promise<never> {
+    const errno = errnoOf(thrown) ?? "";
+    if (errno === "ENOENT" || errno === "ENOTDIR") throw missing(place);
+    if (errno === "EIO") throw damaged(place, "the disk cannot open it (EIO)");
+    if (errno === "EROFS") throw stopped(this.root, thrown);
+    const status = await this.disk.status(pathOf(place)).catch(() => undefined);
+    if (status) this.rule(place, kind, status, this.disk.user());
+    if (errno !== "EACCES" && errno !== "EPERM") throw thrown;
+    const wayOut = `Check that user ${this.disk.user().uid} owns it and may enter every folder above it.`;
+    throw new Refusal("ledger_unsafe", place, `cannot be opened: permission denied (${errno})`, wayOut);
+  }
+
+  /** Opens a file for as long as `use` takes. */
+  async with<T>(name: string, use: (file: OpenFile) => Promise<T>, access?: Access, kind?: Kind): Promise<T> {
+    const file = await this.open(name, access, kind);
+    return use(file).finally(() => this.release(file));
+  }
+
+  read(name: string): Promise<Buffer> {
+    return this.with(name, (file) => file.read(0, file.size));
+  }
+
+  /** The names in a directory, relative to the root, once it has passed the rule. Undefined when it is absent. */
+  list(directory: string): Promise<string[] | undefined> {
+    const names = async (file: OpenFile) => (await this.disk.list(pathOf(file))).map((name) => join(directory, name));
+    return this.with(directory, names, "read", "directory").catch(tolerate("ledger_missing"));
+  }
+
+  /** Writes a file under the name that `nameOf` gives its hash. The name is durable after `settle`. */
+  async #write(directory: string, chunks: Chunks, nameOf: (hash: string) => string): Promise<FileRef> {
+    const incoming = join(directory, incomingName);
+    const made = await this.disk.makeDirectory(join(this.root, directory)).then(() => true, tolerate("EEXIST"));
+    if (made) this.#unsynced.add(".");
+    await this.remove(incoming);
+    const ref = await this.with(incoming, (file) => fill(file, chunks), "create");
+    await this.disk.rename(join(this.root, incoming), join(this.root, nameOf(ref.hash)));
+    this.#unsynced.add(directory);
+    return ref;
+  }
+
+  async replace(name: string, chunks: Chunks): Promise<void> {
+    await this.#write(dirname(name), chunks, () => name);
+  }
+
+  publish(directory: HashedFolder, chunks: Chunks): Promise<FileRef> {
+    return this.#write(directory, chunks, (hash) => `${directory}/${hash}`);
+  }
+
+  /** Keeps bytes that came from the file `name` where nothing collects them, and returns their path. */
+  async setAside(name: string, bytes: Buffer): Promise<string> {
+    const nameOf = (hash: string) => `${asideFolder}/${name.replace("/", "-")}.${hash.slice(0, 12)}`;
+    const { hash } = await this.#write(asideFolder, [bytes], nameOf);
+    await this.settle();
+    return join(this.root, nameOf(hash));
+  }
+
+  /** Makes the names of all files written so far durable, and those in the directories that are given. */
+  async settle(...directories: string[]): Promise<void> {
+    const due = new Set([...this.#unsynced, ...directories]);
+    this.#unsynced.clear();
+    for (const directory of due) await this.with(directory, (file) => file.handle.sync(), "read", "directory");
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.disk.remove(join(this.root, name)).catch(tolerate("ENOENT"));
+  }
+
+  /** Takes the one writer's lock, which ends with the file's handle or with the process. */
+  async lock(file: OpenFile): Promise<OpenFile> {
+    if (await file.handle.tryLock()) return file;
+    throw failure("ledger_locked", `Another process is writing to the ledger in ${this.root}. Stop it and try again.`);
+  }
+
+  async release(file: OpenFile): Promise<void> {
+    if (this.#open.delete(file)) await file.handle.close();
+  }
+
+  /** Closes every open file but those given. */
+  async close(keep: readonly OpenFile[] = []): Promise<void> {
+    await Promise.all([...this.#open].filter((file) => !keep.includes(file)).map((file) => this.release(file)));
+  }
+}
+
+async function fill({ handle }: OpenFile, chunks: Chunks): Promise<FileRef> {
+  const hash = createHash("sha256");
+  let size = 0;
+  let waiting: Buffer[] = [];
+  let waitingBytes = 0;
+  const flush = async () => {
+    const bytes = Buffer.concat(waiting);
+    hash.update(bytes);
+    await handle.write(bytes, size);
+    size += bytes.length;
+    waiting = [];
+    waitingBytes = 0;
+  };
+  for await (const chunk of chunks) {
+    // Slices keep each turn of the event loop short, however large the chunk.
+    for (let at = 0; at < chunk.length; at += writeBytes) {
+      const slice = chunk.length <= writeBytes ? chunk : chunk.subarray(at, at + writeBytes);
+      waiting.push(slice);
+      waitingBytes += slice.length;
+      if (waitingBytes >= writeBytes) await flush();
+    }
+  }
+  await flush();
+  await handle.sync();
+  return { hash: hash.digest("hex"), size };
+}

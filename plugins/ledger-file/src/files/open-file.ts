@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { damaged, type Place } from "../faults.js";
+import { errnoOf, type Handle } from "./disk.js";
+import { hashOf } from "./layout.js";
+
+const chunkBytes = 1024 * 1024;
+
+/** A file that has passed the file rule. It stays readable after the writer has collected it. */
+export class OpenFile implements Place {
+  constructor(
+    readonly root: string,
+    readonly name: string,
+    readonly handle: Handle,
+    /** When it was opened. */
+    readonly size: number,
+  ) {}
+
+  /** Short only at the end of the file. */
+  async read(offset: number, length: number): Promise<Buffer> {
+    try {
+      return await this.handle.read(offset, length);
+    } catch (thrown) {
+      throw errnoOf(thrown) === "EIO" ? damaged(this, `the disk cannot read it from byte ${offset} (EIO)`) : thrown;
+    }
+  }
+
+  /** The whole of a file that is named by its hash. It throws after the last chunk if the hash is another. */
+  async *chunks(): AsyncGenerator<Buffer> {
+    const hash = createHash("sha256");
+    for (let offset = 0; offset < this.size; offset += chunkBytes) {
+      const chunk = await this.read(offset, Math.min(chunkBytes, this.size - offset));
+      hash.update(chunk);
+      yield chunk;
+    }
+    const found = hash.digest("hex");
+    if (found !== hashOf(this.name)) throw damaged(this, `its SHA-256 is ${found}, which is not its name`);
+  }
+
+  async verify(): Promise<void> {
+    for await (const _ of this.chunks());
+  }
+
+  /** Takes back the group bits that a mount added. Only the writer may, and only once it has verified the file. */
+  async tighten(): Promise<void> {
+    if (this.handle.status().mode === 0o600) return;
+    await this.handle.chmod(0o600);
+    await this.handle.sync();
+  }
+}

@@ -1,0 +1,101 @@
+import type { Folder } from "../files/folder.js";
+import { logName, manifestName } from "../files/layout.js";
+import type { OpenFile } from "../files/open-file.js";
+import { hashedFilesOf, type Manifest, swapManifest } from "../format/manifest.js";
+import { createLog, LogWriter } from "../log/log-writer.js";
+import type { Limits } from "../settings.js";
+import type { CommitQueue } from "./commit-queue.js";
+import type { Contents } from "./contents.js";
+import { collect, fileAway, manifestOf } from "./filing.js";
+import type { Guard } from "./guard.js";
+import type { Journal } from "./journal.js";
+
+interface Parts {
+  readonly folder: Folder;
+  readonly contents: Contents;
+  readonly journal: Journal;
+  readonly queue: CommitQueue;
+  readonly guard: Guard;
+  readonly limits: Limits;
+}
+
+/** Moves what the log holds into files that never change, while commits go on. One method runs at a time. */
+export class Checkpointer {
+  #collected = false;
+
+  constructor(
+    readonly parts: Parts,
+    private manifest: Manifest,
+  ) {}
+
+  async #swap(manifest: Manifest): Promise<void> {
+    this.parts.guard.checkWritable();
+    await swapManifest(this.parts.folder, manifest);
+    this.manifest = manifest;
+  }
+
+  async #collect(): Promise<void> {
+    this.parts.guard.checkWritable();
+    await collect(this.parts.folder, this.manifest);
+    this.#collected = true;
+  }
+
+  /** The manifest names the new log before any commit goes into it, so that its loss would be noticed. */
+  async #addLog(): Promise<LogWriter> {
+    const { folder, journal } = this.parts;
+    const identity = { id: this.manifest.id, number: journal.log.identity.number + 1 };
+    await createLog(folder, identity, journal.last);
+    await this.#swap({ ...this.manifest, logs: [...this.manifest.logs, identity.number] });
+    return new LogWriter(await folder.open(logName(identity.number), "write"), identity);
+  }
+
+  async checkpoint(): Promise<void> {
+    const { folder, contents, journal, queue, guard, limits } = this.parts;
+    const { table } = contents;
+    // What a failed checkpoint left behind may be taking the space that this one needs.
+    if (!this.#collected) await this.#collect();
+    if (table.tail.changes.size === 0) return;
+
+    const log = await this.#addLog();
+    const { tail, ended, ...point } = await queue.between(() => {
+      guard.checkWritable();
+      const ended = journal.log;
+      journal.log = log;
+      return { tail: table.freeze(), ended, last: journal.last, streams: table.streams };
+    });
+    await ended.syncWitness();
+    const unfiled = {
+      changes: tail.changes.values(),
+      values: Array.from(tail.values, ([hash, json]) => ({ hash, json })),
+      piecesOf: (stream: string) => table.rows.get(stream)?.pieces ?? [],
+    };
+    const filed = await fileAway(folder, contents, unfiled, limits);
+    await this.#swap(manifestOf({ ...point, ...log.identity, log: log.identity.number }, filed));
+    await queue.between(() => {
+      table.thaw(filed.added);
+      contents.pairs = filed.pairs;
+      contents.archive = filed.archive;
+    });
+    await guard.readsSoFar();
+    await this.#collect();
+    await this.closeUnused();
+  }
+
+  closeUnused(): Promise<void> {
+    const { folder, journal, contents } = this.parts;
+    return folder.close([journal.lock, journal.log.file, ...contents.archive.files()]);
+  }
+
+  /** Verifies each file that a mount has opened to the group, and closes it again. */
+  async tighten(): Promise<void> {
+    const { folder, journal } = this.parts;
+    const reverify = async (file: OpenFile) => {
+      if (file.handle.status().mode === 0o600) return;
+      await file.verify();
+      await file.tighten();
+    };
+    for (const name of hashedFilesOf(this.manifest).keys()) await folder.with(name, reverify);
+    await folder.with(manifestName, (file) => file.tighten());
+    for (const file of [journal.lock, journal.log.file]) await file.tighten();
+  }
+}

@@ -1,0 +1,77 @@
+import type { LargeValue } from "@docket-agent/core";
+import { Additions } from "../archive/additions.js";
+import type { Archive } from "../archive/archive.js";
+import type { Folder } from "../files/folder.js";
+import { dataFolders, hashOf, incomingName, logNumberOf } from "../files/layout.js";
+import { type Change, type Piece, pieceOf } from "../format/change.js";
+import type { Link } from "../format/frame.js";
+import { type Manifest, namesOf } from "../format/manifest.js";
+import { valueRecord } from "../format/value.js";
+import type { Limits } from "../settings.js";
+import { pacer } from "./pace.js";
+import { type Pair, sizeOf, updatePairs } from "./partitions.js";
+
+/** What a checkpoint's files hold. */
+export interface Filed {
+  readonly pairs: readonly Pair[];
+  readonly archive: Archive;
+}
+
+export interface Unfiled {
+  /** At most one for a stream, each with its state. */
+  readonly changes: Iterable<Change>;
+  readonly values: Iterable<LargeValue>;
+  /** The pieces that a stream already has in partitions. */
+  piecesOf(stream: string): readonly Piece[];
+}
+
+/** Writes changes and values into new files. Nothing counts until a manifest names them. */
+export async function fileAway(
+  folder: Folder,
+  before: Filed,
+  { changes, values, piecesOf }: Unfiled,
+  limits: Limits,
+): Promise<Filed & { readonly added: readonly Piece[] }> {
+  const pace = pacer();
+  const additions = new Additions(before.archive);
+  const added: Piece[] = [];
+  const moved = new Set<Piece>();
+  for (const change of changes) {
+    const piece = await pieceOf(change);
+    const earlier = change.state?.finished ? piecesOf(change.stream) : undefined;
+    if (earlier) additions.addStream([...earlier, piece]);
+    else added.push(piece);
+    for (const each of earlier ?? []) moved.add(each);
+    await pace(change.events.reduce((sum, { json }) => sum + json.length, sizeOf(piece)));
+  }
+  for (const value of values) {
+    additions.addValue(await valueRecord(value));
+    await pace(value.json.length);
+  }
+  const archive = await additions.write(folder, limits.maxFileBytes);
+  const pairs = await updatePairs(folder, before.pairs, { added, moved }, limits.maxPairBytes);
+  return { archive, pairs, added };
+}
+
+export function manifestOf(
+  { id, last, streams, log }: { id: string; last: Link; streams: number; log: number },
+  { pairs, archive }: Filed,
+): Manifest {
+  const checkpoint = { sequence: last.sequence, hash: last.hash.toString("hex") };
+  return { id, checkpoint, streams, logs: [log], active: pairs.map(({ ref }) => ref), archived: archive.describe() };
+}
+
+/** Whether the store could have given a file in a data folder this name. */
+export const isOurs = (name: string): boolean =>
+  dataFolders.some((directory) => name.startsWith(`${directory}/`)) &&
+  (hashOf(name) !== undefined || logNumberOf(name) !== undefined || name.endsWith(`/${incomingName}`));
+
+/** Removes the store's own files that the manifest, which must be durable, does not name. */
+export async function collect(folder: Folder, manifest: Manifest): Promise<void> {
+  const named = namesOf(manifest);
+  for (const directory of dataFolders) {
+    for (const name of (await folder.list(directory)) ?? []) {
+      if (isOurs(name) && !named.has(name)) await folder.remove(name);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { Append, AppendResult, LargeValue } from "@docket-agent/core";
+import type { Located } from "../archive/archive.js";
+import type { Change, State, ValueUse } from "../format/change.js";
+import type { Contents } from "./contents.js";
+
+/** What a group of appends comes to: a result for each, and the content of their frame. */
+export interface Group {
+  readonly results: readonly AppendResult[];
+  readonly changes: readonly Change[];
+  readonly values: ReadonlyMap<string, LargeValue>;
+}
+
+interface Archived {
+  readonly streams: Map<string, Located | undefined>;
+  readonly values: Map<string, boolean>;
+}
+
+const noUses: readonly ValueUse[] = [];
+
+/** Asks the archive about the names and hashes that memory cannot answer for. */
+async function lookUp({ table, archive }: Contents, appends: readonly Append[]): Promise<Archived> {
+  const found: Archived = { streams: new Map(), values: new Map() };
+  const reads: Promise<unknown>[] = [];
+  for (const { stream, values } of appends) {
+    if (!table.rows.has(stream) && !found.streams.has(stream) && !archive.lacks(stream)) {
+      found.streams.set(stream, undefined);
+      reads.push(archive.head(stream).then((located) => found.streams.set(stream, located)));
+    }
+    for (const { hash } of values ?? []) {
+      if (found.values.has(hash) || table.value(hash) !== undefined) continue;
+      found.values.set(hash, false);
+      reads.push(archive.hasValue(hash).then((has) => found.values.set(hash, has)));
+    }
+  }
+  if (reads.length > 0) await Promise.all(reads);
+  return found;
+}
+
+/** Takes the appends in order, each after those before it. It changes nothing, and `contents` must hold still. */
+export async function decide(contents: Contents, appends: readonly Append[]): Promise<Group> {
+  const archived = await lookUp(contents, appends);
+  const { table } = contents;
+  const earlier = new Map<string, Change>();
+  const changes: Change[] = [];
+  const values = new Map<string, LargeValue>();
+  let streams = table.streams;
+
+  const results = appends.map((append): AppendResult => {
+    const { stream, expected, events } = append;
+    const known = table.rows.get(stream) ?? archived.streams.get(stream);
+    const before = earlier.get(stream);
+    if (expected !== (before ? before.from + before.events.length : (known?.head.revision ?? 0))) return "conflict";
+
+    let state: State | undefined = append.state;
+    // A checkpoint may archive the stream, so its first change in each log must not depend on an earlier state.
+    if (!state && !before && !table.tail.changes.has(stream)) state = known?.head;
+    if (state) {
+      state = { summary: state.summary, wakeAt: state.wakeAt, finished: state.finished, damage: known?.head.damage };
+    }
+    for (const value of append.values ?? []) {
+      if (archived.values.get(value.hash) === false) values.set(value.hash, value);
+    }
+    const uses = append.values?.length ? append.values.map(({ hash }): ValueUse => [expected, hash]) : noUses;
+    const ordinal = known?.ordinal ?? before?.ordinal ?? ++streams;
+    const change = { stream, ordinal, from: expected, events, uses, state };
+    earlier.set(stream, change);
+    changes.push(change);
+    return "committed";
+  });
+  return { results, changes, values };
+}

@@ -1,0 +1,137 @@
+import type { StoredEvent, StreamHead } from "@docket-agent/core";
+import { kindOf } from "../archive/keys.js";
+import { type Change, headOf, type Piece, type State, type ValueUse } from "../format/change.js";
+
+/** A stream that is unfinished, or that changed since the last checkpoint. */
+export interface Row {
+  readonly ordinal: number;
+  head: StreamHead;
+  /** How many of its first events are in the archive. */
+  archived: number;
+  /** The events after those, as far as checkpoints have saved them. */
+  pieces: readonly Piece[];
+}
+
+interface Growing extends Change {
+  readonly events: StoredEvent[];
+  readonly uses: ValueUse[];
+  state: State;
+}
+
+/** What the log holds and the checkpoint's files do not. */
+export class Tail {
+  readonly changes = new Map<string, Growing>();
+  readonly values = new Map<string, string>();
+  logBytes = 0;
+}
+
+/** The index of the first row whose ordinal is above `ordinal`. */
+function after(rows: readonly Row[], ordinal: number): number {
+  let low = 0;
+  let high = rows.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((rows[middle]?.ordinal ?? 0) <= ordinal) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The streams in memory. It holds only what is durable, and its size follows active work. */
+export class Table {
+  readonly rows = new Map<string, Row>();
+  tail = new Tail();
+  /** The tail that a checkpoint is saving. */
+  frozen: Tail | undefined;
+  /** The rows of each kind, oldest first unless `sorted` is false. */
+  readonly #kinds = new Map<string, { rows: Row[]; sorted: boolean }>();
+
+  /** `streams` counts those ever created. */
+  constructor(public streams: number) {}
+
+  #add(row: Row): void {
+    const name = kindOf(row.head.stream);
+    const kind = this.#kinds.get(name) ?? { rows: [], sorted: true };
+    if ((kind.rows.at(-1)?.ordinal ?? 0) > row.ordinal) kind.sorted = false;
+    kind.rows.push(row);
+    this.#kinds.set(name, kind);
+    this.rows.set(row.head.stream, row);
+    this.streams = Math.max(this.streams, row.ordinal);
+  }
+
+  /** Takes a piece of a partition, in any order, with the head that it leaves. */
+  load(piece: Piece, head: StreamHead): void {
+    const row = this.rows.get(piece.stream);
+    if (!row) {
+      this.#add({ ordinal: piece.ordinal, head, archived: piece.from, pieces: [piece] });
+      return;
+    }
+    row.pieces = [...row.pieces, piece].sort((a, b) => a.from - b.from);
+    row.archived = Math.min(row.archived, piece.from);
+    if (head.revision > row.head.revision) row.head = head;
+  }
+
+  /** Takes a change of the log. The first one of a stream in each log has its state. */
+  apply(change: Change): void {
+    const { stream, ordinal, from, events, uses } = change;
+    const row = this.rows.get(stream);
+    const state = change.state ?? row?.head;
+    if (!state || (row && row.head.revision !== from)) throw new Error(`The log skips events of ${stream}.`);
+    const head = headOf(stream, from + events.length, state);
+    if (row) row.head = head;
+    else this.#add({ ordinal, head, archived: from, pieces: [] });
+
+    const growing = this.tail.changes.get(stream);
+    if (!growing) {
+      this.tail.changes.set(stream, { stream, ordinal, from, events: [...events], uses: [...uses], state: head });
+      return;
+    }
+    for (const event of events) growing.events.push(event);
+    for (const use of uses) growing.uses.push(use);
+    growing.state = head;
+  }
+
+  freeze(): Tail {
+    this.frozen = this.tail;
+    this.tail = new Tail();
+    return this.frozen;
+  }
+
+  /** The frozen tail is saved: `kept` are its pieces in partitions, and its finished streams are in the archive. */
+  thaw(kept: readonly Piece[]): void {
+    for (const piece of kept) {
+      const row = this.rows.get(piece.stream);
+      if (row) row.pieces = [...row.pieces, piece];
+    }
+    const gone = new Set<Row>();
+    for (const { stream, from, events, state } of this.frozen?.changes.values() ?? []) {
+      const row = state.finished ? this.rows.get(stream) : undefined;
+      if (!row) continue;
+      row.archived = from + events.length;
+      row.pieces = [];
+      if (this.tail.changes.has(stream)) continue;
+      this.rows.delete(stream);
+      gone.add(row);
+    }
+    if (gone.size > 0) for (const kind of this.#kinds.values()) kind.rows = kind.rows.filter((row) => !gone.has(row));
+    this.frozen = undefined;
+  }
+
+  value(hash: string): string | undefined {
+    return this.tail.values.get(hash) ?? this.frozen?.values.get(hash);
+  }
+
+  /** The heads of the newest `limit` rows of a kind with an ordinal up to `newest`, by ordinal. */
+  page(name: string, newest: number, limit: number, unfinished: boolean): Map<number, StreamHead> {
+    const found = new Map<number, StreamHead>();
+    const kind = this.#kinds.get(name);
+    if (!kind) return found;
+    if (!kind.sorted) kind.rows.sort((a, b) => a.ordinal - b.ordinal);
+    kind.sorted = true;
+    for (let index = after(kind.rows, newest) - 1; index >= 0 && found.size < limit; index--) {
+      const row = kind.rows[index];
+      if (row && !(unfinished && row.head.finished)) found.set(row.ordinal, row.head);
+    }
+    return found;
+  }
+}

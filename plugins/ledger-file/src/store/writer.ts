@@ -1,0 +1,129 @@
+import type { Append, AppendResult, LedgerStore } from "@docket-agent/core";
+import { stopped } from "../faults.js";
+import type { Folder } from "../files/folder.js";
+import { lockName } from "../files/layout.js";
+import type { Manifest } from "../format/manifest.js";
+import type { Settings } from "../settings.js";
+import { checkAppend } from "./check-append.js";
+import { Checkpointer } from "./checkpoint.js";
+import { Claims } from "./claims.js";
+import { CommitQueue } from "./commit-queue.js";
+import { Contents } from "./contents.js";
+import { decide } from "./group.js";
+import { Guard } from "./guard.js";
+import { Journal } from "./journal.js";
+import { readsOf } from "./reader.js";
+import { listRoot, takeSnapshot, whole } from "./snapshot.js";
+
+export async function openWriter(folder: Folder, settings: Settings): Promise<LedgerStore> {
+  await listRoot(folder);
+  const lockFile = await folder.open(lockName, "write").catch(async (thrown) => {
+    // Whatever else is wrong says more than the lock does.
+    whole(folder, await takeSnapshot(folder, "read"));
+    throw thrown;
+  });
+  const lock = await folder.lock(lockFile);
+  const snapshot = whole(folder, await takeSnapshot(folder, "write", [lock]));
+  const contents = await Contents.load(snapshot);
+  // Every check has passed, so from here on the ledger may be written to.
+  const journal = await Journal.recover(folder, lock, snapshot, settings).catch((thrown) => {
+    throw stopped(folder.root, thrown);
+  });
+  return writableStore(folder, snapshot.manifest, contents, journal, settings);
+}
+
+async function writableStore(
+  folder: Folder,
+  manifest: Manifest,
+  contents: Contents,
+  journal: Journal,
+  { limits, warn }: Settings,
+): Promise<LedgerStore> {
+  const { table } = contents;
+  const guard = new Guard(folder.root);
+  const claims = new Claims();
+  const queue = new CommitQueue(commit);
+  const checkpointer = new Checkpointer({ folder, contents, journal, queue, guard, limits }, manifest);
+  /** The checkpoint or other upkeep under way. It never rejects. */
+  let upkeep: Promise<void> | undefined;
+  let closing: Promise<void> | undefined;
+  let wrote = false;
+
+  async function commit(appends: readonly Append[]): Promise<readonly AppendResult[]> {
+    try {
+      const group = await decide(contents, appends);
+      guard.checkWritable();
+      if (group.changes.length === 0) return group.results;
+      const bytes = await journal.append(group, upkeep !== undefined);
+      for (const change of group.changes) table.apply(change);
+      for (const { hash, json } of group.values.values()) table.tail.values.set(hash, json);
+      table.tail.logBytes += bytes;
+      wrote = true;
+      if (upkeep) queue.hold(table.tail.logBytes >= limits.backlogBytes);
+      else checkpointIfDue();
+      return group.results;
+    } catch (thrown) {
+      throw guard.stop(thrown);
+    }
+  }
+
+  function startUpkeep(work: () => Promise<void>): Promise<void> {
+    upkeep = work()
+      .catch((thrown) => warn(guard.stop(thrown).message))
+      .then(() => {
+        upkeep = undefined;
+        queue.hold(false);
+        checkpointIfDue();
+      });
+    return upkeep;
+  }
+
+  function checkpointIfDue(): void {
+    if (!guard.failure && table.tail.logBytes >= limits.checkpointBytes) startUpkeep(() => checkpointer.checkpoint());
+  }
+
+  async function close(): Promise<void> {
+    guard.closed = true;
+    while (queue.busy ?? upkeep) await (queue.busy ?? upkeep);
+    // Every commit is already durable, so a failure from here on is told and not thrown.
+    if (wrote && !guard.failure) {
+      const due = table.tail.logBytes >= limits.closingBytes;
+      await startUpkeep(() => (due ? checkpointer.checkpoint() : journal.log.syncWitness()));
+    }
+    await guard.readsSoFar();
+    await folder.close();
+  }
+
+  await checkpointer.closeUnused();
+  return {
+    ...readsOf(contents, guard),
+    append(append) {
+      try {
+        guard.checkOpen();
+        guard.checkWritable();
+        const size = checkAppend(append);
+        if (append.claim && !claims.holds(append.claim, append.stream)) return Promise.resolve("fenced");
+        return queue.add(append, size);
+      } catch (thrown) {
+        return Promise.reject(thrown);
+      }
+    },
+    async claim(stream) {
+      guard.checkOpen();
+      guard.checkWritable();
+      return claims.take(stream);
+    },
+    release: async (claim) => claims.release(claim),
+    async compact() {
+      while (upkeep) await upkeep;
+      guard.checkOpen();
+      guard.checkWritable();
+      await startUpkeep(() => checkpointer.checkpoint().then(() => checkpointer.tighten()));
+      guard.checkWritable();
+    },
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
