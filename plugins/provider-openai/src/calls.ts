@@ -60,7 +60,7 @@ function startsAnother(draft: Draft, piece: Draft): boolean {
   if (piece.id && draft.id && piece.id !== draft.id) return Boolean(piece.name) || isWhole(draft.arguments);
   if (!piece.name || !draft.name) return false;
   // Some servers repeat the name in every fragment, so the same name alone proves nothing.
-  return piece.name !== draft.name || (piece.arguments.trim() !== "" && isWhole(draft.arguments));
+  return piece.name !== draft.name || (piece.arguments.trimStart().startsWith("{") && isWhole(draft.arguments));
 }
 
 const isWhole = (written: string) => written.trimEnd().endsWith("}") && parseJson(written) !== undefined;

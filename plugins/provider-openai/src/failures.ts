@@ -3,7 +3,7 @@ import type { Settings } from "./options.js";
 import { readServerError } from "./server-error.js";
 
 /** OpenRouter's `user_id`, also inside relayed JSON, and the starred copy of a wrong key that OpenAI quotes. */
-const identifying = /\\*"user_id\\*"\s*:\s*\\*"[^"]*"?|\buser_[A-Za-z0-9]{16,}|\b[\w-]{1,20}\*{4,}[\w-]*/g;
+const identifying = /\\{0,7}"user_id\\{0,7}"\s*:\s*\\{0,7}"[^"]*"?|\buser_[A-Za-z0-9]{16,}|\b[\w-]{1,20}\*{4,}[\w-]*/g;
 
 const hints: readonly [RegExp, string][] = [
   [/^400 .*'max_completion_tokens' instead/, "Set maxTokensField: max_completion_tokens on the provider."],

@@ -21,7 +21,9 @@ export function createProvider(host: Host, options: Options): Provider {
       try {
         await send({ url, headers, body: write(request), stream });
       } catch (error) {
-        if ((error as CodedError).code !== "http_network" || !reader?.finished) throw error;
+        const { code } = error as CodedError;
+        const connectionLost = code === "http_network" || code === "call_timeout";
+        if (!connectionLost || !reader?.finished) throw error;
       }
       if (!reader) throw failures.cutShort();
       return reader.end(echoSource(hostname, request.model));

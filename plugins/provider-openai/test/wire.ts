@@ -13,8 +13,10 @@ export const readFile = {
   parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
 };
 
+export const sendWithin = (timeoutMs) => (request) => http.send({ ...request, timeoutMs });
+
 /** Gives a function that makes one request of a provider with these options. */
-export async function connect(options, send = (request) => http.send({ ...request, timeoutMs: 10_000 })) {
+export async function connect(options, send = sendWithin(10_000)) {
   const provider = await type.create(type.options.parse(options));
   const plain = { model: "m", system: "Be brief.", messages: [{ role: "user", text: "hello" }], tools: [] };
   return (request = {}) => provider.complete({ ...plain, ...request }, send);
