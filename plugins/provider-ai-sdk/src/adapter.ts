@@ -1,0 +1,56 @@
+import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { Host, ModelRequest, Provider } from "@docket-agent/core";
+import type { Binding, CommonOptions } from "./binding.js";
+import { collect } from "./collect.js";
+import { Exchange } from "./exchange.js";
+import { failureOf } from "./failure.js";
+import { promptMessages } from "./prompt.js";
+import { hasFailed, replyOf } from "./reply.js";
+
+/** Calls a package's model directly. The SDK's own loop, with its retries, is not used. */
+export function createProvider(host: Host, options: CommonOptions, binding: Binding): Provider {
+  async function generate(id: string, call: LanguageModelV3CallOptions, exchange: Exchange) {
+    const model = binding.model(id, exchange.fetch);
+    return options.stream ? collect((await model.doStream(call)).stream) : model.doGenerate(call);
+  }
+
+  return {
+    async complete(request, send) {
+      const source = `${binding.name} ${request.model}`;
+      const exchange = new Exchange(send, binding.sift);
+      const result = await generate(request.model, callOf(request, source, binding), exchange).catch((thrown) => {
+        throw failureOf(host, options, exchange, thrown);
+      });
+      // A package that ignored `fetch` has passed by the host's limits, so its answer does not count.
+      if (!exchange.head) throw failureOf(host, options, exchange, `${binding.name} ignores its fetch setting.`);
+      if (!result) throw failureOf(host, options, exchange);
+      if (hasFailed(result)) {
+        const message = `The server gave up on the reply, with the finish reason "${result.finishReason.raw}".`;
+        throw host.error("http_status", message, { status: exchange.head.status, transient: true });
+      }
+      return replyOf(result, source);
+    },
+  };
+}
+
+function callOf(request: ModelRequest, source: string, binding: Binding): LanguageModelV3CallOptions {
+  const { system, tools, output, maxOutputTokens } = request;
+  const prompt = promptMessages(request.messages, source);
+  if (system)
+    prompt.unshift({ role: "system", content: system.toWellFormed(), providerOptions: binding.systemOptions });
+  return {
+    prompt,
+    maxOutputTokens,
+    tools:
+      tools.length > 0
+        ? tools.map(({ name, description, parameters }) => ({
+            type: "function",
+            name,
+            description,
+            inputSchema: parameters,
+          }))
+        : undefined,
+    responseFormat: output && { type: "json", name: output.name, schema: output.schema },
+    ...binding.tune(request),
+  };
+}

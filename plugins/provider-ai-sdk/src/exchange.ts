@@ -1,0 +1,40 @@
+import type { HttpHead, Transport } from "@docket-agent/core";
+
+/** The one HTTP request of a model call, offered to an SDK package as `fetch`. */
+export class Exchange {
+  head: HttpHead | undefined;
+  body = "";
+  /** The transport's own error. Packages wrap what `fetch` throws, so it is kept here. */
+  failure: unknown;
+  #used = false;
+
+  constructor(
+    private readonly send: Transport,
+    private readonly sift = (body: string) => body,
+  ) {}
+
+  readonly fetch: typeof fetch = async (url, init) => {
+    if (this.#used) throw new Error("The package made a second request for one model call.");
+    this.#used = true;
+    try {
+      const { status, headers } = await this.send({
+        url: String(url),
+        method: init?.method,
+        headers: Object.fromEntries(new Headers(init?.headers)),
+        body: typeof init?.body === "string" ? init.body : undefined,
+        stream: (head) => {
+          this.head = head;
+          return (piece) => {
+            this.body += piece;
+          };
+        },
+      });
+      // The blank line closes a last event that lacks its own.
+      const body = this.body.trim() ? `${this.sift(this.body)}\n\n` : null;
+      return new Response(body, { status, headers: { "content-type": String(headers["content-type"] ?? "") } });
+    } catch (error) {
+      this.failure = error;
+      throw error;
+    }
+  };
+}
