@@ -81,11 +81,14 @@ export interface StreamPage {
  * after such an error the store writes nothing more.
  */
 export interface LedgerStore {
-  /** All or nothing. It resolves `committed` only once the events would survive a power cut. */
+  /**
+   * All or nothing. It resolves `committed` only once the events would survive a power cut. An append that breaks
+   * the rules of its fields is refused with `input_invalid`, and the store goes on.
+   */
   append(append: Append): Promise<AppendResult>;
   /** The head, and the events after the first `from`. Undefined only for a stream that was never created. */
   read(stream: string, from?: number): Promise<{ head: StreamHead; events: readonly StoredEvent[] } | undefined>;
-  /** The `json` of a value. A hash that the store does not have is `ledger_missing`. */
+  /** The `json` of a value. A hash that the store never had is `ledger_missing`, and the store goes on. */
   readValue(hash: string): Promise<string>;
   list(query: StreamQuery): Promise<StreamPage>;
   /** Undefined while another claim on the stream is live. A claim ends with `release`, or with its holder. */

@@ -52,5 +52,15 @@ export function fileDriver({ home, disk = realDisk, limits, warn = () => {} }: D
         throw thrown;
       }
     },
+    verify: (given) =>
+      perform("verify", given, async (folder) => (await import("./ways-out/verify.js")).verify(folder)),
+    backup: (given, path) =>
+      perform("back up", given, async (folder) => (await import("./ways-out/backup.js")).backup(folder, path)),
+    restore: (given, path) =>
+      perform("restore", given, async (folder) => (await import("./ways-out/restore.js")).restore(folder, path)),
+    repair: (given) =>
+      perform("repair", given, async (folder) =>
+        (await import("./ways-out/repair.js")).repair(folder, settings.limits),
+      ),
   };
 }

@@ -36,7 +36,7 @@ export const missing = (place: Place): Refusal => new Refusal("ledger_missing", 
 export const damaged = (place: Place, found: string): Refusal =>
   new Refusal("ledger_damaged", place, `is damaged: ${found}`, recovery);
 
-export const noLedger = (root: string, found: "does not exist" | "is empty"): Refusal =>
+export const noLedger = (root: string, found: "does not exist" | "is empty" | "holds no ledger"): Refusal =>
   new Refusal(
     "ledger_missing",
     { root, name: "." },

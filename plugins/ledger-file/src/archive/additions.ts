@@ -41,8 +41,10 @@ export class Additions {
 
   /** The pieces of one finished stream that the archive does not have yet, in order. */
   addStream(pieces: readonly Piece[]): void {
-    for (const piece of pieces) {
+    for (const [index, piece] of pieces.entries()) {
       const { stream, ordinal, from } = piece;
+      // A repair may leave a piece with no events, and its key would be that of the next.
+      if (pieces[index + 1]?.from === from) continue;
       const execution = this.#shelve("archive", piece.execution);
       this.#index(entryOf(streamPrefix(stream), from, execution, this.#shelve("book", piece.book)));
       if (piece === pieces.at(-1))

@@ -43,8 +43,8 @@ export interface Disk {
   status(path: string): Promise<Status>;
   list(path: string): Promise<string[]>;
   makeDirectory(path: string): Promise<void>;
-  /** Syncs a directory that is not the store's own, so it may be reached through a symlink. */
-  syncDirectory(path: string): Promise<void>;
+  /** The path with its symlinks resolved. */
+  realPath(path: string): Promise<string>;
   rename(from: string, to: string): Promise<void>;
   remove(path: string): Promise<void>;
 }
@@ -114,10 +114,7 @@ export const realDisk: Disk = {
   status: async (path) => statusOf(await fs.promises.lstat(path)),
   list: (path) => fs.promises.readdir(path),
   makeDirectory: (path) => fs.promises.mkdir(path, 0o700),
-  async syncDirectory(path) {
-    const handle = handleOf(await open(path, O_RDONLY));
-    await handle.sync().finally(() => handle.close());
-  },
+  realPath: (path) => fs.promises.realpath(path),
   rename: (from, to) => fs.promises.rename(from, to),
   remove: (path) => fs.promises.unlink(path),
 };

@@ -26,3 +26,8 @@ export function logNumberOf(name: string): number | undefined {
 
 /** The hash that a file's name promises, if it is that kind of file. */
 export const hashOf = (name: string): string | undefined => /^[a-z]+\/([0-9a-f]{64})$/.exec(name)?.[1];
+
+/** Whether the store could have given a file in a data folder this name. */
+export const isOurs = (name: string): boolean =>
+  dataFolders.some((directory) => name.startsWith(`${directory}/`)) &&
+  (hashOf(name) !== undefined || logNumberOf(name) !== undefined || name.endsWith(`/${incomingName}`));

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { damaged, type Place } from "../faults.js";
-import { errnoOf, type Handle } from "./disk.js";
+import { errnoOf, type Handle, tolerate } from "./disk.js";
 import { hashOf } from "./layout.js";
 
 const chunkBytes = 1024 * 1024;
+const pageBytes = 4096;
 
 /** A file that has passed the file rule. It stays readable after the writer has collected it. */
 export class OpenFile implements Place {
@@ -22,6 +23,17 @@ export class OpenFile implements Place {
     } catch (thrown) {
       throw errnoOf(thrown) === "EIO" ? damaged(this, `the disk cannot read it from byte ${offset} (EIO)`) : thrown;
     }
+  }
+
+  /** All that the disk can still read, with zeros for the rest. */
+  async remains(): Promise<Buffer> {
+    const whole = await this.read(0, this.size).catch(tolerate("ledger_damaged"));
+    if (whole) return whole;
+    const bytes = Buffer.alloc(this.size);
+    for (let offset = 0; offset < this.size; offset += pageBytes) {
+      (await this.read(offset, pageBytes).catch(tolerate("ledger_damaged")))?.copy(bytes, offset);
+    }
+    return bytes;
   }
 
   /** The whole of a file that is named by its hash. It throws after the last chunk if the hash is another. */

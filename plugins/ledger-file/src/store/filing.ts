@@ -2,7 +2,7 @@ import type { LargeValue } from "@docket-agent/core";
 import { Additions } from "../archive/additions.js";
 import type { Archive } from "../archive/archive.js";
 import type { Folder } from "../files/folder.js";
-import { dataFolders, hashOf, incomingName, logNumberOf } from "../files/layout.js";
+import { dataFolders, isOurs } from "../files/layout.js";
 import { type Change, type Piece, pieceOf } from "../format/change.js";
 import type { Link } from "../format/frame.js";
 import { type Manifest, namesOf } from "../format/manifest.js";
@@ -60,11 +60,6 @@ export function manifestOf(
   const checkpoint = { sequence: last.sequence, hash: last.hash.toString("hex") };
   return { id, checkpoint, streams, logs: [log], active: pairs.map(({ ref }) => ref), archived: archive.describe() };
 }
-
-/** Whether the store could have given a file in a data folder this name. */
-export const isOurs = (name: string): boolean =>
-  dataFolders.some((directory) => name.startsWith(`${directory}/`)) &&
-  (hashOf(name) !== undefined || logNumberOf(name) !== undefined || name.endsWith(`/${incomingName}`));
 
 /** Removes the store's own files that the manifest, which must be durable, does not name. */
 export async function collect(folder: Folder, manifest: Manifest): Promise<void> {

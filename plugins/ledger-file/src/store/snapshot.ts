@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { damaged, missing, noLedger, Refusal } from "../faults.js";
 import { tolerate } from "../files/disk.js";
 import type { Folder } from "../files/folder.js";
@@ -32,28 +33,24 @@ export const into =
     faults.push(thrown);
   };
 
-/** What the ledger's own folder holds. An absent or empty one is refused. */
-export async function listRoot(folder: Folder): Promise<string[]> {
-  const names = await folder.list(".");
-  // A new volume has a `lost+found`.
-  if (names?.some((name) => name !== "lost+found")) return names;
-  throw noLedger(folder.root, names ? "is empty" : "does not exist");
-}
-
-async function listAll(folder: Folder, faults: Refusal[]): Promise<string[]> {
-  const list = async (name: string) => {
-    const names = await (name === "." ? listRoot(folder) : folder.list(name)).catch(into(faults));
-    if (names) return names;
-    // A directory that breaks the rule is still looked into, so that its files' faults are found too.
-    const refused = faults.some(({ file, code }) => file === name && code === "ledger_unsafe");
-    const unchecked = refused ? await folder.disk.list(`${folder.root}/${name}`).catch(() => []) : [];
-    return unchecked.map((entry) => (name === "." ? entry : `${name}/${entry}`));
-  };
+/** Undefined when there is no such folder. */
+async function listAll(folder: Folder, faults: Refusal[]): Promise<string[] | undefined> {
+  const list = (directory: string) =>
+    folder.list(directory).catch(async (thrown) => {
+      into(faults)(thrown);
+      // A directory that breaks the rule is still looked into, so that the faults of its files are found too.
+      const names = await folder.disk.list(join(folder.root, directory)).catch(() => []);
+      return names.map((name) => join(directory, name));
+    });
   const top = await list(".");
+  if (!top) return undefined;
   const folders = [...layout.dataFolders, layout.asideFolder].filter((name) => top.includes(name));
   const below = await Promise.all(folders.map(list));
-  return [...top.filter((name) => !folders.includes(name)), ...below.flat()];
+  return [...top.filter((name) => !folders.includes(name)), ...below.flatMap((names) => names ?? [])];
 }
+
+export const holdsLedger = (present: readonly string[]): boolean =>
+  present.some((name) => name === layout.manifestName || layout.isOurs(name));
 
 async function readLogs(manifest: Manifest, files: Snapshot["files"], faults: Refusal[]): Promise<Snapshot["logs"]> {
   // Newest first: beside a writer, frames in a log then prove that the one before it was complete when read.
@@ -92,9 +89,16 @@ async function checkNotOutdated(folder: Folder, manifest: Manifest, present: rea
 async function attempt(folder: Folder, access: "read" | "write"): Promise<Snapshot> {
   const faults: Refusal[] = [];
   const files = new Map<string, OpenFile>();
-  const present = await listAll(folder, faults);
+  const listed = await listAll(folder, faults);
+  const present = listed ?? [];
   const nothing = { manifest: undefined, present, files, logs: [], faults };
-  if (present.length === 0 && faults.length > 0) return nothing;
+  if (!holdsLedger(present)) {
+    // An unmounted volume leaves an empty mount point of any mode, and the mode is then beside the point.
+    const seen = await folder.disk.list(folder.root).catch(() => undefined);
+    if (!listed) faults.unshift(noLedger(folder.root, "does not exist"));
+    else if (seen) faults.unshift(noLedger(folder.root, seen.length === 0 ? "is empty" : "holds no ledger"));
+    return nothing;
+  }
   const manifest = await readManifest(folder).catch(into(faults));
   if (!manifest) return nothing;
 
@@ -138,7 +142,7 @@ export async function takeSnapshot(folder: Folder, access: "read" | "write", hel
 /** Throws the first fault. */
 export function whole(folder: Folder, snapshot: Snapshot): WholeSnapshot {
   const { manifest, faults, files } = snapshot;
-  if (!manifest || faults.length > 0) throw faults[0];
+  if (!manifest || faults.length > 0) throw faults[0] ?? missing(folder.place(layout.manifestName));
   const fileOf = (name: string) => {
     const file = files.get(name);
     if (!file) throw missing(folder.place(name));

@@ -13,10 +13,9 @@ import { decide } from "./group.js";
 import { Guard } from "./guard.js";
 import { Journal } from "./journal.js";
 import { readsOf } from "./reader.js";
-import { listRoot, takeSnapshot, whole } from "./snapshot.js";
+import { takeSnapshot, whole } from "./snapshot.js";
 
 export async function openWriter(folder: Folder, settings: Settings): Promise<LedgerStore> {
-  await listRoot(folder);
   const lockFile = await folder.open(lockName, "write").catch(async (thrown) => {
     // Whatever else is wrong says more than the lock does.
     whole(folder, await takeSnapshot(folder, "read"));

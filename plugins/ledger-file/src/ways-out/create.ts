@@ -15,7 +15,8 @@ export async function makeDirectories(disk: Disk, path: string): Promise<void> {
   await makeDirectories(disk, dirname(path));
   await disk.makeDirectory(path).catch(tolerate("EEXIST"));
   // A parent that we may write to and not read cannot be synced.
-  await disk.syncDirectory(dirname(path)).catch(tolerate("EACCES"));
+  const parent = await disk.open(await disk.realPath(dirname(path)), "read").catch(tolerate("EACCES"));
+  await parent?.sync().finally(() => parent.close());
 }
 
 /** Makes the lock file, which only one of several processes can. */

@@ -1,0 +1,74 @@
+import { holds } from "../format/change.js";
+import { recordTypes } from "../format/record.js";
+import type { Find, Remains, Salvage } from "./salvage.js";
+
+/** What a repair keeps of a stream. */
+export interface Kept {
+  readonly stream: string;
+  readonly finds: readonly Find[];
+  /** How many of its first events. */
+  readonly revision: number;
+  /** The newest record that has a state, and whether no later state can have been lost. */
+  readonly stateFrom: Find | undefined;
+  readonly stateCurrent: boolean;
+  /** Undefined when it lost nothing. */
+  readonly loss: string | undefined;
+}
+
+const endOf = ({ from, halves }: Find): number => from + halves.length;
+
+/** The first revision from `from` on whose event none of the finds holds. */
+function firstGap(finds: readonly Find[], from: number, revision: number): number {
+  const held = new Uint8Array(revision);
+  for (const find of finds) {
+    for (let index = 0; index < find.halves.length; index++) {
+      if (holds(find.type, find.halves.charAt(index))) held[find.from + index] = 1;
+    }
+  }
+  const gap = held.indexOf(0, from);
+  return gap < 0 ? revision : gap;
+}
+
+function keep(stream: string, { finds, revision }: Remains, found: Salvage, untraced: boolean): Kept {
+  const gap = firstGap(finds, 0, revision);
+  const [lostUse] = finds
+    .flatMap(({ uses }) => uses)
+    .filter(([at, hash]) => at < gap && !found.values.has(hash))
+    .sort(([a], [b]) => a - b);
+  const [stateFrom] = finds.filter(({ finished }) => finished !== undefined).sort((a, b) => endOf(b) - endOf(a));
+  // Only a record of the log can show that the state did not change.
+  const logged = finds.filter(({ type }) => type === recordTypes.change);
+  const stateCurrent = stateFrom !== undefined && firstGap(logged, endOf(stateFrom), revision) === revision;
+
+  const kept = lostUse?.[0] ?? gap;
+  const keeps = `It keeps the first ${kept} of its ${revision} events.`;
+  let loss: string | undefined;
+  if (lostUse) loss = `The value ${lostUse[1]}, which it refers to, was lost. ${keeps}`;
+  else if (gap < revision) loss = `Its event ${gap + 1} was lost. ${keeps}`;
+  else if (!stateCurrent) loss = `Its summary was lost. It keeps all of its ${revision} events.`;
+  else if (untraced && !stateFrom?.finished) {
+    loss = `It was unfinished when commits were lost that may have been its own. It keeps ${revision} events.`;
+  }
+  return { stream, finds, revision: kept, stateFrom, stateCurrent, loss };
+}
+
+/** Decides what each stream keeps, in the order of creation, and words the losses that belong to none. */
+export function assess(found: Salvage): { streams: Kept[]; notes: string[] } {
+  const vanished = found.created - found.streams.size;
+  const untraced = [...found.untraced, ...(vanished > 0 ? [`${vanished} streams are lost, names and all`] : [])];
+  const streams = [...found.streams]
+    .sort(([, a], [, b]) => a.ordinal - b.ordinal)
+    .map(([stream, remains]) => keep(stream, remains, found, untraced.length > 0));
+
+  const notes: string[] = [];
+  if (untraced.length > 0) {
+    notes.push(
+      `Some of the loss cannot be tied to a stream: ${untraced.join("; ")}. So every unfinished stream counts as ` +
+        "affected. A task that was submitted or reopened in the lost commits has left no trace of that.",
+    );
+  }
+  if (!found.manifest) {
+    notes.push("With the manifest lost, the ledger is taken from the files that are there, and their own numbering.");
+  }
+  return { streams, notes };
+}

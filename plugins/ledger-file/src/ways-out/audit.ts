@@ -1,0 +1,103 @@
+import type { LedgerAudit } from "@docket-agent/core";
+import { missing, type Refusal } from "../faults.js";
+import { tolerate } from "../files/disk.js";
+import type { Folder } from "../files/folder.js";
+import { asideFolder, hashOf, isOurs, lockName, logNumberOf, manifestName } from "../files/layout.js";
+import type { OpenFile } from "../files/open-file.js";
+import { rosterOf } from "../format/frame.js";
+import { encodeManifest, namesOf } from "../format/manifest.js";
+import { witnessOf } from "../format/witness.js";
+import { logBytes, parseLog } from "../log/read-log.js";
+import { holdsLedger, into, type Snapshot, takeSnapshot } from "../store/snapshot.js";
+
+/** Without a manifest, a file can still be held to its name, and a log to its own header. */
+async function verifyAlone(file: OpenFile): Promise<void> {
+  const number = logNumberOf(file.name);
+  if (hashOf(file.name)) await file.verify();
+  if (number === undefined) return;
+  const bytes = await logBytes(file);
+  parseLog(file, bytes, { id: witnessOf(bytes)?.id ?? "", number });
+}
+
+/** A snapshot whose faults are all of them: every byte of every file has been checked. */
+export async function examine(folder: Folder, held: OpenFile[] = []): Promise<Snapshot> {
+  const snapshot = await takeSnapshot(folder, "read", held);
+  const faults = [...snapshot.faults];
+  const files = new Map(snapshot.files);
+  for (const file of files.values()) if (hashOf(file.name)) await file.verify().catch(into(faults));
+  if (!snapshot.manifest && holdsLedger(snapshot.present)) {
+    if (!snapshot.present.includes(lockName)) faults.push(missing(folder.place(lockName)));
+    // Files of a later format may follow other rules.
+    const known = faults.some(({ code }) => code === "ledger_too_new") ? [] : snapshot.present;
+    for (const name of known.filter((each) => isOurs(each) || each === lockName)) {
+      const file = await folder.open(name).catch(into(faults));
+      if (!file) continue;
+      files.set(name, file);
+      await verifyAlone(file).catch(into(faults));
+    }
+  }
+  return { ...snapshot, files, faults };
+}
+
+/** The first line of a refusal, less its opening words. */
+export const findingOf = ({ message }: Refusal): string => message.replace(/^Ledger refused: (.*)[\s\S]*$/, "$1");
+
+function streamsIn({ manifest, logs }: Snapshot): number {
+  let streams = manifest?.streams ?? 0;
+  for (const { bytes, frames } of logs) {
+    for (const { rosterAt, end } of frames) {
+      const [, ...listed] = rosterOf(bytes.subarray(rosterAt, end));
+      for (const [, ordinal] of listed) streams = Math.max(streams, ordinal);
+    }
+  }
+  return streams;
+}
+
+async function notesOn(folder: Folder, { manifest, present, logs }: Snapshot): Promise<string[]> {
+  const notes = logs
+    .filter(({ torn }) => torn.length > 0)
+    .map(
+      ({ file, torn }) =>
+        `${file.name} ends in ${torn.length} bytes that no acknowledged commit is in: a write that is under way or ` +
+        "was cut off. The next writer sets them aside.",
+    );
+  if (!manifest) return notes;
+  const named = namesOf(manifest).add(manifestName).add(lockName);
+  for (const name of present.filter((each) => !named.has(each))) {
+    const faults: Refusal[] = [];
+    const opened = folder.with(name, async () => true).catch(tolerate("ledger_missing"));
+    if (!(await opened.catch(into(faults))) && faults.length === 0) continue;
+    if (name.startsWith(`${asideFolder}/`)) notes.push(`${name} holds bytes that were set aside. It may be deleted.`);
+    else if (isOurs(name)) notes.push(`${name} is not in use. The next checkpoint or \`compact\` collects it.`);
+    else notes.push(`${name} is no part of the ledger, and is left alone.`);
+    notes.push(...faults.map(findingOf));
+  }
+  return notes;
+}
+
+export async function auditOf(folder: Folder, snapshot: Snapshot): Promise<LedgerAudit> {
+  const { manifest, files, present, faults } = snapshot;
+  const counted = manifest ? namesOf(manifest).add(manifestName).add(lockName) : new Set(present);
+  const absent = faults.filter(({ code, file }) => code === "ledger_missing" && counted.has(file));
+  return {
+    files: counted.size - absent.length,
+    bytes: [...files.values()].reduce((sum, { size }) => sum + size, manifest ? encodeManifest(manifest).length : 0),
+    streams: streamsIn(snapshot),
+    faults: faults.map(({ code, file, message }) => ({ code, file, message })),
+    notes: await notesOn(folder, snapshot),
+  };
+}
+
+/** A fault that neither a restore nor a repair may work around, since no data is at fault. */
+export const barrierIn = ({ faults }: Snapshot): Refusal | undefined =>
+  faults.find(({ code }) => code === "ledger_unsafe" || code === "ledger_too_new");
+
+/** Examines the ledger with the writer's lock held, if the lock file is there. */
+export async function examineAlone(folder: Folder): Promise<{ snapshot: Snapshot; held: OpenFile[] }> {
+  const lock = await folder.open(lockName, "write").catch(tolerate("ledger_missing"));
+  const held = lock ? [await folder.lock(lock)] : [];
+  const snapshot = await examine(folder, held);
+  const barrier = barrierIn(snapshot);
+  if (barrier) throw barrier;
+  return { snapshot, held };
+}
