@@ -15,43 +15,42 @@ export interface DriverParts extends Partial<Omit<Settings, "limits">> {
   readonly limits?: Partial<Limits>;
 }
 
+/** Gives an error of the filesystem a code and a next step. */
+function explained(what: string, { root }: Folder, thrown: unknown): unknown {
+  if (!(thrown instanceof Error && "syscall" in thrown)) return thrown;
+  const advice = "Check the path, its permissions and the free space, then try again.";
+  return failure("ledger_stopped", `Could not ${what} the ledger in ${root}: ${thrown.message}\n${advice}`, thrown);
+}
+
 /** Each command loads only the code that it runs. */
 export function fileDriver({ home, disk = realDisk, limits, warn = () => {} }: DriverParts): LedgerDriver<Options> {
   const settings: Settings = { disk, limits: { ...defaultLimits, ...limits }, warn };
-  const folderOf = ({ path }: Options) => new Folder(disk, resolve(home, path));
 
-  async function perform<T>(what: string, given: Options, work: (folder: Folder) => Promise<T>): Promise<T> {
-    const folder = folderOf(given);
+  /** After a success, `work` owns the files that it has left open. */
+  async function begin<T>(what: string, { path }: Options, work: (folder: Folder) => Promise<T>): Promise<T> {
+    const folder = new Folder(disk, resolve(home, path));
     try {
       return await work(folder);
     } catch (thrown) {
-      if (!(thrown instanceof Error && "syscall" in thrown)) throw thrown;
-      const advice = "Check the path, its permissions and the free space, then try again.";
-      throw failure(
-        "ledger_stopped",
-        `Could not ${what} the ledger in ${folder.root}: ${thrown.message}\n${advice}`,
-        thrown,
-      );
-    } finally {
       await folder.close();
+      throw explained(what, folder, thrown);
     }
   }
+
+  const perform: typeof begin = (what, given, work) =>
+    begin(what, given, (folder) => work(folder).finally(() => folder.close()));
 
   return {
     id: "file",
     options,
+    open: (given, mode) =>
+      begin("open", given, async (folder) =>
+        mode === "read"
+          ? (await import("./store/reader.js")).openReader(folder)
+          : (await import("./store/writer.js")).openWriter(folder, settings),
+      ),
     create: (given) =>
       perform("create", given, async (folder) => (await import("./ways-out/create.js")).create(folder)),
-    async open(given, mode) {
-      const folder = folderOf(given);
-      try {
-        if (mode === "read") return await (await import("./store/reader.js")).openReader(folder);
-        return await (await import("./store/writer.js")).openWriter(folder, settings);
-      } catch (thrown) {
-        await folder.close();
-        throw thrown;
-      }
-    },
     verify: (given) =>
       perform("verify", given, async (folder) => (await import("./ways-out/verify.js")).verify(folder)),
     backup: (given, path) =>

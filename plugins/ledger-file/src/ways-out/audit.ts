@@ -96,8 +96,5 @@ export const barrierIn = ({ faults }: Snapshot): Refusal | undefined =>
 export async function examineAlone(folder: Folder): Promise<{ snapshot: Snapshot; held: OpenFile[] }> {
   const lock = await folder.open(lockName, "write").catch(tolerate("ledger_missing"));
   const held = lock ? [await folder.lock(lock)] : [];
-  const snapshot = await examine(folder, held);
-  const barrier = barrierIn(snapshot);
-  if (barrier) throw barrier;
-  return { snapshot, held };
+  return { snapshot: await examine(folder, held), held };
 }

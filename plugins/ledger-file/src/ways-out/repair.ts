@@ -13,7 +13,7 @@ import type { Limits } from "../settings.js";
 import { collect, type Filed, fileAway, manifestOf } from "../store/filing.js";
 import { holdsLedger, type Snapshot } from "../store/snapshot.js";
 import { assess, type Kept } from "./assess.js";
-import { examineAlone } from "./audit.js";
+import { barrierIn, examineAlone } from "./audit.js";
 import { createLock } from "./create.js";
 import { type Salvage, type Spot, salvage } from "./salvage.js";
 
@@ -87,7 +87,8 @@ async function setAside(folder: Folder, { faults, logs }: Snapshot): Promise<str
 export async function repair(folder: Folder, limits: Limits): Promise<LedgerRepair> {
   const { snapshot, held } = await examineAlone(folder);
   const { present, faults } = snapshot;
-  if (!holdsLedger(present)) throw faults[0];
+  const barrier = holdsLedger(present) ? barrierIn(snapshot) : faults[0];
+  if (barrier) throw barrier;
   const told = held.length === 0 ? [`${(await createLock(folder)).name} was missing, and has been made again.`] : [];
   if (faults.every(({ file }) => file === lockName)) {
     await folder.settle(".");

@@ -5,7 +5,7 @@ import * as layout from "../files/layout.js";
 import { hashedFilesOf, type Manifest, namesOf, swapManifest } from "../format/manifest.js";
 import { logHeaderBytes, witnessOf } from "../format/witness.js";
 import { holdsLedger, type Snapshot, type WholeSnapshot, whole } from "../store/snapshot.js";
-import { examine, examineAlone, findingOf } from "./audit.js";
+import { barrierIn, examine, examineAlone, findingOf } from "./audit.js";
 import { withBackup } from "./backup.js";
 import { createLock, makeDirectories } from "./create.js";
 import { mendLog, mendShelfFile } from "./mend.js";
@@ -104,6 +104,8 @@ export function restore(folder: Folder, path: string): Promise<{ restored: strin
   return withBackup(folder, path, async (source) => {
     const backup = await verified(source);
     const { snapshot, held } = await examineAlone(folder);
+    const barrier = barrierIn(snapshot);
+    if (barrier) throw barrier;
     const manifest = await chooseManifest(folder, snapshot, backup);
     if (snapshot.faults.length === 0) {
       return { restored: [], notes: [`The ledger is whole, so nothing was restored. ${moveAway(folder)}`] };

@@ -1,0 +1,157 @@
+import { expect, test } from "vitest";
+import { fileDriver } from "../dist/driver.js";
+import { History } from "./support/history.ts";
+import { options } from "./support/ledgers.ts";
+import { lyingDisk, seeded } from "./support/lying-disk.ts";
+
+const wantedCuts = Number(process.env.POWER_CUTS ?? 1);
+const limits = { checkpointBytes: 5000, closingBytes: 2000, backlogBytes: 12_000, maxPairBytes: 3000 };
+const driverOn = (disk, quickSyncMs = 0) => fileDriver({ home: "/home", disk, limits: { ...limits, quickSyncMs } });
+
+async function created(random) {
+  const disk = lyingDisk(random);
+  await driverOn(disk).create(options);
+  return disk;
+}
+
+/** Opens the ledger, checks it against the history, and adds to both. */
+async function session(disk, history, random, rounds) {
+  const store = await driverOn(disk, random(2) * 1e9).open(options, "write");
+  try {
+    await history.check(store);
+    for (let round = 0; round < rounds; round++) {
+      await history.work(store, random, 3);
+      if (random(2) === 0) await store.compact();
+    }
+    await history.append(store, "task/alone", random);
+  } finally {
+    await store.close();
+  }
+}
+
+/** Runs `work`, and returns what `mishap` leaves at each of its write points. */
+async function atEveryPoint(disk, history, mishap, work) {
+  const points = [];
+  disk.atPoint = (point) => points.push({ point, disk: disk[mishap](), history: history.copy() });
+  await work();
+  points.push({ point: "the end", disk: disk[mishap](), history: history.copy() });
+  return points;
+}
+
+async function assertWhole({ point, disk, history }) {
+  disk.slow = false;
+  try {
+    const driver = driverOn(disk);
+    expect((await driver.verify(options)).faults).toEqual([]);
+    for (const mode of ["read", "write"]) {
+      const store = await driver.open(options, mode);
+      await history.check(store).finally(() => store.close());
+    }
+  } catch (cause) {
+    throw new Error(`After a power cut at ${point}: ${cause.message}`, { cause });
+  }
+}
+
+/** Cuts the power at every write point of a session, and returns those points. */
+async function cutEverywhere({ disk, history }, random, rounds) {
+  const cuts = await atEveryPoint(disk, history, "cut", () => session(disk, history, random, rounds));
+  for (const cut of cuts) await assertWhole({ ...cut, disk: cut.disk.kill(), history: cut.history.copy() });
+  return cuts;
+}
+
+test("a power cut at any write point loses no acknowledged commit, and no ledger is refused", async () => {
+  const kinds = new Set();
+  let cuts = 0;
+  for (let seed = 1; cuts < wantedCuts; seed++) {
+    const random = seeded(seed);
+    let survivor = { disk: await created(random), history: new History() };
+    // Each life goes on from a cut of the one before, so recovery is cut too.
+    for (const rounds of [5, 1, 1]) {
+      const points = await cutEverywhere(survivor, random, rounds);
+      for (const { point } of points) kinds.add(point.replace(/ \/home\/ledger\/?([a-z]*).*/, " $1"));
+      survivor = points[random(points.length)];
+      cuts += points.length;
+    }
+  }
+  if (wantedCuts > 1) console.log(`${cuts} power cuts`);
+  const folders = ["log", "book", "partitions", "archive", "values", "index"];
+  const expected = folders.flatMap((folder) => ["write", "sync", "rename"].map((call) => `${call} ${folder}`));
+  expect([...kinds]).toEqual(expect.arrayContaining([...expected, "rename manifest", "remove log", "remove index"]));
+}, 3_600_000);
+
+test("a power cut after a kill loses nothing that the next process showed or acknowledged", async () => {
+  const random = seeded(101);
+  const [disk, history] = [await created(random), new History()];
+  const kills = await atEveryPoint(disk, history, "kill", () => session(disk, history, random, 2));
+  for (const { point, disk, history } of kills) {
+    disk.slow = false;
+    const store = await driverOn(disk).open(options, random(3) === 0 ? "read" : "write");
+    await history.check(store);
+    await assertWhole({ point: `a read after a kill at ${point}`, disk: disk.cut(), history: history.copy() });
+    await store.close();
+  }
+});
+
+test("a failed write or sync stops the store, and a restart and a power cut then lose nothing", async () => {
+  let failing = 0;
+  for (let reached = true; reached; failing++) {
+    const random = seeded(7);
+    const [disk, history] = [await created(random), new History()];
+    const store = await driverOn(disk).open(options, "write");
+    let failed = "";
+    let seen = 0;
+    const syncsAfter = [];
+    disk.atPoint = (point) => {
+      if (failed === point) syncsAfter.push(point);
+      if (seen++ !== failing || point.startsWith("synced")) return;
+      failed = point;
+      throw disk.fail(point.startsWith("sync") ? "EIO" : "ENOSPC", point);
+    };
+    const work = history.work(store, random, 3).then(() => store.compact());
+    const outcome = await work.catch(({ code }) => code);
+    reached = seen > failing;
+    expect(outcome, failed).toBe(failed ? "ledger_stopped" : undefined);
+    if (failed) await expect(history.append(store, "task/late", random)).rejects.toMatchObject({ code: outcome });
+    seen = Number.NaN;
+    await store.close();
+    if (failed.startsWith("sync ")) expect(syncsAfter, "a failed sync is never tried again").toEqual([]);
+
+    const restarted = disk.kill();
+    restarted.slow = false;
+    await session(restarted, history, random, 0);
+    await assertWhole({ point: `the end, after a failed ${failed}`, disk: restarted.cut(), history });
+  }
+  expect(failing).toBeGreaterThan(80);
+});
+
+test("a power cut in a restore or a repair leaves a ledger that the same command mends", async () => {
+  const random = seeded(5);
+  const [healthy, history] = [await created(random), new History()];
+  await session(healthy, history, random, 2);
+  await driverOn(healthy).backup(options, "/backup");
+  const index = async (disk) => (await disk.list("/home/ledger/index")).map((name) => `/home/ledger/index/${name}`);
+  const ways = {
+    restore: (disk) => driverOn(disk).restore(options, "/backup"),
+    repair: (disk) => driverOn(disk).repair(options),
+  };
+  for (const [name, mend] of Object.entries(ways)) {
+    const harmed = healthy.cut();
+    for (const path of [...(await index(harmed)), "/home/ledger/manifest"]) await harmed.remove(path);
+    await (await harmed.open("/home/ledger", "read")).sync();
+    const cuts = await atEveryPoint(harmed, history, "cut", () => mend(harmed));
+    await assertWhole(cuts.at(-1));
+    for (const cut of cuts) {
+      await mend(cut.disk);
+      await assertWhole({ ...cut, point: `${cut.point} in a ${name}`, disk: cut.disk.cut() });
+    }
+  }
+});
+
+test("a disk that ignores syncs does lose commits here", async () => {
+  const random = seeded(3);
+  const [disk, history] = [await created(random), new History()];
+  const open = disk.open;
+  const idle = { syncData: async () => {}, syncDataNow: () => {} };
+  disk.open = async (...given) => ({ ...(await open(...given)), ...idle });
+  await expect(cutEverywhere({ disk, history }, random, 1)).rejects.toThrow(/After a power cut/);
+});
