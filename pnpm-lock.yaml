@@ -35,6 +35,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      resolve.exports:
+        specifier: ^2.0.4
+        version: 2.0.4
       semver:
         specifier: ^7.8.6
         version: 7.8.6
@@ -69,9 +72,15 @@ importers:
       '@docket-agent/judge-model':
         specifier: workspace:0.1.0
         version: link:../plugins/judge-model
+      '@docket-agent/judge-typesafe':
+        specifier: workspace:0.1.0
+        version: link:../plugins/judge-typesafe
       '@docket-agent/ledger-file':
         specifier: workspace:0.1.0
         version: link:../plugins/ledger-file
+      '@docket-agent/provider-ai-sdk':
+        specifier: workspace:0.1.0
+        version: link:../plugins/provider-ai-sdk
       '@docket-agent/provider-openai':
         specifier: workspace:0.1.0
         version: link:../plugins/provider-openai
@@ -1173,6 +1182,10 @@ packages:
     resolution: {integrity: sha512-qYg9KP24dD5qka9J47d0aVky0N+b4fTU89LN9iDnjB5waksiC49rvMB0PrUJQGoTmH50XPiqOvAjDfaijGxYZw==}
     engines: {node: '>=8'}
 
+  resolve.exports@2.0.4:
+    resolution: {integrity: sha512-zepuGL0ulf+nt+XaFrlKeaiTJeyPFPLLY62+ncq1/VTHBdt3HsfXOH60priZ6tnXQozdGcDeIF5JVTanvIcYWQ==}
+    engines: {node: '>=10'}
+
   reusify@1.1.0:
     resolution: {integrity: sha512-g6QUff04oZpHs0eG5p83rFLhHeV00ug/Yf9nZM6fLeUrPguBTkTQOdpAWWspMh55TZfVQDPaN3NQJfbVRAxdIw==}
     engines: {iojs: '>=1.0.0', node: '>=0.10.0'}
@@ -2225,6 +2238,8 @@ snapshots:
       - bare-url
 
   resolve-from@5.0.0: {}
+
+  resolve.exports@2.0.4: {}
 
   reusify@1.1.0: {}
 

@@ -29,6 +29,8 @@ export interface Cost {
   readonly ms: number;
   readonly usage?: Usage | undefined;
   readonly servedBy?: string | undefined;
+  /** A judge's model, where the intent could not name it. */
+  readonly model?: string | undefined;
 }
 
 /** Saved before the call that it names is made. */
@@ -67,7 +69,7 @@ export type Result = Cost &
     | ({ readonly type: "judge_answered"; readonly step: number; readonly judge: string } & Judgment)
     | { readonly type: "judge_failed"; readonly step: number; readonly judge: string; readonly reason: Reason }
     /** A result that came after the operator had changed what it was about. Counted, never applied. */
-    | { readonly type: "discarded"; readonly result: string }
+    | { readonly type: "discarded"; readonly step?: number | undefined; readonly result: string }
   );
 
 /** What the strategy and the rules decided. */
@@ -83,6 +85,8 @@ export type Decision =
   /** `wakeAt` is when the host looks again by itself. */
   | { readonly type: "blocked"; readonly reason: Reason; readonly wakeAt?: number | undefined }
   | { readonly type: "woken" }
+  /** The task is back in the queue: it waits for its turn, or for a host. */
+  | { readonly type: "paused" }
   | { readonly type: "completed" };
 
 export type EventBody = BookEvent | Intent | Result | Decision;

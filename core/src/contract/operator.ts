@@ -63,8 +63,11 @@ type ById<More = unknown> = { readonly id: string } & More;
 
 /** Everything an operator can ask or order. An order is durable before it is answered. */
 export interface Operator {
-  /** Validates all before it saves any. A key that is already taken gives its task back. */
-  submit(input: { readonly tasks: readonly TaskInput[] }): Promise<TaskDetail[]>;
+  /**
+   * Validates all before it saves any. A key that is already taken gives its task back. With a random `attempt`,
+   * a call whose answer was lost can be made again without doubling its tasks.
+   */
+  submit(input: { readonly tasks: readonly TaskInput[]; readonly attempt?: string | undefined }): Promise<TaskDetail[]>;
   /** Newest first. */
   list(input: {
     readonly limit?: number | undefined;
@@ -76,6 +79,8 @@ export interface Operator {
   events(
     input: ById<{ readonly from?: number | undefined; readonly waitMs?: number | undefined }>,
   ): Promise<{ events: TaskEvent[]; revision: number; status: TaskStatus }>;
+  /** Answers once the task is completed, cancelled or blocked, or else after `waitMs`. */
+  wait(input: ById<{ readonly waitMs: number }>): Promise<TaskDetail>;
   cancel(input: ById): Promise<TaskDetail>;
   /** Goes on from where the task blocked. */
   retry(input: ById): Promise<TaskDetail>;

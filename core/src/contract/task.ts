@@ -2,7 +2,7 @@ import type { ReasonCode } from "./errors.js";
 import type { Tier } from "./model.js";
 
 export type TaskStatus = "queued" | "running" | "blocked" | "completed" | "cancelled";
-export type StepStatus = "pending" | "running" | "judging" | "blocked" | "completed";
+export type StepStatus = "pending" | "running" | "judging" | "blocked" | "completed" | "cancelled";
 
 export interface Reason {
   readonly code: ReasonCode;

@@ -1,0 +1,31 @@
+import type { Brief, Evidence, Judge } from "../contract/judge.js";
+import type { Question, Role } from "../contract/model.js";
+import type { Strategy } from "../contract/strategy.js";
+import type { Draft } from "../task/draft.js";
+import type { Model } from "../worker/model.js";
+import type { AdmittedCall } from "../worker/toolbox.js";
+import type { Runtime } from "./runtime.js";
+
+/** What holds a slot and has at most one call open: a step by its number, or the strategy's question. */
+export type Lane = number;
+export const questionLane: Lane = 0;
+
+/** Something to perform once its intent is durable. */
+export type Call = { readonly lane: Lane } & (
+  | { readonly type: "ask"; readonly role: Role; readonly model: Model; readonly question: Question }
+  | { readonly type: "turn"; readonly model: Model }
+  | { readonly type: "tool"; readonly admitted: AdmittedCall }
+  | { readonly type: "judge"; readonly judge: Judge; readonly brief: Brief; readonly evidence: Evidence }
+);
+
+/** One round of deciding, which ends in one commit. */
+export interface Round {
+  readonly draft: Draft;
+  readonly runtime: Runtime;
+  /** The installed strategy with the task's id, whatever its version. */
+  readonly strategy: Strategy | undefined;
+  /** Gathers the calls whose intents the draft holds. */
+  readonly calls: Call[];
+  /** True if the lane holds a slot or gets one now. */
+  takeSlot(lane: Lane): boolean;
+}

@@ -1,0 +1,141 @@
+import { codedError } from "../contract/errors.js";
+import type { TaskEvent } from "../contract/events.js";
+import type { Claim, LargeValue, LedgerStore, StreamHead, StreamState } from "../contract/ledger.js";
+import type { TaskSummary } from "../contract/operator.js";
+import type { Clock } from "../contract/plugin.js";
+import { Draft } from "../task/draft.js";
+import { summaryOf } from "../task/present.js";
+import { reduce } from "../task/reduce.js";
+import { blankTask, isLive, isOver, type Task } from "../task/state.js";
+import { decode, encode } from "./codec.js";
+
+export const taskKind = "task";
+export const streamOf = (id: string): string => `${taskKind}/${id}`;
+export const idIn = ({ stream }: StreamHead): string => stream.slice(taskKind.length + 1);
+
+/** A task that somebody in this process is using. */
+interface Held {
+  holders: number;
+  task: Task | undefined;
+  /** The summary last written, to write the next only if it differs. */
+  summary: string | undefined;
+  /** Changes to one task take turns. */
+  last: Promise<unknown>;
+}
+
+export interface ChangeOptions {
+  /** A worker's claim. */
+  readonly claim?: Claim;
+  /** Try the change on a blank task first, and read the ledger only if the task turns out to exist. */
+  readonly create?: boolean;
+}
+
+export class Fenced extends Error {}
+
+/** Tasks on top of a ledger store: folds events into tasks, and commits changes to them. */
+export class Journal {
+  readonly store: LedgerStore;
+  readonly #clock: Clock;
+  readonly #held = new Map<string, Held>();
+  readonly #listeners: ((task: Task, byWorker: boolean) => void)[] = [];
+
+  constructor(store: LedgerStore, clock: Clock) {
+    this.store = store;
+    this.#clock = clock;
+  }
+
+  /** The listener runs after each commit, and must not throw. */
+  onCommit(listener: (task: Task, byWorker: boolean) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Keeps the task in memory until `letGo`. */
+  hold(id: string): Held {
+    let held = this.#held.get(id);
+    if (!held) {
+      held = { holders: 0, task: undefined, summary: undefined, last: Promise.resolve() };
+      this.#held.set(id, held);
+    }
+    held.holders++;
+    return held;
+  }
+
+  letGo(id: string): void {
+    const held = this.#held.get(id);
+    if (held && --held.holders === 0) this.#held.delete(id);
+  }
+
+  async read(id: string): Promise<Task> {
+    return this.#held.get(id)?.task ?? this.change(id, () => {});
+  }
+
+  /** Commits what `decide` adds, and resolves once that is durable. After a conflict `decide` runs again. */
+  change(id: string, decide: (draft: Draft) => void, options: ChangeOptions = {}): Promise<Task> {
+    const held = this.hold(id);
+    const commit = () => this.#commit(id, held, decide, options);
+    const result = held.last.then(commit, commit);
+    held.last = result;
+    return result;
+  }
+
+  async events(id: string, from: number): Promise<{ head: StreamHead; events: TaskEvent[] }> {
+    const found = await this.store.read(streamOf(id), from);
+    if (!found) throw codedError("task_not_found", `There is no task ${id}. See: docket list`);
+    return { head: found.head, events: await decode(found.events, this.store) };
+  }
+
+  async summary(head: StreamHead): Promise<TaskSummary> {
+    return head.damage === undefined ? JSON.parse(head.summary) : summaryOf(await this.read(idIn(head)));
+  }
+
+  async #commit(id: string, held: Held, decide: (draft: Draft) => void, { claim, create }: ChangeOptions) {
+    try {
+      let task = held.task ?? (create ? blankTask(id) : await this.#load(id, held));
+      for (;;) {
+        const draft = new Draft(task, this.#clock.now());
+        decide(draft);
+        if (draft.events.length === 0) return task;
+        const values: LargeValue[] = [];
+        const events = draft.events.map((event) => encode(event, values));
+        const state = stateOf(draft.task);
+        const unchanged = state.summary === held.summary && isLive(draft.task);
+        const append = { stream: streamOf(id), expected: task.revision, claim, events, values };
+        const result = await this.store.append(unchanged ? append : { ...append, state });
+        if (result === "fenced") throw new Fenced(`Another worker has taken task ${id} over.`);
+        if (result === "committed") {
+          held.task = draft.task;
+          held.summary = state.summary;
+          for (const listener of this.#listeners) listener(draft.task, claim !== undefined);
+          return draft.task;
+        }
+        task = await this.#load(id, held);
+      }
+    } finally {
+      this.letGo(id);
+    }
+  }
+
+  async #load(id: string, held: Held): Promise<Task> {
+    const { head, events } = await this.events(id, 0);
+    const task = events.reduce(reduce, blankTask(id));
+    held.task = head.damage === undefined || task.standing.status === "cancelled" ? task : damaged(task, head.damage);
+    held.summary = head.summary;
+    return held.task;
+  }
+}
+
+function damaged(task: Task, damage: string): Task {
+  const message = `A repair set part of this task's record aside (${damage}). Work may have been done that it no longer shows, so look at the workspace before you submit it again.`;
+  return { ...task, standing: { status: "blocked", reason: { code: "record_damaged", message } } };
+}
+
+export function wakeTimeOf(task: Task): number | null {
+  if (task.standing.status === "blocked") return task.standing.wakeAt ?? null;
+  return isLive(task) ? task.createdAt : null;
+}
+
+const stateOf = (task: Task): StreamState => ({
+  summary: JSON.stringify(summaryOf(task)),
+  wakeAt: wakeTimeOf(task),
+  finished: isOver(task),
+});

@@ -1,0 +1,89 @@
+import { failureOf } from "../contract/errors.js";
+import type { ToolCall } from "../contract/model.js";
+import type { Reason } from "../contract/task.js";
+import { evidenceOf, jsonBytes, leastEvidenceBytes } from "../task/evidence.js";
+import { type NextInCheck, nextInCheck } from "../task/judging.js";
+import { bounds, overBudget } from "../task/rules.js";
+import { isActive, type Step } from "../task/state.js";
+import { notConfigured } from "../worker/model.js";
+import type { Round } from "./call.js";
+
+/** Takes an active step as far as it goes without a call: to its next intent, a pass or a block. */
+export function moveStep(round: Round, number: number): void {
+  const { draft } = round;
+  for (;;) {
+    const step = draft.step(number);
+    if (step.open || !isActive(step)) return;
+    const { revision } = draft.task;
+    const reason = moveOnce(round, step);
+    if (reason) draft.add({ type: "step_blocked", step: number, reason });
+    if (draft.task.revision === revision) return;
+  }
+}
+
+/** Each of these returns the reason when the step must block. */
+function moveOnce(round: Round, step: Step): Reason | undefined {
+  const { phase } = step;
+  if (phase.name === "thinking") return callModel(round, step, phase.cutOffs);
+  if (phase.name === "acting") return callTool(round, step, phase.calls[0] as ToolCall);
+  let next: NextInCheck;
+  try {
+    next = nextInCheck(round.draft.task, step, round.runtime);
+  } catch (thrown) {
+    return { code: "judge_failed", message: `A judge failed before it was asked: ${failureOf(thrown).message}` };
+  }
+  if (next.type === "ask") return callJudge(round, step, next);
+  if (next.type !== "wait") round.draft.add(next);
+  return undefined;
+}
+
+function callModel({ draft, runtime, calls, takeSlot }: Round, step: Step, cutOffs: number): Reason | undefined {
+  const { number, tier } = step;
+  const model = runtime.models[tier];
+  if (!model) return notConfigured(tier);
+  if (cutOffs >= bounds.cutOffs) {
+    const message = `${model.name} ran into its output limit ${cutOffs} times in a row. Raise roles.${tier}.maxOutputTokens.`;
+    return { code: "model_unavailable", message };
+  }
+  const spentOut = overBudget(draft.task, true);
+  if (spentOut || !takeSlot(number)) return spentOut;
+  draft.add({ type: "model_called", step: number, model: model.name });
+  calls.push({ type: "turn", lane: number, model });
+  return undefined;
+}
+
+function callTool({ draft, runtime, calls, takeSlot }: Round, { number }: Step, call: ToolCall): Reason | undefined {
+  const spentOut = overBudget(draft.task, false);
+  if (spentOut || !takeSlot(number)) return spentOut;
+  const admitted = runtime.toolbox.admit(call, draft.task.entry.authority);
+  if ("outcome" in admitted) {
+    draft.add({ type: "tool_returned", step: number, ms: 0, ...admitted });
+  } else {
+    draft.add({ type: "tool_called", step: number, tool: call.name, access: admitted.access });
+    calls.push({ type: "tool", lane: number, admitted });
+  }
+  return undefined;
+}
+
+function callJudge(
+  { draft, runtime, calls, takeSlot }: Round,
+  step: Step,
+  { judge, brief, before }: Extract<NextInCheck, { type: "ask" }>,
+): Reason | undefined {
+  const { callsModel, maxInputBytes } = judge;
+  const spentOut = overBudget(draft.task, callsModel);
+  if (spentOut || !takeSlot(step.number)) return spentOut;
+  const { final } = brief;
+  const room = maxInputBytes === undefined ? Number.POSITIVE_INFINITY : maxInputBytes - jsonBytes(brief);
+  // A second opinion is not told the first.
+  const findings = before.flatMap(({ judge, verdict, reason }) => (verdict === "completed" ? { judge, reason } : []));
+  const evidence = evidenceOf(draft.task, step, { final, findings, maxBytes: Math.min(room, runtime.evidenceBytes) });
+  if (!evidence) {
+    const limit = maxInputBytes === undefined ? "" : ` The ${judge.id} judge takes ${maxInputBytes} in all.`;
+    const message = `The task and its step take ${jsonBytes(brief)} bytes and are never cut, and the evidence needs at least ${leastEvidenceBytes} of its ${runtime.evidenceBytes}.${limit} No request was sent.`;
+    return { code: "input_too_large", message };
+  }
+  draft.add({ type: "judge_called", step: step.number, judge: judge.id, final, callsModel });
+  calls.push({ type: "judge", lane: step.number, judge, brief, evidence });
+  return undefined;
+}

@@ -1,0 +1,140 @@
+import { setMaxListeners } from "node:events";
+import type { Result } from "../contract/events.js";
+import type { Claim } from "../contract/ledger.js";
+import type { Strategy } from "../contract/strategy.js";
+import type { Draft } from "../task/draft.js";
+import { isLive, type Task } from "../task/state.js";
+import { advance, record, recover } from "./advance.js";
+import { type Call, type Lane, questionLane } from "./call.js";
+import { type Journal, streamOf } from "./journal.js";
+import { perform } from "./perform.js";
+import type { Runtime } from "./runtime.js";
+import type { Slots } from "./slots.js";
+import { TaskSlots } from "./task-slots.js";
+
+/**
+ * How a run stops. Each starts no further call. `handOver` waits for those under way; `drain` waits only for tool
+ * calls, since the rest can be made again; `abort` waits for none.
+ */
+export type Stop = "handOver" | "drain" | "abort";
+
+/** One task while this host works on it: decide, commit, perform, and again. */
+export class Run {
+  readonly #id: string;
+  readonly #journal: Journal;
+  readonly #runtime: Runtime;
+  readonly #isAttended: () => boolean;
+  readonly #slots: TaskSlots;
+  readonly #underWay = new Set<Lane>();
+  /** Calls that have ended, with no result if they were stopped. */
+  #ended: { lane: Lane; result: Result | undefined }[] = [];
+  readonly #requests = new AbortController();
+  readonly #tools = new AbortController();
+  #stopping = false;
+  #nudged = true;
+  #failure: { thrown: unknown } | undefined;
+  #wake: (() => void) | undefined;
+
+  /** The caller has taken one slot for the run. */
+  constructor(id: string, journal: Journal, runtime: Runtime, pool: Slots, isAttended: () => boolean) {
+    this.#id = id;
+    this.#journal = journal;
+    this.#runtime = runtime;
+    this.#isAttended = isAttended;
+    this.#slots = new TaskSlots(pool, () => this.nudge());
+    setMaxListeners(0, this.#requests.signal, this.#tools.signal);
+  }
+
+  /** Something outside the run's own calls has changed. */
+  nudge(): void {
+    this.#nudged = true;
+    this.#wake?.();
+  }
+
+  stop(how: Stop): void {
+    this.#stopping = true;
+    if (how !== "handOver") this.#requests.abort();
+    if (how === "abort") this.#tools.abort();
+    this.nudge();
+  }
+
+  /** Resolves when the task needs no worker or the run has stopped; with no task if another worker has it. */
+  async work(): Promise<Task | undefined> {
+    const { store } = this.#journal;
+    let claim: Claim | undefined;
+    this.#journal.hold(this.#id);
+    try {
+      claim = await store.claim(streamOf(this.#id));
+      if (!claim) return undefined;
+      const { entry } = await this.#journal.read(this.#id);
+      return await this.#loop(claim, await this.#runtime.strategy(entry.strategy.id));
+    } finally {
+      if (this.#underWay.size > 0) this.stop("abort");
+      this.#slots.releaseAll();
+      this.#journal.letGo(this.#id);
+      if (claim) await store.release(claim);
+    }
+  }
+
+  async #loop(claim: Claim, strategy: Strategy | undefined): Promise<Task> {
+    for (;;) {
+      if (this.#failure) throw this.#failure.thrown;
+      const ended = this.#ended;
+      const news = this.#nudged || ended.some(({ lane, result }) => lane === questionLane || isFailure(result));
+      this.#ended = [];
+      this.#nudged = false;
+      for (const { lane } of ended) this.#underWay.delete(lane);
+
+      let calls: Call[] = [];
+      const decide = (draft: Draft) => {
+        for (const { lane, result } of ended) if (result) record(draft, lane, result);
+        calls = this.#decide(draft, strategy, news);
+      };
+      const task = await this.#journal.change(this.#id, decide, { claim });
+
+      for (const call of calls) this.#start(call, task);
+      if (task.standing.status === "cancelled" && !this.#tools.signal.aborted) this.stop("abort");
+      this.#slots.settle(task, this.#isAttended());
+      if (this.#nudged || this.#ended.length > 0) continue;
+      if (this.#underWay.size === 0 && !this.#slots.wanted) return task;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+  }
+
+  #decide(draft: Draft, strategy: Strategy | undefined, news: boolean): Call[] {
+    const slots = this.#slots;
+    const calls: Call[] = [];
+    const askAgain = news || slots.wanted;
+    let heldBack = false;
+    const takeSlot = (lane: Lane) => {
+      heldBack = this.#stopping;
+      return !heldBack && slots.take(lane, draft.task);
+    };
+    slots.wanted = false;
+    recover(draft, (lane) => this.#underWay.has(lane));
+    advance({ draft, runtime: this.#runtime, strategy, calls, takeSlot }, askAgain, () => heldBack || slots.wanted);
+    slots.wanted &&= isLive(draft.task);
+    const isIdle = calls.length === 0 && this.#underWay.size === 0;
+    if (isIdle && draft.task.standing.status === "running") draft.add({ type: "paused" });
+    return calls;
+  }
+
+  #start(call: Call, task: Task): void {
+    const { lane } = call;
+    const { signal } = call.type === "tool" ? this.#tools : this.#requests;
+    const end = (result?: Result) => {
+      this.#ended.push({ lane, result });
+      this.#wake?.();
+    };
+    this.#underWay.add(lane);
+    perform(call, task, this.#runtime, { signal, interactive: this.#isAttended() }).then(end, (thrown) => {
+      if (!signal.aborted) this.#failure = { thrown };
+      end();
+    });
+  }
+}
+
+const isFailure = (result: Result | undefined) =>
+  result === undefined || result.type === "model_failed" || result.type === "judge_failed";

@@ -1,0 +1,23 @@
+import type { Clock } from "../contract/plugin.js";
+import type { Strategy } from "../contract/strategy.js";
+import type { Bench } from "../task/judging.js";
+import type { Task } from "../task/state.js";
+import type { Models } from "../worker/model.js";
+import type { Secrets } from "../worker/secrets.js";
+import type { Toolbox } from "../worker/toolbox.js";
+
+/** Everything that running a task takes from the host. */
+export interface Runtime extends Bench {
+  /** Loads the strategy on first use. Undefined when it is not installed. */
+  strategy(id: string): Promise<Strategy | undefined>;
+  readonly models: Models;
+  readonly toolbox: Toolbox;
+  readonly secrets: Secrets;
+  readonly clock: Clock;
+  /** What plugins add to a starting step's system text. */
+  workerContext(task: Task): string | undefined;
+  readonly capacity: number;
+  readonly retryDelayMs: number;
+  readonly recheckDelayMs: number;
+  readonly evidenceBytes: number;
+}

@@ -1,0 +1,50 @@
+import { pino } from "pino";
+import { codedError } from "../contract/errors.js";
+import type { LedgerDriver } from "../contract/ledger.js";
+import type { Host } from "../contract/plugin.js";
+import { systemClock } from "./clock.js";
+import { type Config, loadConfig } from "./config.js";
+import { createHttpClient, type OwnedHttpClient } from "./http-client.js";
+import { Plugins } from "./plugins.js";
+import { validate } from "./validate.js";
+import { coreVersion } from "./version.js";
+
+export interface HomeOptions {
+  /** The absolute path of Docket's home. */
+  readonly home: string;
+  /** The folders of the installed plugins. A later one replaces an earlier one with the same package name. */
+  readonly plugins: readonly string[];
+  readonly env: NodeJS.ProcessEnv;
+  /** Used where the config names none. */
+  readonly logLevel?: "info" | "warn" | "silent";
+}
+
+/** What every use of a home starts from. Nothing is imported or opened yet. */
+export interface Base {
+  readonly config: Config;
+  readonly plugins: Plugins;
+  readonly helpers: Omit<Host, "hooks"> & { readonly http: OwnedHttpClient };
+}
+
+export function loadBase({ home, plugins, env, logLevel = "warn" }: HomeOptions, ledgerOnly: boolean): Base {
+  const config = loadConfig(home, env, ledgerOnly);
+  const { settings, secrets } = config;
+  const log = pino(
+    { level: settings.log.level ?? logLevel, base: null },
+    { write: (line) => process.stderr.write(secrets.mask(line)) },
+  );
+  const roles = structuredClone(settings.roles) as Host["roles"];
+  const helpers = { coreVersion, home, roles, log, http: createHttpClient(env), clock: systemClock, error: codedError };
+  return { config, helpers, plugins: new Plugins(plugins, config, helpers) };
+}
+
+export interface ConfiguredLedger {
+  readonly driver: LedgerDriver;
+  readonly options: unknown;
+}
+
+export async function ledgerOf({ config, plugins }: Base): Promise<ConfiguredLedger> {
+  const { store, ...own } = config.settings.ledger;
+  const driver = await plugins.configured("ledgerStores", store, ["ledger", "store"]);
+  return { driver, options: validate(driver.options, own, config.source, { at: ["ledger"], otherKeys: ["store"] }) };
+}

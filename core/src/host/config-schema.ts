@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { duration, id, word } from "../contract/fields.js";
+import { type Role, roles, thinkingLevels } from "../contract/model.js";
+
+const positive = z.coerce.number("must be a number").int().positive();
+const dollars = z.number().nonnegative();
+const level = z.union([z.number(), z.string()]);
+
+const priority = z
+  .strictObject({
+    header: z.string().min(1).optional(),
+    field: z.string().min(1).optional(),
+    interactive: level.default(0),
+    background: level.default(10),
+  })
+  .refine(({ header, field }) => header !== undefined || field !== undefined, "needs a header or a field");
+
+/** The keys of a provider that are the host's. Its type validates the rest. */
+export const providerKeys = {
+  type: id,
+  timeout: duration.prefault("10m"),
+  maxConcurrent: positive.optional(),
+  priority: priority.optional(),
+};
+
+const modelHint = "write provider/model, such as local/qwen3:8b";
+
+const role = z.preprocess(
+  (value) => (typeof value === "string" ? { model: value } : value),
+  z.strictObject({
+    model: z
+      .string(modelHint)
+      .trim()
+      .regex(/^[^/]+\/.+$/, modelHint),
+    thinking: z.preprocess((value) => (value === false ? "off" : value), word(thinkingLevels)).optional(),
+    maxInputBytes: positive.default(400_000),
+    maxOutputTokens: positive.optional(),
+    /** US dollars per million tokens. */
+    prices: z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() }).optional(),
+  }),
+);
+
+const roleKeys = Object.fromEntries(roles.map((name) => [name, role.optional()]));
+
+export const configSchema = z.strictObject({
+  providers: z.record(z.string(), z.looseObject(providerKeys)).default({}),
+  roles: z.strictObject(roleKeys as Record<Role, z.ZodOptional<typeof role>>).default({}),
+  dispatcher: z
+    .strictObject({
+      strategy: id.default("direct"),
+      capacity: positive.max(10_000).default(4),
+      retryDelay: duration.prefault("1s"),
+      drainTimeout: duration.prefault("20s"),
+    })
+    .prefault({}),
+  judges: z.array(id).min(1, "needs at least one judge").default(["checks", "model"]),
+  judging: z
+    .strictObject({
+      secondOpinion: id.optional(),
+      evidenceBytes: positive.min(4000).default(24_000),
+      recheckDelay: duration.prefault("30s"),
+    })
+    .prefault({}),
+  ledger: z.looseObject({ store: id.default("file") }).prefault({}),
+  log: z.strictObject({ level: word(["debug", "info", "warn", "error", "silent"]).optional() }).prefault({}),
+  plugins: z.record(z.string(), z.unknown()).default({}),
+});
+
+export type Settings = z.output<typeof configSchema>;
+export type ProviderSettings = Settings["providers"][string];
+export type RoleSettings = z.output<typeof role>;

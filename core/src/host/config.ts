@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { codedError } from "../contract/errors.js";
+import { isSecretName, Secrets } from "../worker/secrets.js";
+import { configSchema, type Settings } from "./config-schema.js";
+import { type Path, parseYaml, readText, type Source } from "./source.js";
+import { faultAt, validate } from "./validate.js";
+
+const maxConfigBytes = 1024 * 1024;
+
+export interface Config {
+  readonly settings: Settings;
+  readonly source: Source;
+  readonly secrets: Secrets;
+}
+
+export const configFile = (home: string): string => join(home, "docket.yaml");
+
+/**
+ * Reads `docket.yaml` and fills in its `${NAME}` references. With `ledgerOnly`, a section that needs an unset
+ * variable is left out unless it is the ledger's, so that reading tasks takes no model key.
+ */
+export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boolean): Config {
+  const file = configFile(home);
+  if (!existsSync(file)) {
+    throw codedError("config_invalid", `There is no config at ${file}. Run "docket init", or name a home with --home.`);
+  }
+  const source = parseYaml(readText(file, maxConfigBytes, "config_invalid"), file, "config_invalid");
+  const secrets = new Secrets(env);
+  const unset: { path: Path; name: string }[] = [];
+
+  const fill = (value: unknown, path: Path): unknown => {
+    if (Array.isArray(value)) return value.map((item, index) => fill(item, [...path, index]));
+    if (typeof value === "object" && value !== null) {
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, [...path, key])]));
+    }
+    if (typeof value !== "string") return value;
+    const isSecret = isSecretName(String(path.at(-1)));
+    const filled = value.replace(/\$(\$?)\{([A-Za-z_]\w*)\}/g, (reference, escaped, name: string) => {
+      if (escaped) return reference.slice(1);
+      const found = env[name]?.trim();
+      if (!found) unset.push({ path, name });
+      else if (isSecret || isSecretName(name)) secrets.add(name, found);
+      return found ?? "";
+    });
+    if (isSecret) secrets.add(path.join("."), filled);
+    if (URL.canParse(filled)) secrets.add(`the password in ${path.join(".")}`, new URL(filled).password);
+    return filled;
+  };
+
+  const filled = fill(source.value ?? {}, []) as Record<PropertyKey, unknown>;
+  const needed = unset.filter(({ path }) => !ledgerOnly || String(path[0]).toLowerCase() === "ledger");
+  if (needed.length > 0) {
+    const faults = needed.map(({ path, name }) => faultAt(source, path, `${name} is not set. Export it first.`));
+    throw codedError("config_invalid", faults.join("\n"));
+  }
+  for (const { path } of unset) delete filled[path[0] ?? ""];
+  return { settings: validate(configSchema, filled, source), source, secrets };
+}

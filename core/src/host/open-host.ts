@@ -1,0 +1,102 @@
+import type { Logger } from "pino";
+import { failureOf } from "../contract/errors.js";
+import type { Operator } from "../contract/operator.js";
+import { Dispatcher } from "../dispatcher/dispatcher.js";
+import { Journal } from "../dispatcher/journal.js";
+import type { Stop } from "../dispatcher/run.js";
+import { createOperator } from "../operator/operator.js";
+import { listen } from "../operator/socket-server.js";
+import { Watchers } from "../operator/watchers.js";
+import type { Task } from "../task/state.js";
+import { assemble } from "./assemble.js";
+import { type HomeOptions, ledgerOf, loadBase } from "./base.js";
+
+export interface HostOptions extends HomeOptions {
+  /** `read` changes nothing. `order` records orders on saved tasks. `work` also takes tasks in, and can run them. */
+  readonly mode: "read" | "order" | "work";
+  /** Called while another process holds the ledger. Opening is tried again if it resolves to true. */
+  readonly whileLocked?: () => Promise<boolean>;
+}
+
+export interface OpenHost {
+  readonly operator: Operator;
+  /** Rejects when the host cannot go on. It never resolves. */
+  readonly failed: Promise<never>;
+  /** Answers other commands on the home's socket. */
+  listen(): Promise<void>;
+  /** Runs every task, and the plugins' services. Until then, only attended tasks run. */
+  serve(): Promise<void>;
+  /** Resolves when no task is running or waiting for a slot. */
+  idle(): Promise<void>;
+  /** Stops the workers. A `drain` turns into an `abort` at the configured deadline. */
+  stop(how: Stop): Promise<void>;
+  /** Waits for the calls under way, then gives up the socket and the ledger. */
+  close(): Promise<void>;
+}
+
+/** Validates the config and its plugins first, and only then opens the ledger. */
+export async function openHost(options: HostOptions): Promise<OpenHost> {
+  const { mode, home, env, whileLocked } = options;
+  const base = loadBase(options, mode !== "work");
+  const { config, plugins, helpers } = base;
+  const [parts, ledger] = await Promise.all([mode === "work" ? assemble(base, env) : undefined, ledgerOf(base)]);
+  const openStore = () => ledger.driver.open(ledger.options, mode === "read" ? "read" : "write");
+  let store: Awaited<ReturnType<typeof openStore>> | undefined;
+  while (!store) {
+    store = await openStore().catch(async (thrown) => {
+      if (failureOf(thrown).code === "ledger_locked" && (await whileLocked?.())) return undefined;
+      throw thrown;
+    });
+  }
+
+  const journal = new Journal(store, helpers.clock);
+  const watchers = new Watchers(journal);
+  const working = parts && { intake: parts.intake, dispatcher: new Dispatcher(journal, parts.runtime) };
+  const dispatcher = working?.dispatcher;
+  const operator = createOperator({ journal, watchers, secrets: config.secrets, working });
+  journal.onCommit((task) => {
+    plugins.hooks.taskChanged(task);
+    logSettled(task, helpers.log);
+  });
+
+  const stoppers: (() => Promise<void>)[] = [];
+  let closing: Promise<void> | undefined;
+  const shutDown = async () => {
+    await dispatcher?.stop("handOver");
+    watchers.close();
+    await Promise.allSettled(stoppers.map((stop) => stop()));
+    await Promise.all([journal.store.close(), helpers.http.close()]);
+  };
+
+  return {
+    operator,
+    failed: dispatcher?.failed ?? new Promise(() => {}),
+    async listen() {
+      try {
+        stoppers.push(await listen(home, operator));
+      } catch (thrown) {
+        helpers.log.warn(`No other command can give orders while this host runs: ${failureOf(thrown).message}`);
+      }
+    },
+    async serve() {
+      for (const service of await plugins.all("services")) stoppers.push(await service.start(operator));
+      await dispatcher?.serve();
+    },
+    idle: async () => dispatcher?.idle(),
+    async stop(how) {
+      const { drainTimeout } = config.settings.dispatcher;
+      const deadline = how === "drain" ? setTimeout(() => dispatcher?.stop("abort"), drainTimeout) : undefined;
+      await dispatcher?.stop(how);
+      clearTimeout(deadline);
+    },
+    close() {
+      closing ??= shutDown();
+      return closing;
+    },
+  };
+}
+
+function logSettled({ id, standing }: Task, log: Logger): void {
+  if (standing.status === "queued" || standing.status === "running") return;
+  log.info({ task: id, ...standing }, `task ${standing.status}`);
+}

@@ -1,0 +1,119 @@
+import { pathToFileURL } from "node:url";
+import * as z from "zod";
+import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
+import type { Host, Plugin, Provided } from "../contract/plugin.js";
+import { withDeadline } from "../worker/deadline.js";
+import type { Config } from "./config.js";
+import { incompatibility, type Manifest, readManifest } from "./manifest.js";
+import { RuntimeHookSet } from "./runtime-hooks.js";
+import { configSchemaOf, idOf, type Kind, kinds, type Registered, runtimeHooks, setUp, type Taps } from "./set-up.js";
+import type { Path } from "./source.js";
+import { faultAt, suggest, validate } from "./validate.js";
+
+const loadTimeoutMs = 15_000;
+
+/** The installed plugins. Each is imported when something that it provides is first needed. */
+export class Plugins {
+  readonly hooks = new RuntimeHookSet();
+  readonly #manifests: readonly Manifest[];
+  readonly #owners = new Map<string, Manifest>();
+  readonly #loading = new Map<Manifest, Promise<Registered>>();
+  readonly #config: Config;
+  readonly #helpers: Omit<Host, "hooks">;
+
+  /** A later folder replaces an earlier one with the same package name. */
+  constructor(folders: readonly string[], config: Config, helpers: Omit<Host, "hooks">) {
+    this.#config = config;
+    this.#helpers = helpers;
+    this.#manifests = [...new Map(folders.map(readManifest).map((each) => [each.name, each])).values()];
+    for (const manifest of this.#manifests) {
+      for (const key of kinds.flatMap((kind) => manifest.provides[kind].map((id) => `${kind}: ${id}`))) {
+        const other = this.#owners.get(key);
+        if (other)
+          throw codedError("plugin_invalid", `${other.name} and ${manifest.name} both provide ${key}. Remove one.`);
+        this.#owners.set(key, manifest);
+      }
+    }
+  }
+
+  ids(kind: Kind): string[] {
+    return this.#manifests.flatMap(({ provides }) => provides[kind]);
+  }
+
+  async find<K extends Kind>(kind: K, id: string): Promise<Provided[K] | undefined> {
+    const owner = this.#owners.get(`${kind}: ${id}`);
+    const items: Provided[K][] = owner ? (await this.#load(owner))[kind] : [];
+    return items.find((item) => idOf(item) === id);
+  }
+
+  /** What the config names at `at`. */
+  async configured<K extends Kind>(kind: K, id: string, at: Path): Promise<Provided[K]> {
+    const found = await this.find(kind, id);
+    if (found) return found;
+    const message = `no installed plugin provides "${id}". ${suggest(id, this.ids(kind))}`;
+    throw codedError("config_invalid", faultAt(this.#config.source, at, message));
+  }
+
+  async all<K extends Kind>(kind: K): Promise<Provided[K][]> {
+    return Promise.all(this.ids(kind).map((id) => this.configured(kind, id, [])));
+  }
+
+  /** Loads each plugin that taps a run-time hook, so that no veto is ever missed, and each that has a config section. */
+  async loadAlwaysNeeded(): Promise<void> {
+    const { settings, source } = this.#config;
+    const sections = this.#manifests.map(({ section }) => section);
+    const stray = Object.keys(settings.plugins).find((name) => !sections.includes(name));
+    if (stray !== undefined) {
+      const message = `no such plugin is installed. ${suggest(stray, sections)}`;
+      throw codedError("config_invalid", faultAt(source, ["plugins", stray], message));
+    }
+    // One at a time, so that taps are in the same order at every start.
+    for (const manifest of this.#manifests) {
+      if (manifest.provides.hooks.length > 0 || manifest.section in settings.plugins) await this.#load(manifest);
+    }
+  }
+
+  #load(manifest: Manifest): Promise<Registered> {
+    const loading = this.#loading.get(manifest) ?? this.#import(manifest);
+    this.#loading.set(manifest, loading);
+    return loading;
+  }
+
+  async #import(manifest: Manifest): Promise<Registered> {
+    const { name, version, entry, section } = manifest;
+    const unfit = incompatibility(manifest, this.#helpers.coreVersion);
+    if (unfit) throw codedError("plugin_incompatible", unfit);
+    const { settings, source } = this.#config;
+    const log = this.#helpers.log.child({ plugin: section });
+    try {
+      const { registered, taps } = await withDeadline(loadTimeoutMs, undefined, async () => {
+        const plugin: Plugin | undefined = (await import(pathToFileURL(entry).href)).default;
+        if (typeof plugin?.setup !== "function") throw new Error("Its default export is not { name, setup }.");
+        const schema = configSchemaOf(plugin) ?? z.strictObject({});
+        const config = validate(schema, settings.plugins[section] ?? {}, source, { at: ["plugins", section] });
+        return setUp(plugin, { ...this.#helpers, log }, config);
+      });
+      assertAsDeclared(manifest, registered, taps);
+      this.hooks.add(taps, log);
+      return registered;
+    } catch (thrown) {
+      const { code, message } = failureOf(thrown);
+      if (isCommandCode(code) && code !== "internal") throw thrown;
+      throw codedError("plugin_invalid", `The plugin ${name} ${version} failed to load: ${message}`);
+    }
+  }
+}
+
+/** What is imported, and when, follows the manifest, so a plugin must do exactly what that says. */
+export function assertAsDeclared({ provides }: Manifest, registered: Registered, taps: Taps): void {
+  const tapped = runtimeHooks.filter((hook) => taps[hook].length > 0);
+  const pairs = [
+    ...kinds.map((kind) => [kind, provides[kind], registered[kind].map(idOf)] as const),
+    ["hooks", provides.hooks, [...new Set([...provides.hooks, ...tapped])]] as const,
+  ];
+  for (const [key, declared, actual] of pairs) {
+    const [said, done] = [declared, actual].map((ids) => JSON.stringify(ids.toSorted()));
+    if (said !== done)
+      throw new Error(`Its package.json has ${said} in docket.provides.${key}, and it set up ${done}.`);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Logger } from "pino";
+import { AsyncSeriesBailHook, SyncHook } from "tapable";
+import { codedError, failureOf } from "../contract/errors.js";
+import type { CallView } from "../contract/plugin.js";
+import type { TaskView } from "../contract/task.js";
+import { clip } from "../task/clip.js";
+import { viewOf } from "../task/present.js";
+import type { Task } from "../task/state.js";
+import type { Veto } from "../worker/toolbox.js";
+import type { Taps } from "./set-up.js";
+
+const maxSectionLength = 8192;
+
+/** The hooks that run while tasks do. Each tap is wrapped, so that it can do only what its hook allows. */
+export class RuntimeHookSet {
+  readonly #workerContext = new SyncHook<[TaskView, string, string[]]>(["task", "workspace", "sections"]);
+  /** It stops at the first refusal. No tap can answer "allow", so none can overrule another. */
+  readonly #beforeToolCall = new AsyncSeriesBailHook<[CallView], string | undefined>(["call"]);
+  readonly #taskChanged = new SyncHook<[TaskView]>(["task"]);
+
+  add(taps: Taps, log: Logger): void {
+    for (const { name, listener } of taps.workerContext) {
+      this.#workerContext.tap(name, (task, workspace, sections) => {
+        try {
+          const section = listener(task, workspace);
+          if (section) sections.push(clip(section, maxSectionLength));
+        } catch (thrown) {
+          throw codedError("plugin_failed", `${name} could not prepare the step: ${failureOf(thrown).message}`);
+        }
+      });
+    }
+    for (const { name, listener } of taps.beforeToolCall) {
+      this.#beforeToolCall.tapPromise(name, async (call) => {
+        const why = await (async () => listener(call))().catch((thrown) => failureOf(thrown).message);
+        return why === undefined ? undefined : `${name} vetoed the call: ${why}`;
+      });
+    }
+    for (const { name, listener } of taps.taskChanged) {
+      this.#taskChanged.tap(name, (task) => {
+        (async () => listener(task))().catch((err) => log.warn({ err, tap: name }, "a taskChanged tap failed"));
+      });
+    }
+  }
+
+  workerContext(task: Task): string | undefined {
+    if (!this.#workerContext.isUsed()) return undefined;
+    const sections: string[] = [];
+    this.#workerContext.call(viewOf(task), task.entry.authority.workspace, sections);
+    return sections.join("\n\n") || undefined;
+  }
+
+  get veto(): Veto | undefined {
+    return this.#beforeToolCall.isUsed() ? (call) => this.#beforeToolCall.promise(call) : undefined;
+  }
+
+  taskChanged(task: Task): void {
+    if (this.#taskChanged.isUsed()) this.#taskChanged.call(viewOf(task));
+  }
+}

@@ -1,0 +1,53 @@
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { codedError, failureOf } from "../contract/errors.js";
+import { limits, type TaskInput, taskInput } from "../contract/submission.js";
+import { parseYaml, readText, type Source } from "./source.js";
+import { tidy, validate } from "./validate.js";
+
+const maxBytes = { one: 4 * 1024 * 1024, many: 128 * 1024 * 1024 };
+
+/** Checks a task where it was written, so that a fault can name its place. */
+export function checkTask(source: Source): TaskInput {
+  if (Array.isArray(source.value) || typeof source.value !== "object" || source.value === null) {
+    const advice = 'Write one task, as in "task: Fix the failing test", or one JSON task a line in a .jsonl file.';
+    throw codedError("input_invalid", `${source.locate([])}: This is not a task. ${advice}`);
+  }
+  validate(taskInput, source.value, source);
+  return tidy(taskInput, source.value) as TaskInput;
+}
+
+function jsonLines(lines: readonly string[], file: string): Source[] {
+  return lines.flatMap((line, index) => {
+    if (line.trim() === "") return [];
+    const place = `${file}:${index + 1}`;
+    try {
+      return { code: "input_invalid", value: JSON.parse(line), locate: () => place };
+    } catch (thrown) {
+      throw codedError("input_invalid", `${place}: This line is not JSON: ${failureOf(thrown).message}`);
+    }
+  });
+}
+
+/**
+ * One task in YAML or JSON, or many in JSON Lines. A relative `workspace` is taken from the file's own folder, so
+ * the file means the same wherever it is submitted from.
+ */
+export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean } {
+  const text = readText(file, maxBytes.many, "input_invalid");
+  // No single YAML or JSON document has a whole object on each of its first two lines.
+  const many = /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text);
+  if (!many && text.length > maxBytes.one) {
+    throw codedError("input_invalid", `${file} is past the limit of ${maxBytes.one} bytes for one task.`);
+  }
+  const sources = many ? jsonLines(text.split("\n"), file) : [parseYaml(text, file, "input_invalid")];
+  if (sources.length === 0 || sources.length > limits.tasksPerSubmit) {
+    const range = `A file holds from 1 to ${limits.tasksPerSubmit}.`;
+    throw codedError("input_invalid", `${file} has ${sources.length} tasks. ${range}`);
+  }
+  const tasks = sources.map(checkTask).map((task) => {
+    const workspace = task.workspace?.trim().replace(/^~(?=\/|$)/, homedir());
+    return workspace === undefined ? task : { ...task, workspace: resolve(dirname(file), workspace) };
+  });
+  return { tasks, many };
+}

@@ -1,0 +1,45 @@
+import { codedError } from "../contract/errors.js";
+import type { HttpClient } from "../contract/http.js";
+import type { Transport } from "../contract/model.js";
+import { Slots } from "../dispatcher/slots.js";
+import type { CallOptions } from "../worker/model.js";
+import type { ProviderSettings } from "./config-schema.js";
+
+type Outgoing = Parameters<Transport>[0];
+
+/** Gives a provider's transport for one call, with what no model output or plugin may set bound into it. */
+export type BindTransport = (limit: { role: string; maxInputBytes: number }, options: CallOptions) => Transport;
+
+export function transportsFor({ timeout, maxConcurrent, priority }: ProviderSettings, http: HttpClient): BindTransport {
+  const queue = maxConcurrent === undefined ? undefined : new Slots(maxConcurrent);
+  return ({ role, maxInputBytes }, { signal, interactive, timeoutMs = timeout }) =>
+    async (given) => {
+      const request = priority ? scheduled(given, priority, interactive) : given;
+      const { url, method, headers, body = "", maxBytes, stream } = request;
+      // A character is at most three bytes, so most bodies need no counting.
+      if (body.length * 3 > maxInputBytes && Buffer.byteLength(body) > maxInputBytes) {
+        const sizes = `It takes ${Buffer.byteLength(body)} bytes, and roles.${role}.maxInputBytes is ${maxInputBytes}`;
+        throw codedError("input_too_large", `${sizes}, so it was not sent.`);
+      }
+      const send = () => http.send({ url, method, headers, body: request.body, maxBytes, stream, timeoutMs, signal });
+      if (!queue) return send();
+      // The timeout starts in `send`, so time in the queue does not count against it.
+      await queue.take(interactive, signal);
+      return send().finally(() => queue.release());
+    };
+}
+
+function scheduled(
+  request: Outgoing,
+  priority: NonNullable<ProviderSettings["priority"]>,
+  interactive: boolean,
+): Outgoing {
+  const level = interactive ? priority.interactive : priority.background;
+  const headers = priority.header ? { ...request.headers, [priority.header]: `${level}` } : request.headers;
+  if (!priority.field || request.body === undefined) return { ...request, headers };
+  const withField = (holder: Record<string, unknown> = {}, [key = "", ...rest]: string[]): object => ({
+    ...holder,
+    [key]: rest.length > 0 ? withField(holder[key] as Record<string, unknown>, rest) : level,
+  });
+  return { ...request, headers, body: JSON.stringify(withField(JSON.parse(request.body), priority.field.split("."))) };
+}

@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { codedError } from "../contract/errors.js";
+import { text } from "../contract/fields.js";
+import { limits, taskInput } from "../contract/submission.js";
+
+/** What each operation takes. A query gives its numbers and flags as text. */
+
+const id = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9]{1,64}$/, "is not a task id; see: docket list");
+const count = z.coerce.number().int().nonnegative();
+const waitMs = count.max(300_000);
+
+export const inputs = {
+  submit: z.object({ tasks: z.array(taskInput).min(1).max(limits.tasksPerSubmit), attempt: z.uuid().optional() }),
+  list: z.object({
+    limit: count.min(1).max(1000).default(20),
+    cursor: z.string().max(1000).optional(),
+    unfinished: z.union([z.boolean(), z.stringbool()]).optional(),
+  }),
+  byId: z.object({ id }),
+  events: z.object({ id, from: count.default(0), waitMs: waitMs.default(0) }),
+  wait: z.object({ id, waitMs }),
+  accept: z.object({ id, note: text(limits.lineLength) }),
+  resolve: z.object({ id, happened: z.boolean() }),
+  clarify: z.object({ id, text: text(limits.taskLength) }),
+  attend: z.object({ id, waiting: z.boolean() }),
+};
+
+export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const lines = parsed.error.issues.slice(0, 10).map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
+  throw codedError("input_invalid", `${lines.join("\n")}\nNothing was changed.`);
+}

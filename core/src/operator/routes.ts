@@ -1,0 +1,21 @@
+import type { Operator } from "../contract/operator.js";
+
+export type Operation = keyof Operator;
+
+/** The operator API over HTTP. A GET takes its input from the query, and a POST from a JSON body. */
+export const routes: { readonly [Name in Operation]: readonly [method: "GET" | "POST", path: string] } = {
+  submit: ["POST", "/v1/batches"],
+  list: ["GET", "/v1/tasks"],
+  show: ["GET", "/v1/tasks/:id"],
+  events: ["GET", "/v1/tasks/:id/events"],
+  wait: ["GET", "/v1/tasks/:id/wait"],
+  cancel: ["POST", "/v1/tasks/:id/cancel"],
+  retry: ["POST", "/v1/tasks/:id/retry"],
+  recheck: ["POST", "/v1/tasks/:id/recheck"],
+  accept: ["POST", "/v1/tasks/:id/accept"],
+  resolve: ["POST", "/v1/tasks/:id/resolve"],
+  clarify: ["POST", "/v1/tasks/:id/clarify"],
+  attend: ["POST", "/v1/tasks/:id/attend"],
+  status: ["GET", "/v1/status"],
+  compact: ["POST", "/v1/ledger/compact"],
+};

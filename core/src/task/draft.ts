@@ -1,0 +1,27 @@
+import type { EventBody, TaskEvent } from "../contract/events.js";
+import { reduce } from "./reduce.js";
+import type { Step, Task } from "./state.js";
+
+/** The events of one commit as they are gathered, and the task as it will stand once they are saved. */
+export class Draft {
+  readonly events: TaskEvent[] = [];
+  task: Task;
+  readonly now: number;
+
+  constructor(task: Task, now: number) {
+    this.task = task;
+    this.now = now;
+  }
+
+  add(body: EventBody): void {
+    const event = { at: this.now, ...body };
+    this.task = reduce(this.task, event);
+    this.events.push(event);
+  }
+
+  step(number: number): Step {
+    const step = this.task.steps[number - 1];
+    if (!step) throw new Error(`Task ${this.task.id} has no step ${number}.`);
+    return step;
+  }
+}

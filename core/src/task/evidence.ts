@@ -1,0 +1,86 @@
+import { createHash } from "node:crypto";
+import type { Brief, Evidence, RecordedCall } from "../contract/judge.js";
+import { clip } from "./clip.js";
+import { passedSteps, type Step, type Task } from "./state.js";
+
+/** With less room than this, cut evidence would say nothing. */
+export const leastEvidenceBytes = 2000;
+const leastTextLength = 120;
+
+export const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+export function briefOf(task: Task, step: Step, final: boolean): Brief {
+  const { outcomes, checks } = task.entry;
+  const served = (step.plan.outcomes ?? []).flatMap((number) => outcomes[number - 1] ?? []);
+  const { number, plan } = step;
+  return {
+    task: task.entry.task,
+    clarifications: task.clarifications,
+    outcomes,
+    checks,
+    step: { number, of: task.steps.length, task: plan.task, evidence: plan.evidence, outcomes: served },
+    final,
+  };
+}
+
+/** The host's record for one check, within `maxBytes` as JSON. Undefined if too little of it would be left. */
+export function evidenceOf(
+  task: Task,
+  step: Step,
+  check: { readonly final: boolean; readonly findings: Evidence["findings"]; readonly maxBytes: number },
+): Evidence | undefined {
+  const earlier = check.final ? task.steps.flatMap((other) => (other === step ? [] : other.record)) : [];
+  const whole: Evidence = {
+    report: step.report ?? "",
+    calls: [...earlier, ...step.record],
+    callsLeftOut: 0,
+    passedSteps: passedSteps(task),
+    findings: check.findings,
+  };
+  if (jsonBytes(whole) <= check.maxBytes) return whole;
+  return check.maxBytes < leastEvidenceBytes ? undefined : shrink(whole, check.maxBytes);
+}
+
+/** First every text gets shorter, the telling ones least. Only then do calls go, the least telling first. */
+function shrink(whole: Evidence, maxBytes: number): Evidence | undefined {
+  const isTelling = (call: RecordedCall, index: number) =>
+    call.outcome !== "succeeded" || index >= whole.calls.length - 3;
+  const ranked = whole.calls
+    .map((call, index) => ({ call, index, weight: isTelling(call, index) ? 4 : 1 }))
+    .sort((a, b) => b.weight - a.weight || b.index - a.index);
+  let kept = Math.min(ranked.length, Math.floor(maxBytes / 100));
+  let length = Math.floor(maxBytes / 4);
+  for (;;) {
+    const calls = ranked
+      .slice(0, kept)
+      .sort((a, b) => a.index - b.index)
+      .map(({ call, weight }) => ({
+        ...call,
+        arguments: clip(call.arguments, length * weight),
+        output: clip(call.output, length * weight),
+      }));
+    const evidence: Evidence = {
+      report: clip(whole.report, length * 4),
+      calls,
+      callsLeftOut: ranked.length - kept,
+      passedSteps: whole.passedSteps.map(({ step, task, report }) => ({
+        step,
+        task: clip(task, length),
+        report: clip(report, length),
+      })),
+      findings: whole.findings.map(({ judge, reason }) => ({ judge, reason: clip(reason, length * 4) })),
+    };
+    if (jsonBytes(evidence) <= maxBytes) return evidence;
+    if (length > leastTextLength) length = Math.floor(length * 0.8);
+    else if (kept > 1) kept = Math.floor(kept * 0.8);
+    else return undefined;
+  }
+}
+
+/** Equal for two reports when the second adds nothing: the same words, and no call or result that is new. */
+export function evidenceDigest(task: Task, step: Step): string {
+  const calls = new Set(step.record.map(({ tool, arguments: input, output }) => `${tool}\0${input}\0${output}`));
+  const hash = createHash("sha256").update(`${task.clarifications.length}\0${step.report}`);
+  for (const call of calls) hash.update(`\0${call}`);
+  return hash.digest("hex").slice(0, 16);
+}

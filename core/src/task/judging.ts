@@ -1,0 +1,71 @@
+import type { ReasonCode } from "../contract/errors.js";
+import type { Decision } from "../contract/events.js";
+import type { Brief, Judge } from "../contract/judge.js";
+import { clip } from "./clip.js";
+import { briefOf, evidenceDigest } from "./evidence.js";
+import { bounds } from "./rules.js";
+import { hasPassed, type JudgeVerdict, type Step, type Task } from "./state.js";
+
+export interface Bench {
+  /** In the order in which they are asked. */
+  readonly judges: readonly Judge[];
+  /** Decides when another judge is inconclusive. */
+  readonly secondOpinion: Judge | undefined;
+}
+
+export type NextInCheck =
+  | { readonly type: "wait" }
+  | { readonly type: "ask"; readonly judge: Judge; readonly brief: Brief; readonly before: readonly JudgeVerdict[] }
+  | Extract<Decision, { type: "step_passed" | "step_returned" | "step_blocked" }>;
+
+const block = (step: Step, code: ReasonCode, message: string): NextInCheck => ({
+  type: "step_blocked",
+  step: step.number,
+  reason: { code, message: clip(message, 2000) },
+});
+
+const underCheck = ({ phase }: Step) => phase.name === "judging" && phase.final !== undefined;
+
+/** What happens next to a step whose worker has reported. This is the only place where a step passes. */
+export function nextInCheck(task: Task, step: Step, { judges, secondOpinion }: Bench): NextInCheck {
+  if (step.phase.name !== "judging") return { type: "wait" };
+  const { number, report, tier } = step;
+  if (step.phase.says === "blocked") return block(step, "worker_blocked", `Step ${number} cannot go on: ${report}`);
+  if (step.phase.says === "inadequate") {
+    return block(step, "worker_inadequate", `Step ${number} is beyond the ${tier} tier: ${report}`);
+  }
+
+  const others = task.steps.filter((other) => other !== step && !hasPassed(other));
+  const final = others.length === 0;
+  // Some check must come after all the others, to cover the whole task.
+  if (!final && !underCheck(step) && others.every(underCheck)) return { type: "wait" };
+
+  const brief = briefOf(task, step, final);
+  const before = step.phase.final === final ? step.verdicts : [];
+  const isDue = (judge: Judge) => !before.some((each) => each.judge === judge.id) && !judge.abstains?.(brief);
+  const last = before.at(-1);
+  if (last?.verdict === "inconclusive" && secondOpinion && isDue(secondOpinion)) {
+    return { type: "ask", judge: secondOpinion, brief, before };
+  }
+  if (last && last.verdict !== "completed") return rejected(task, step, last);
+  const judge = judges.find(isDue);
+  if (judge) return { type: "ask", judge, brief, before };
+  if (last) return { type: "step_passed", step: number };
+  const advice = "Add a judge that reviews every step, such as `model`, to `judges` in the config.";
+  return block(step, "judge_missing", `No judge had anything to examine for step ${number}. ${advice}`);
+}
+
+function rejected(task: Task, step: Step, { judge, verdict, reason }: JudgeVerdict): NextInCheck {
+  const found = `The ${judge} judge found step ${step.number}`;
+  if (verdict === "blocked") return block(step, "judge_blocked", `${found} blocked: ${reason}`);
+  if (verdict === "inconclusive") return block(step, "judge_inconclusive", `${found} inconclusive: ${reason}`);
+  const evidence = evidenceDigest(task, step);
+  if (step.rejected.includes(evidence)) {
+    return block(step, "no_progress", `${found} incomplete twice, on the same evidence: ${reason}`);
+  }
+  if (step.reopened || step.rejected.length >= bounds.corrections) {
+    const when = step.reopened ? "on a recheck" : `after ${bounds.corrections} corrections`;
+    return block(step, "step_incomplete", `${found} incomplete ${when}: ${reason}`);
+  }
+  return { type: "step_returned", step: step.number, missing: reason, evidence };
+}

@@ -1,0 +1,54 @@
+const secretName = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTHORIZATION/i;
+/** What people give a local server that wants no key. Masking these would only damage ordinary text. */
+const placeholder = /^(.{0,7}|lm-studio|not-needed|placeholder|sk-no-key-required)$/i;
+const marker = "[docket masked ";
+
+export const isSecretName = (name: string): boolean => secretName.test(name);
+
+/** The secrets that the host knows, and the rules that keep them out of records, prompts and commands. */
+export class Secrets {
+  readonly #env: NodeJS.ProcessEnv;
+  /** Value and name, longest value first, so that a secret inside another does not break the outer match. */
+  #known: (readonly [string, string])[] = [];
+
+  constructor(env: NodeJS.ProcessEnv) {
+    this.#env = env;
+  }
+
+  add(name: string, given: string): void {
+    const value = given.trim();
+    if (placeholder.test(value) || this.#known.some(([known]) => known === value)) return;
+    const forms = new Set([value, JSON.stringify(value).slice(1, -1)]);
+    const added = [...forms].map((form) => [form, name] as const);
+    this.#known = [...this.#known, ...added].sort(([a], [b]) => b.length - a.length);
+  }
+
+  /** Learns the values of the variables that a task was granted. */
+  addGranted(names: readonly string[]): void {
+    for (const name of names) this.add(name, this.#env[name] ?? "");
+  }
+
+  mask(text: string): string {
+    let masked = text;
+    for (const [value, name] of this.#known) masked = masked.replaceAll(value, () => `${marker}${name}]`);
+    return masked;
+  }
+
+  /** The name of a secret whose value is in the text. */
+  foundIn(text: string): string | undefined {
+    return this.#known.find(([value]) => text.includes(value))?.[1];
+  }
+
+  /** True when writing this text would put a mask where a secret was. */
+  holdsMask(text: string): boolean {
+    return this.#known.some(([, name]) => text.includes(`${marker}${name}]`));
+  }
+
+  /** The host's environment, less every secret that is not granted. */
+  environment(granted: readonly string[]): NodeJS.ProcessEnv {
+    const kept = Object.entries(this.#env).filter(
+      ([name, value = ""]) => granted.includes(name) || !(isSecretName(name) || this.foundIn(value)),
+    );
+    return Object.fromEntries(kept);
+  }
+}
