@@ -1,0 +1,33 @@
+import type { Judge, Plugin } from "@docket-agent/core";
+import * as z from "zod";
+
+/** A passing check's output is for the reviewer, who needs only its summary. */
+const passingTailLength = 600;
+
+const checksJudge = (timeoutMs: number): Judge => ({
+  id: "checks",
+  callsModel: false,
+  abstains: ({ final, checks }) => !final || checks.length === 0,
+  async judge({ checks }, _, { run }) {
+    const passed: string[] = [];
+    for (const check of checks) {
+      const { succeeded, ending, output } = await run(check, timeoutMs);
+      if (!succeeded) {
+        return { verdict: "incomplete", reason: `The check \`${check}\` failed (${ending}).\n${output}`.trim() };
+      }
+      const tail = output.length > passingTailLength ? `[… cut …]${output.slice(-passingTailLength)}` : output;
+      passed.push(`The check \`${check}\` passed.\n${tail}`.trim());
+    }
+    return { verdict: "completed", reason: passed.join("\n") };
+  },
+});
+
+const plugin: Plugin<{ timeout: number }> = {
+  name: "judge-checks",
+  config: ({ duration }) => z.strictObject({ timeout: duration.prefault("10m") }),
+  setup(host, { timeout }) {
+    host.hooks.judges.tap("judge-checks", (register) => register(checksJudge(timeout)));
+  },
+};
+
+export default plugin;
