@@ -1,0 +1,49 @@
+import { Command } from "commander";
+import { ownPackage } from "../installed.js";
+import { action } from "./action.js";
+import { addLedgerCommands } from "./ledger.js";
+import { addOrderCommands } from "./orders.js";
+import { addTaskCommands } from "./tasks.js";
+
+export function createProgram(): Command {
+  const program = new Command("docket")
+    .description("Runs tasks on language models, and counts no step until a judge has checked it.")
+    .usage("[options] <command>")
+    .version(ownPackage().version)
+    .option("--home <dir>", "Docket's home (default: DOCKET_HOME, else ~/.docket)")
+    .option("--json", "print one JSON value; all else goes to standard error")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  program.commandsGroup("Set up:");
+  program
+    .command("init")
+    .description("make a home: a config and an empty ledger")
+    .option("--base-url <url>", "the model server's address")
+    .option("--model <name>", "one model for every role")
+    .action(action(async (context, flags: object) => (await import("../commands/init.js")).init(context, flags)));
+  program
+    .command("demo")
+    .description("fix a failing test in an example, on a scripted model")
+    .action(action(async (context) => (await import("../commands/demo.js")).demo(context)));
+
+  addTaskCommands(program);
+  addOrderCommands(program);
+  program.commandsGroup("Look after the home:");
+  addLedgerCommands(program);
+
+  // Set last, since a subcommand inherits its parent's settings when it is made.
+  return program
+    .helpCommand(true)
+    .allowUnknownOption()
+    .argument("[words...]")
+    .action(
+      action(async (context, [name, ...args]: string[]) => {
+        if (name === undefined) return program.help({ error: true });
+        const { pluginCommand } = await import("../commands/plugin-command.js");
+        const builtIn = program.commands.map((command) => command.name());
+        return pluginCommand(context, name, args, builtIn);
+      }),
+    );
+}

@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+import type { TaskFlags } from "../commands/task-input.js";
+import { action, positiveNumber, repeated } from "./action.js";
+
+const inspect = () => import("../commands/inspect.js");
+const running = () => import("../commands/run.js");
+
+const takingATask = (command: Command) =>
+  command
+    .argument("[text]", "the task, in quotes")
+    .option("--file <file>", "one task in YAML or JSON, or many in JSON Lines")
+    .option("--workspace <dir>", "the folder to work in (default: the current one)")
+    .option("--strategy <id>", "how the task is cut into steps (default: the configured one)")
+    .option("--tier <tier>", "run every step on simple, medium or high")
+    .option("--check <command>", "must succeed before the task completes; repeatable", repeated)
+    .option("--outcome <text>", "a result that the judges must confirm; repeatable", repeated)
+    .option("--allow <command>", "an exact command that the worker may run; repeatable", repeated)
+    .option("--secret <name>", "a secret variable that commands get; repeatable", repeated)
+    .option("--key <key>", "submitting the same key again gives the same task");
+
+export function addTaskCommands(program: Command): void {
+  program.commandsGroup("Run tasks:");
+  takingATask(program.command("run"))
+    .description("submit a task and follow it in the foreground")
+    .action(
+      action(async (context, text: string | undefined, flags: TaskFlags) =>
+        (await running()).run(context, text, flags),
+      ),
+    );
+  takingATask(program.command("submit"))
+    .description("save a task for a host to run")
+    .action(
+      action(async (context, text: string | undefined, flags: TaskFlags) =>
+        (await import("../commands/submit.js")).submit(context, text, flags),
+      ),
+    );
+  program
+    .command("resume <task>")
+    .description("go on with a task in the foreground")
+    .action(action(async (context, id: string) => (await running()).resume(context, id)));
+  program
+    .command("serve")
+    .description("run every task, until stopped")
+    .option("--until-idle", "exit once no task can move")
+    .action(action(async (context, flags: object) => (await import("../commands/serve.js")).serve(context, flags)));
+
+  program.commandsGroup("Look at tasks:");
+  program
+    .command("list")
+    .description("list tasks, newest first")
+    .option("--limit <n>", "how many (default: 20, or all with --json)", positiveNumber)
+    .option("--unfinished", "leave out completed and cancelled tasks")
+    .action(action(async (context, flags: object) => (await inspect()).list(context, flags)));
+  program
+    .command("show <task>")
+    .description("show a task, its report and the files it changed")
+    .action(action(async (context, id: string) => (await inspect()).show(context, id)));
+  program
+    .command("logs <task>")
+    .description("show a task's audit trail")
+    .action(action(async (context, id: string) => (await inspect()).logs(context, id)));
+  program
+    .command("wait <task>")
+    .description("wait until a task is completed, cancelled or blocked")
+    .option("--timeout <seconds>", "give up after this long", positiveNumber)
+    .action(action(async (context, id: string, flags: object) => (await inspect()).wait(context, id, flags)));
+}

@@ -1,0 +1,47 @@
+import type { Script, ScriptedReply } from "@docket-agent/core/testing";
+
+export const testCommand = "node --test";
+
+const plan = {
+  steps: [
+    {
+      task: "Run the tests and say which one fails.",
+      tier: "simple",
+      reason: "A read-only check.",
+      evidence: "The output of the test command.",
+    },
+    {
+      task: "Fix slugify so that the tests pass.",
+      tier: "medium",
+      reason: "A bounded fix in known code.",
+      evidence: "An edit to slugify.js, and passing tests.",
+    },
+  ],
+};
+
+const call = (name: string, input: object): ScriptedReply => ({ calls: [{ name, input }] });
+const edit = (from: string, to: string) => call("edit_file", { path: "slugify.js", old_text: from, new_text: to });
+const report = (text: string) => `${text}\nSTEP-STATUS: complete`;
+
+const turns: Record<string, readonly ScriptedReply[]> = {
+  "scripted-small": [call("shell", { command: testCommand }), report('The test "drops punctuation" fails.')],
+  "scripted-medium": [
+    call("read_file", { path: "slugify.js" }),
+    // Half a fix and a false claim, for the check to catch.
+    edit("/\\s+/g", "/[^a-z0-9]+/g"),
+    report("Fixed. All the tests pass."),
+    edit('"-");', '"-").replace(/^-|-$/g, "");'),
+    call("shell", { command: testCommand }),
+    report("slugify now turns punctuation into hyphens and trims them from both ends. The tests pass."),
+  ],
+};
+
+export const models = ["scripted-small", "scripted-medium", "scripted-large"] as const;
+
+/** The planner and the reviewer share the medium model, and are told apart by the output that they must give. */
+export const demoScript: Script = ({ model, turn, body }) => {
+  const format = JSON.stringify(body.response_format ?? "");
+  if (format.includes('"plan"')) return JSON.stringify(plan);
+  if (format.includes('"verdict"')) return JSON.stringify({ verdict: "completed", reason: "A scripted verdict." });
+  return turns[model]?.[turn] ?? "The script has no more lines.\nSTEP-STATUS: blocked";
+};

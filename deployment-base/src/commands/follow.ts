@@ -1,0 +1,78 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Operator, TaskDetail } from "@docket-agent/core";
+import type { Context } from "../context.js";
+import { describeEvent } from "../render/event.js";
+import { type Session, withSession } from "../session.js";
+import { type Interruption, watchSignals } from "../signals.js";
+import { exitCodeFor, isSettled, printTasks } from "./outcome.js";
+
+export interface Followed {
+  /** Gives the tasks to follow. It must be safe to call again, on another host. */
+  begin(session: Session): Promise<readonly TaskDetail[]>;
+  /** Progress starts at each task's first event, not at its next one. */
+  readonly fromStart: boolean;
+  readonly many: boolean;
+}
+
+/**
+ * Runs tasks in the foreground, on the running host if there is one. When that host goes away, this process takes
+ * its place.
+ */
+export async function follow(context: Context, { begin, fromStart, many }: Followed): Promise<number> {
+  const seen = new Map<string, number>();
+  let signals: Interruption | undefined;
+  return withSession(context, "work", async (session) => {
+    const { operator, own } = session;
+    signals ??= watchSignals();
+    await own?.listen();
+    if (seen.size === 0) for (const { id, revision } of await begin(session)) seen.set(id, fromStart ? 0 : revision);
+    const ids = [...seen.keys()];
+    for (const id of ids) await operator.attend({ id, waiting: true });
+
+    const stop = new AbortController();
+    const narrated = narrate(context, operator, seen, stop.signal);
+    const exitCode = await Promise.race([narrated, signals.first, ...(own ? [own.failed] : [])]).finally(() =>
+      stop.abort(),
+    );
+    if (exitCode !== undefined) await leave(context, session, ids, signals);
+
+    const tasks: TaskDetail[] = [];
+    for (const id of ids) tasks.push(await operator.show({ id }));
+    context.say("");
+    printTasks(context, tasks, many);
+    const [left, more] = tasks.filter(({ status }) => !isSettled(status));
+    if (!left || exitCode === undefined) return exitCodeFor(tasks);
+    const resume = more ? "docket serve --until-idle" : `docket resume ${left.id}`;
+    const state = session.serving
+      ? "The serving host goes on with it. To follow it again"
+      : "Nothing is lost. To go on";
+    context.say(`\n${state}: ${context.command(resume)}`);
+    return exitCode;
+  });
+}
+
+async function narrate({ say }: Context, operator: Operator, seen: Map<string, number>, stop: AbortSignal) {
+  for (const id of seen.keys()) {
+    say(`Task ${id}`);
+    for (;;) {
+      const { events, revision, status } = await operator.events({ id, from: seen.get(id), waitMs: 60_000 });
+      if (stop.aborted) return undefined;
+      seen.set(id, revision);
+      for (const line of events.flatMap((event) => describeEvent(event) ?? [])) say(line);
+      if (isSettled(status)) break;
+      // Lets a burst of commits gather, and keeps a host that is closing from being asked in a tight loop.
+      await sleep(events.length > 0 ? 5 : 50);
+    }
+  }
+  return undefined;
+}
+
+async function leave(context: Context, { operator, own }: Session, ids: readonly string[], signals: Interruption) {
+  if (own) {
+    context.say("\nStopping. A command that is running may finish first; Ctrl-C again ends it.");
+    void signals.second.then(() => own.stop("abort"));
+    await own.stop("drain");
+  } else {
+    for (const id of ids) await operator.attend({ id, waiting: false });
+  }
+}

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TaskSummary } from "@docket-agent/core";
+import { codedError } from "@docket-agent/core/client";
+import type { Context } from "../context.js";
+import { describeEvent } from "../render/event.js";
+import { describeList } from "../render/task.js";
+import { withSession } from "../session.js";
+import { exitCodeFor, isSettled, printTasks, sayWhatContinues } from "./outcome.js";
+
+const pageSize = 20;
+
+export function list(context: Context, flags: { limit?: number; unfinished?: boolean }): Promise<void> {
+  const { unfinished, limit = context.json ? Number.POSITIVE_INFINITY : pageSize } = flags;
+  return withSession(context, "read", async ({ operator }) => {
+    const tasks: TaskSummary[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await operator.list({ unfinished, cursor, limit: Math.min(limit - tasks.length, 1000) });
+      tasks.push(...page.tasks);
+      cursor = page.next;
+    } while (cursor && tasks.length < limit);
+    context.print(tasks, () => (tasks.length > 0 ? describeList(tasks) : "No tasks."));
+    if (cursor && !context.json)
+      context.say(`There are more. See: ${context.command(`docket list --limit ${limit * 5}`)}`);
+  });
+}
+
+export function show(context: Context, id: string): Promise<void> {
+  return withSession(context, "read", async ({ operator, own }) => {
+    const task = await operator.show({ id });
+    printTasks(context, [task]);
+    if (own) sayWhatContinues(context, [task], false);
+  });
+}
+
+export function logs(context: Context, id: string): Promise<void> {
+  return withSession(context, "read", async ({ operator }) => {
+    const { events } = await operator.events({ id });
+    const lines = () =>
+      events.flatMap((event) => {
+        const time = new Date(event.at).toISOString();
+        return (describeEvent(event, 400)?.split("\n") ?? []).map((line) => `${time}  ${line}`);
+      });
+    context.print(events, () => lines().join("\n"));
+  });
+}
+
+/** Runs nothing. With no host it keeps looking, since one may be about to start. */
+export async function wait(context: Context, id: string, { timeout }: { timeout?: number }): Promise<number> {
+  const deadline = Date.now() + (timeout ?? Number.POSITIVE_INFINITY) * 1000;
+  for (let looks = 0; ; looks++) {
+    const task = await withSession(context, "read", async ({ operator, own }) => {
+      const waitMs = own ? 0 : Math.ceil(Math.max(0, Math.min(deadline - Date.now(), 60_000)));
+      const found = await operator.wait({ id, waitMs });
+      if (own && looks === 0) sayWhatContinues(context, [found], false);
+      return found;
+    });
+    if (isSettled(task.status)) {
+      printTasks(context, [task]);
+      return exitCodeFor([task]);
+    }
+    if (Date.now() >= deadline)
+      throw codedError("wait_timeout", `Task ${id} is still ${task.status} after ${timeout} s.`);
+    await sleep(Math.min(100 * (looks + 1), 1000));
+  }
+}

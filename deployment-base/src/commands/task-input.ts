@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import type { TaskInput } from "@docket-agent/core";
+import { codedError } from "@docket-agent/core/client";
+import { checkTask, readTaskFile } from "@docket-agent/core/host";
+import type { Context } from "../context.js";
+
+export interface TaskFlags {
+  readonly file?: string;
+  readonly workspace?: string;
+  readonly strategy?: string;
+  readonly tier?: string;
+  readonly key?: string;
+  readonly check?: string[];
+  readonly outcome?: string[];
+  readonly allow?: string[];
+  readonly secret?: string[];
+}
+
+export interface Submission {
+  readonly tasks: readonly TaskInput[];
+  /** The result is printed as a list. */
+  readonly many: boolean;
+}
+
+/** A flag that takes one value replaces the file's; a repeatable one adds to the file's list. */
+export function readSubmission({ cwd }: Context, text: string | undefined, flags: TaskFlags): Submission {
+  const { file, workspace, strategy, tier, key } = flags;
+  if ((text === undefined) === (file === undefined)) {
+    throw codedError(
+      "usage",
+      'Give the task either as text in quotes or with --file, as in: docket run "Fix the test"',
+    );
+  }
+  const { tasks, many } =
+    file === undefined ? { tasks: [{ task: text ?? "" }], many: false } : readTaskFile(resolve(cwd, file));
+  if (many && key !== undefined) throw codedError("usage", 'One --key cannot name many tasks. Give each line a "key".');
+  if (workspace?.trim() === "") throw codedError("usage", "--workspace is empty. Name a folder, or leave it out.");
+  const lists = { checks: flags.check, outcomes: flags.outcome, allow: flags.allow, secrets: flags.secret };
+  const withFlags = (task: TaskInput) => {
+    const added = Object.entries(lists).map(([name, items = []]) => [
+      name,
+      [...(task[name as keyof typeof lists] ?? []), ...items],
+    ]);
+    const value = {
+      ...task,
+      ...Object.fromEntries(added),
+      workspace: resolve(cwd, workspace ?? task.workspace ?? "."),
+      strategy: strategy ?? task.strategy,
+      tier: tier ?? task.tier,
+      key: key ?? task.key,
+    };
+    return checkTask({ code: "input_invalid", value, locate: () => "" });
+  };
+  return { tasks: tasks.map(withFlags), many };
+}

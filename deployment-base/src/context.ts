@@ -1,0 +1,46 @@
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { asJson, harmless } from "./render/text.js";
+
+export interface GlobalOptions {
+  readonly home?: string | undefined;
+  readonly json?: boolean | undefined;
+}
+
+/** One run of the command: where it is, and how it speaks. */
+export interface Context {
+  readonly home: string;
+  /** The caller's folder. */
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly json: boolean;
+  /** Prints the command's one result on standard output. */
+  print(value: unknown, text: () => string): void;
+  /** Tells the person something, on standard error. */
+  say(text: string): void;
+  /** A `docket …` command as this caller would have to type it. */
+  command(line: string): string;
+}
+
+/** npm runs a script in its package's folder. `INIT_CWD` is stale once something else has changed folder since. */
+function callersFolder(env: NodeJS.ProcessEnv): string {
+  const movedSince = env.npm_package_json !== undefined && dirname(env.npm_package_json) !== process.cwd();
+  return env.INIT_CWD && !movedSince ? env.INIT_CWD : process.cwd();
+}
+
+const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+export function createContext({ home: given, json = false }: GlobalOptions, env = process.env): Context {
+  const cwd = callersFolder(env);
+  const home = resolve(cwd, given || env.DOCKET_HOME || join(homedir(), ".docket"));
+  const start = `${env.DOCKET_COMMAND ?? "docket"}${given ? ` --home ${quoted(home)}` : ""}`;
+  return {
+    home,
+    cwd,
+    env,
+    json,
+    print: (value, text) => void process.stdout.write(`${json ? asJson(value) : harmless(text())}\n`),
+    say: (text) => void process.stderr.write(`${harmless(text)}\n`),
+    command: (line) => line.replace(/^docket/, () => start),
+  };
+}

@@ -1,0 +1,1 @@
+export { bundledPlugins } from "./installed.js";

@@ -1,0 +1,46 @@
+import type { StepDetail, TaskDetail, TaskSummary } from "@docket-agent/core";
+import type { Context } from "../context.js";
+import { count, indented, oneLine, table } from "./text.js";
+
+function describeStep(step: StepDetail, index: number): string {
+  const on = step.model ? `${step.tier}, ${step.model}` : step.tier;
+  return [
+    `  ${index + 1}. ${step.status} [${on}] ${oneLine(step.task)}`,
+    ...step.verdicts.map(({ judge, verdict, reason }) => `     judge ${judge}: ${verdict}. ${oneLine(reason)}`),
+    ...(step.override === null ? [] : [`     override by the operator: ${oneLine(step.override, 300)}`]),
+  ].join("\n");
+}
+
+function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd, workingMs }: TaskDetail["usage"]): string {
+  const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
+  const tokens = `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en-US")} out`;
+  return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}`;
+}
+
+export function describeTask(task: TaskDetail, { command }: Context): string {
+  const { id, status, reason, steps, result, filesChanged } = task;
+  const list = (title: string, items: readonly string[]) =>
+    items.length > 0 && [title, ...items.map((item) => `  ${oneLine(item, 300)}`)].join("\n");
+  const parts = [
+    `Task ${id} is ${status}: ${oneLine(task.title)}\nIn ${task.workspace}, by ${task.strategy}`,
+    list("Clarifications", task.clarifications),
+    list("Outcomes", task.outcomes),
+    steps.length > 0 && ["Steps", ...steps.map(describeStep)].join("\n"),
+    task.usage.modelCalls > 0 && describeUsage(task.usage),
+    result !== null && `Report\n${indented(result || "(The worker gave none.)")}`,
+    list("Files changed", filesChanged) || (status === "completed" && "No files changed."),
+    reason && `Blocked (${reason.code})\n${indented(reason.message)}\nNext: ${command(reason.next)}`,
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+export function describeList(tasks: readonly TaskSummary[]): string {
+  const rows = tasks.map(({ id, status, reason, steps, createdAt, title }) => [
+    id,
+    reason ? `${status} (${reason.code})` : status,
+    steps.length > 0 ? `${steps.filter((step) => step.status === "completed").length}/${steps.length}` : "-",
+    createdAt.slice(0, 16).replace("T", " "),
+    oneLine(title, 60),
+  ]);
+  return table([["ID", "STATUS", "STEPS", "CREATED (UTC)", "TASK"], ...rows]);
+}

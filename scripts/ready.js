@@ -1,0 +1,32 @@
+// Installs and builds whatever is out of date. It runs before anything is installed, so it is plain JavaScript.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+/**
+ * Output goes to standard error, since `npm start -- --json …` owns standard output.
+ * @param {string} command
+ * @param {string[]} args
+ */
+function run(command, args) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2] });
+  if (status === 0) return;
+  console.error(`${command} ${args.join(" ")} failed. ${error?.message ?? ""}`);
+  process.exit(1);
+}
+
+const lock = readFileSync(`${root}pnpm-lock.yaml`, "utf8");
+const installedLock = `${root}node_modules/.installed-lock.yaml`;
+if (!existsSync(installedLock) || readFileSync(installedLock, "utf8") !== lock) {
+  const flags = [
+    "--frozen-lockfile",
+    "--loglevel=info",
+    "--reporter=append-only",
+    "--config.confirmModulesPurge=false",
+  ];
+  run("npx", ["--yes", "--loglevel=error", "pnpm@10.34.9", "install", ...flags]);
+  writeFileSync(installedLock, lock);
+}
+run(`${root}node_modules/.bin/tsc`, ["--build"]);
