@@ -59,6 +59,16 @@ async function cutEverywhere({ disk, history }, random, rounds) {
   return cuts;
 }
 
+/** The next process commits once, and the power fails before any checkpoint can write the same data again. */
+async function restartThenCut({ point, disk, history }, random) {
+  disk.slow = false;
+  const store = await fileDriver({ home: "/home", disk }).open(options, "write");
+  await history.check(store);
+  await history.append(store, "task/restarted", random);
+  for (const cut of [disk.cut(), disk.cut()]) await assertWhole({ point, disk: cut, history: history.copy() });
+  await store.close();
+}
+
 test("a power cut at any write point loses no acknowledged commit, and no ledger is refused", async () => {
   const kinds = new Set();
   let cuts = 0;
@@ -84,11 +94,12 @@ test("a power cut after a kill loses nothing that the next process showed or ack
   const [disk, history] = [await created(random), new History()];
   const kills = await atEveryPoint(disk, history, "kill", () => session(disk, history, random, 2));
   for (const { point, disk, history } of kills) {
-    disk.slow = false;
-    const store = await driverOn(disk).open(options, random(3) === 0 ? "read" : "write");
-    await history.check(store);
-    await assertWhole({ point: `a read after a kill at ${point}`, disk: disk.cut(), history: history.copy() });
-    await store.close();
+    if (point.startsWith("write /home/ledger/log/0")) {
+      const [beside, shown] = [disk.kill(), history.copy()];
+      await shown.check(await driverOn(beside).open(options, "read"));
+      await assertWhole({ point: `a read after a kill at ${point}`, disk: beside.cut(), history: shown });
+    }
+    await restartThenCut({ point: `a restart after a kill at ${point}`, disk, history }, random);
   }
 });
 
@@ -116,10 +127,7 @@ test("a failed write or sync stops the store, and a restart and a power cut then
     await store.close();
     if (failed.startsWith("sync ")) expect(syncsAfter, "a failed sync is never tried again").toEqual([]);
 
-    const restarted = disk.kill();
-    restarted.slow = false;
-    await session(restarted, history, random, 0);
-    await assertWhole({ point: `the end, after a failed ${failed}`, disk: restarted.cut(), history });
+    await restartThenCut({ point: `a restart after a failed ${failed}`, disk: disk.kill(), history }, random);
   }
   expect(failing).toBeGreaterThan(80);
 });

@@ -3,9 +3,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { appendOf, commit, need, scratch, site } from "./support/ledgers.ts";
+import { appendOf, commit, fingerprint, need, scratch, site } from "./support/ledgers.ts";
 import { seeded } from "./support/lying-disk.ts";
 
 const appender = fileURLToPath(new URL("support/appender.js", import.meta.url));
@@ -140,5 +141,18 @@ test.for(["log/0000000001", "lock"])("a writer whose %s is deleted acknowledges 
   const store = await ledger.start();
   await commit(store, appendOf("task/a", 0));
   fs.rmSync(ledger.path(name));
+  await setTimeout(30);
   await expect(store.append(appendOf("task/b", 0))).rejects.toMatchObject({ code: "ledger_missing", file: name });
+});
+
+test("a writer whose ledger is moved away never touches the one that takes its place", async () => {
+  const ledger = site();
+  const store = await ledger.start();
+  await commit(store, appendOf("task/a", 0));
+  fs.renameSync(ledger.root, `${ledger.root}.old`);
+  await ledger.create();
+  const before = fingerprint(ledger.root);
+  await expect(store.compact()).rejects.toThrow(/moved or replaced/);
+  await store.close();
+  expect(fingerprint(ledger.root)).toEqual(before);
 });

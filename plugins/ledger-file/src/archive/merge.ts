@@ -3,11 +3,11 @@ export async function* mergeSorted(batches: readonly AsyncIterator<Buffer[]>[]):
   let sources = batches.map((source) => ({ source, rows: [] as Buffer[] }));
   for (;;) {
     const drained = sources.filter(({ rows }) => rows.length === 0);
-    // Every read must end before a failure is passed on, since its file may be closed after that.
-    const refills = drained.map(async (each) => {
-      each.rows = (await each.source.next()).value ?? [];
-    });
-    await Promise.all(refills).finally(() => Promise.allSettled(refills));
+    await Promise.all(
+      drained.map(async (each) => {
+        each.rows = (await each.source.next()).value ?? [];
+      }),
+    );
     sources = sources.filter(({ rows }) => rows.length > 0);
     // No entry still to come from any source is before the least of their last rows.
     const [bound] = sources.flatMap(({ rows }) => rows.slice(-1)).sort(Buffer.compare);

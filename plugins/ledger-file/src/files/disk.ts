@@ -8,7 +8,7 @@ export interface Status {
   readonly uid: number;
   readonly gid: number;
   readonly size: number;
-  readonly links: number;
+  readonly inode: number;
 }
 
 export interface User {
@@ -66,8 +66,8 @@ function kindOf(stats: fs.Stats): Status["kind"] {
 }
 
 function statusOf(stats: fs.Stats): Status {
-  const { uid, gid, size, nlink } = stats;
-  return { kind: kindOf(stats), mode: stats.mode & 0o7777, uid, gid, size, links: nlink };
+  const { uid, gid, size, ino } = stats;
+  return { kind: kindOf(stats), mode: stats.mode & 0o7777, uid, gid, size, inode: ino };
 }
 
 function handleOf(descriptor: number): Handle {

@@ -103,6 +103,14 @@ export class Folder {
     for (const directory of due) await this.with(directory, (file) => file.handle.sync(), "read", "directory");
   }
 
+  /** Throws if an open file has been deleted or moved, or another has been put in its place. */
+  async checkInPlace(file: OpenFile): Promise<void> {
+    const found = await this.disk.status(pathOf(file)).catch(tolerate("ENOENT", "ENOTDIR"));
+    if (found?.inode === file.handle.status().inode) return;
+    const wayOut = "Start Docket again: it checks what is there now, and says what to do if that is not whole.";
+    throw new Refusal("ledger_missing", file, "was deleted, moved or replaced while it was in use", wayOut);
+  }
+
   async remove(name: string): Promise<void> {
     await this.disk.remove(join(this.root, name)).catch(tolerate("ENOENT"));
   }

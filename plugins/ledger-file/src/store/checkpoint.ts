@@ -28,14 +28,19 @@ export class Checkpointer {
     private manifest: Manifest,
   ) {}
 
-  async #swap(manifest: Manifest): Promise<void> {
+  async #checkWritable(): Promise<void> {
+    await this.parts.journal.checkInPlace();
     this.parts.guard.checkWritable();
+  }
+
+  async #swap(manifest: Manifest): Promise<void> {
+    await this.#checkWritable();
     await swapManifest(this.parts.folder, manifest);
     this.manifest = manifest;
   }
 
   async #collect(): Promise<void> {
-    this.parts.guard.checkWritable();
+    await this.#checkWritable();
     await collect(this.parts.folder, this.manifest);
     this.#collected = true;
   }
@@ -44,6 +49,7 @@ export class Checkpointer {
   async #addLog(): Promise<LogWriter> {
     const { folder, journal } = this.parts;
     const identity = { id: this.manifest.id, number: journal.log.identity.number + 1 };
+    await this.#checkWritable();
     await createLog(folder, identity, journal.last);
     await this.#swap({ ...this.manifest, logs: [...this.manifest.logs, identity.number] });
     return new LogWriter(await folder.open(logName(identity.number), "write"), identity);

@@ -5,6 +5,7 @@ import { failure } from "../faults.js";
 import { type Change, changeOf, headOf } from "../format/change.js";
 import { recordTypes, splitRecords, typeOf } from "../format/record.js";
 import { valueHashOf, valueJsonOf } from "../format/value.js";
+import { readEach } from "./pace.js";
 import { type Pair, readPair } from "./partitions.js";
 import type { WholeSnapshot } from "./snapshot.js";
 import { Table } from "./table.js";
@@ -78,9 +79,10 @@ export class Contents {
     const old = unfinished ? [] : await archive.page(kind, newest, size + 1);
     // A stream that was appended to after it was archived is in both, and the table's head is the later.
     const found = [...new Map<number, Buffer | StreamHead>([...old, ...recent])].sort(([a], [b]) => b - a);
-    const heads = await Promise.all(
-      found.slice(0, size).map(async ([, each]) => ("stream" in each ? each : (await archive.headAt(each)).head)),
-    );
+    const headIn = async ([, each]: (typeof found)[number]) =>
+      "stream" in each ? each : (await archive.headAt(each)).head;
+    const heads: StreamHead[] = [];
+    for await (const lot of readEach(found.slice(0, size), headIn)) heads.push(...lot);
     const next = found[size];
     return next ? { heads, next: String(next[0]) } : { heads };
   }

@@ -11,13 +11,17 @@ import type { WholeSnapshot } from "./snapshot.js";
 
 /** A group of no more appends than this comes from a process that is mostly waiting for it. */
 const loneAppends = 2;
+/** Asking for a file's status makes its next sync dearer, so commits in quick succession share a check. */
+const placeCheckMs = 20;
 
 /** The writer's end of the chain of frames, across its logs. */
 export class Journal {
   readonly #syncer: Syncer;
   #tightened = false;
+  #checkedAt = Number.NEGATIVE_INFINITY;
 
   private constructor(
+    readonly folder: Folder,
     readonly lock: OpenFile,
     public log: LogWriter,
     public last: Link,
@@ -40,10 +44,16 @@ export class Journal {
             `acknowledged. They are now in ${aside}.`,
         );
       }
-      journal = new Journal(lock, log, content.last, settings);
+      journal = new Journal(folder, lock, log, content.last, settings);
     }
     if (!journal) throw missing(folder.place(logName(1)));
     return journal;
+  }
+
+  /** A deleted log would take commits and lose them, and under another lock file the folder is not this writer's. */
+  async checkInPlace(): Promise<void> {
+    this.#checkedAt = performance.now();
+    await Promise.all([this.log.file, this.lock].map((file) => this.folder.checkInPlace(file)));
   }
 
   /** Resolves, with the frame's size, once the group may be acknowledged. `diskBusy` says that a sync may be slow. */
@@ -54,8 +64,7 @@ export class Journal {
     const { bytes, link } = encodeFrame(this.last, changes, values.values());
     log.write(bytes);
     await this.#syncer.sync(log.file.handle, !diskBusy && changes.length <= loneAppends && values.size === 0);
-    // A deleted log would take commits and lose them, and a deleted lock would let a second writer in.
-    for (const file of [log.file, lock]) if (file.handle.status().links === 0) throw missing(file);
+    if (performance.now() - this.#checkedAt > placeCheckMs) await this.checkInPlace();
     log.witness(link);
     this.last = link;
     return bytes.length;

@@ -11,6 +11,7 @@ import { valueJsonOf } from "../format/value.js";
 import { createLog } from "../log/log-writer.js";
 import type { Limits } from "../settings.js";
 import { collect, type Filed, fileAway, manifestOf } from "../store/filing.js";
+import { readEach } from "../store/pace.js";
 import { holdsLedger, type Snapshot } from "../store/snapshot.js";
 import { assess, type Kept } from "./assess.js";
 import { barrierIn, examineAlone } from "./audit.js";
@@ -55,10 +56,9 @@ async function rebuild(folder: Folder, found: Salvage, streams: readonly Kept[],
     for (const file of before) if (!filed.archive.files().includes(file)) await folder.release(file);
     [lot.changes, lot.values, lotBytes] = [[], [], 0];
   };
-  for (const [index, kept] of streams.entries()) {
-    const change = await changeFor(kept, index + 1);
-    lot.changes.push(change);
-    lotBytes += change.events.reduce((sum, { json }) => sum + json.length, 256);
+  for await (const changes of readEach(streams, (kept, index) => changeFor(kept, index + 1))) {
+    lot.changes.push(...changes);
+    for (const { events } of changes) lotBytes += events.reduce((sum, { json }) => sum + json.length, 256);
     await flushAt(4 * limits.checkpointBytes);
   }
   for (const [hash, spot] of found.values) {

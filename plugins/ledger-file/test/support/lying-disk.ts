@@ -17,8 +17,8 @@ export function seeded(seed) {
 const fail = (code, path) => Object.assign(new Error(`${code}: ${path}`), { code, syscall: "simulated" });
 
 /** `shown` is what a process sees, `saved` is what is on the platter, and `pending` lies between them. */
-const newFile = (bytes = Buffer.alloc(0)) => ({ mode: 0o600, links: 1, shown: bytes, saved: bytes, pending: [] });
-const newDirectory = (names = new Map()) => ({ mode: 0o700, links: 1, shown: names, saved: names, pending: [] });
+const newFile = (bytes = Buffer.alloc(0)) => ({ mode: 0o600, shown: bytes, saved: bytes, pending: [] });
+const newDirectory = (names = new Map()) => ({ mode: 0o700, shown: names, saved: names, pending: [] });
 const isDirectory = (node) => node.shown instanceof Map;
 
 /** A change is bytes at an offset for a file, and names with what they now lead to for a directory. */
@@ -83,7 +83,7 @@ export function lyingDisk(random, root = newDirectory()) {
   };
   const statusOf = (node) => {
     const kind = isDirectory(node) ? "directory" : "regular file";
-    return { kind, mode: node.mode, uid: 1, gid: 1, size: node.shown.length ?? 0, links: node.links };
+    return { kind, mode: node.mode, uid: 1, gid: 1, size: node.shown.length ?? 0, inode: node };
   };
   /** Calls take their time, so that commits, checkpoints and reads interleave. */
   const later =
@@ -143,7 +143,7 @@ export function lyingDisk(random, root = newDirectory()) {
       change(find(dirname(to)), names, `rename ${to}`);
     }),
     remove: later((path) => {
-      find(path).links = 0;
+      find(path);
       change(find(dirname(path)), new Map([[basename(path), undefined]]), `remove ${path}`);
     }),
   };
