@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { ConfigFields } from "./plugin.js";
 
 const unitMs = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 } as const;
 const durationHint = "write a duration with its unit, such as 500ms, 120s, 5m or 8h";
@@ -28,3 +29,19 @@ export const text = (maxLength: number) =>
     .max(maxLength, `is longer than the limit of ${maxLength} characters`)
     .overwrite((value) => value.replaceAll("\r\n", "\n").trim())
     .min(1, "is empty");
+
+const url = z
+  .url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" })
+  .refine((given) => !/^[^/]*\/\/[^/]*@/.test(given), "must not hold a user or password; give those apart");
+
+const headerValue = z
+  .string({ error: (issue) => (issue.input === undefined ? "is required" : "must be text; put it in quotes") })
+  .trim()
+  .regex(/^[ -~]*$/, "holds a line break or a character outside ASCII; copy it again");
+
+export const configFields: ConfigFields = {
+  duration,
+  url,
+  apiKey: headerValue.overwrite((key) => key.replace(/^bearer +/i, "")),
+  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), headerValue),
+};

@@ -1,3 +1,5 @@
+import type { CodedError } from "./errors.js";
+
 export interface HttpHead {
   readonly status: number;
   /** Names are in lower case. */
@@ -27,13 +29,26 @@ export interface HttpRequest {
   readonly stream?: ((head: HttpHead) => ((text: string) => void) | undefined) | undefined;
 }
 
+/** An error as a model server reported it, by status or inside a 200. */
+export interface ServerError {
+  readonly message: string;
+  /** The server's own names for it, such as `context_length_exceeded`, with spaces between. */
+  readonly codes: string;
+  /** The HTTP status that the error itself names. */
+  readonly status?: number | undefined;
+}
+
 /** The host's one client. It obeys the proxy variables, and never retries or follows a redirect. */
 export interface HttpClient {
   /** Resolves for every status. Rejects with `call_timeout`, `call_aborted`, `http_network` or `reply_malformed`. */
   send(request: HttpRequest): Promise<HttpResponse>;
   /**
    * Makes the `http_status` error for a refused request. `transient` and `retryAfterMs` follow from the status
-   * and the headers. `detail` is the server's own explanation; a long one is cut.
+   * and the headers. `detail` is the server's own explanation, and passes through `excerpt`.
    */
-  statusError(head: HttpHead, detail: string): Error;
+  statusError(head: HttpHead, detail: string): CodedError;
+  /** As `statusError`, but an overflow is `context_exceeded`, and a spent quota is not transient. */
+  modelError(head: HttpHead, error: ServerError): CodedError;
+  /** What a server said, fit for a message: one line, with the config's secrets masked, and then cut. */
+  excerpt(said: string, maxLength: number): string;
 }

@@ -80,6 +80,8 @@ export interface Host {
   readonly log: Logger;
   readonly http: HttpClient;
   readonly clock: Clock;
+  /** For schemas that are made in `setup`, such as a provider type's `options`. */
+  readonly fields: ConfigFields;
   error(code: ErrorCode, message: string, details?: ErrorDetails): CodedError;
 }
 
@@ -87,6 +89,12 @@ export interface Host {
 export interface ConfigFields {
   /** `500ms`, `120s`, `5m` or `8h`, read as milliseconds. */
   readonly duration: ZodType<number, string>;
+  /** An http or https address with no user or password in it. */
+  readonly url: ZodType<string, string>;
+  /** A key as people paste it, without the space around it or a leading `Bearer`. It may be empty. */
+  readonly apiKey: ZodType<string, string>;
+  /** HTTP headers by name. */
+  readonly headers: ZodType<Record<string, string>, Record<string, string>>;
 }
 
 /** The default export of a plugin package. It imports only types from core. */

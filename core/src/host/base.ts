@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { codedError } from "../contract/errors.js";
+import { configFields as fields } from "../contract/fields.js";
 import type { LedgerDriver } from "../contract/ledger.js";
 import type { Host } from "../contract/plugin.js";
 import { systemClock } from "./clock.js";
@@ -34,7 +35,8 @@ export function loadBase({ home, plugins, env, logLevel = "warn" }: HomeOptions,
     { write: (line) => process.stderr.write(secrets.mask(line)) },
   );
   const roles = structuredClone(settings.roles) as Host["roles"];
-  const helpers = { coreVersion, home, roles, log, http: createHttpClient(env), clock: systemClock, error: codedError };
+  const http = createHttpClient(env, secrets);
+  const helpers = { coreVersion, home, roles, log, http, clock: systemClock, fields, error: codedError };
   return { config, helpers, plugins: new Plugins(plugins, config, helpers) };
 }
 

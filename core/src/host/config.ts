@@ -44,7 +44,12 @@ export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boo
       return found ?? "";
     });
     if (isSecret) secrets.add(path.join("."), filled);
-    if (URL.canParse(filled)) secrets.add(`the password in ${path.join(".")}`, new URL(filled).password);
+    if (URL.canParse(filled)) {
+      const { password, searchParams } = new URL(filled);
+      for (const [name, part] of [["password", password] as const, ...searchParams]) {
+        if (isSecretName(name)) secrets.add(`the ${name} in ${path.join(".")}`, part);
+      }
+    }
     return filled;
   };
 

@@ -2,27 +2,32 @@ import { StringDecoder } from "node:string_decoder";
 import type { Dispatcher } from "undici";
 import { codedError } from "../contract/errors.js";
 import type { HttpClient, HttpHead, HttpRequest, HttpResponse } from "../contract/http.js";
+import type { Secrets } from "../worker/secrets.js";
+import { httpErrors } from "./http-errors.js";
 
 const defaultMaxBytes = 64 * 1024 * 1024;
+/** Each request has one deadline of its own. undici's 300 s would cut off a slow local model. */
+const noTimeouts = { headersTimeout: 0, bodyTimeout: 0 };
 
 export interface OwnedHttpClient extends HttpClient {
   close(): Promise<void>;
 }
 
-export function createHttpClient(env: NodeJS.ProcessEnv): OwnedHttpClient {
+export function createHttpClient(env: NodeJS.ProcessEnv, secrets?: Secrets): OwnedHttpClient {
+  const errors = httpErrors((text) => secrets?.mask(text) ?? text);
   let loading: Promise<Dispatcher> | undefined;
   let agent: Dispatcher | undefined;
   return {
     send(request) {
-      if (agent) return exchange(agent, request);
+      if (agent) return exchange(agent, request, errors.statusError);
       loading ??= loadAgent(env);
       return loading.then((loaded) => {
         agent = loaded;
-        return exchange(loaded, request);
+        return exchange(loaded, request, errors.statusError);
       });
     },
-    statusError,
-    close: async () => (await loading)?.destroy(),
+    ...errors,
+    close: async () => (await loading?.catch(() => {}))?.destroy(),
   };
 }
 
@@ -30,16 +35,27 @@ export function createHttpClient(env: NodeJS.ProcessEnv): OwnedHttpClient {
 async function loadAgent(env: NodeJS.ProcessEnv): Promise<Dispatcher> {
   const { EnvHttpProxyAgent } = await import("undici");
   return new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
-    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
-    // Each request has one deadline of its own. undici's 300 s would cut off a slow local model.
-    headersTimeout: 0,
-    bodyTimeout: 0,
+    httpProxy: proxyUrl(env, "HTTP_PROXY"),
+    httpsProxy: proxyUrl(env, "HTTPS_PROXY"),
+    noProxy: env.no_proxy || env.NO_PROXY || "",
+    // Plain HTTP is handed to the proxy as a request: many proxies allow a tunnel only to port 443.
+    proxyTunnel: false,
   });
 }
 
-function exchange(agent: Dispatcher, request: HttpRequest): Promise<HttpResponse> {
+/** Reads a proxy variable as curl does, where `host:port` means an HTTP proxy. */
+function proxyUrl(env: NodeJS.ProcessEnv, name: string): string {
+  const given = (env[name.toLowerCase()] || env[name] || "").trim();
+  const url = given === "" || given.includes("://") ? given : `http://${given}`;
+  if (url === "" || URL.canParse(url)) return url;
+  throw codedError("http_network", `${name} is not a proxy's address. Write it as http://host:port, or unset it.`);
+}
+
+function exchange(
+  agent: Dispatcher,
+  request: HttpRequest,
+  statusError: HttpClient["statusError"],
+): Promise<HttpResponse> {
   const { body, signal, timeoutMs, maxBytes = defaultMaxBytes } = request;
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(request.url);
@@ -80,7 +96,7 @@ function exchange(agent: Dispatcher, request: HttpRequest): Promise<HttpResponse
 
     const method = request.method ?? (body === undefined ? "GET" : "POST");
     agent.dispatch(
-      { origin, path: pathname + search, method, headers: request.headers ?? null, body: body ?? null },
+      { origin, path: pathname + search, method, headers: request.headers ?? null, body: body ?? null, ...noTimeouts },
       {
         onRequestStart(started) {
           controller = started;
@@ -110,21 +126,4 @@ function exchange(agent: Dispatcher, request: HttpRequest): Promise<HttpResponse
       },
     );
   });
-}
-
-function statusError({ status, headers }: HttpHead, detail: string): Error {
-  const advice = headers["x-should-retry"];
-  const transient = advice ? advice === "true" : status >= 500 || [408, 409, 429].includes(status);
-  // The cut falls between words, so that it cannot leave part of a key that masking would have known whole.
-  const line = detail.slice(0, 10_000).replace(/\s+/g, " ").trim();
-  const said = line.length > 600 ? `${line.slice(0, 600).replace(/[\w-]+$/, "")}…` : line;
-  const message = said ? `HTTP ${status}: ${said}` : `HTTP ${status}`;
-  return codedError("http_status", message, { status, transient, retryAfterMs: retryAfterMs(headers) });
-}
-
-function retryAfterMs(headers: HttpHead["headers"]): number | undefined {
-  const after = String(headers["retry-after"]);
-  return [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after) - Date.now()].find(
-    (ms) => ms >= 0,
-  );
 }

@@ -1,6 +1,6 @@
 import { SyncHook } from "tapable";
 import type { ZodType } from "zod";
-import { duration } from "../contract/fields.js";
+import { configFields } from "../contract/fields.js";
 import type { Hook, Hooks, Host, Plugin, Provided, RuntimeHooks } from "../contract/plugin.js";
 
 export const kinds = ["strategies", "judges", "ledgerStores", "providers", "tools", "services", "commands"] as const;
@@ -13,7 +13,7 @@ export type Taps = { [Name in keyof RuntimeHooks]: { name: string; listener: Run
 export const idOf = (item: Provided[Kind]): string => ("id" in item ? item.id : item.name);
 
 export function configSchemaOf(plugin: Plugin): ZodType | undefined {
-  return typeof plugin.config === "function" ? plugin.config({ duration }) : plugin.config;
+  return typeof plugin.config === "function" ? plugin.config(configFields) : plugin.config;
 }
 
 /**

@@ -1,25 +1,40 @@
 import { pino } from "pino";
 import { codedError } from "../contract/errors.js";
+import { configFields as fields } from "../contract/fields.js";
 import type { HttpClient } from "../contract/http.js";
 import type { Host, Plugin } from "../contract/plugin.js";
 import { systemClock } from "../host/clock.js";
 import { createHttpClient } from "../host/http-client.js";
 import { configSchemaOf, type Registered, setUp, type Taps } from "../host/set-up.js";
 import { coreVersion } from "../host/version.js";
+import { Secrets } from "../worker/secrets.js";
 
 export interface LoadOptions extends Partial<Pick<Host, "home" | "roles" | "log" | "clock">> {
   /** The plugin's section of the config. */
   readonly config?: unknown;
+  /** Values that the host would know as secrets from its config, by name. */
+  readonly secrets?: Readonly<Record<string, string>>;
 }
 
 /** Sets one plugin up as the host would, with the real HTTP client, and gives back what it registered. */
 export async function loadPlugin(
   plugin: Plugin,
-  { config = {}, ...given }: LoadOptions = {},
+  { config = {}, secrets = {}, ...given }: LoadOptions = {},
 ): Promise<Registered & { taps: Taps; http: HttpClient; close(): Promise<void> }> {
-  const http = createHttpClient({});
+  const known = new Secrets({});
+  for (const [name, value] of Object.entries(secrets)) known.add(name, value);
+  const http = createHttpClient({}, known);
   const log = pino({ level: "silent" });
-  const helpers = { coreVersion, home: process.cwd(), roles: {}, log, http, clock: systemClock, error: codedError };
+  const helpers = {
+    coreVersion,
+    home: process.cwd(),
+    roles: {},
+    log,
+    http,
+    clock: systemClock,
+    fields,
+    error: codedError,
+  };
   const { registered, taps } = await setUp(plugin, { ...helpers, ...given }, configSchemaOf(plugin)?.parse(config));
   return { ...registered, taps, http, close: http.close };
 }

@@ -1,4 +1,5 @@
-const secretName = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTHORIZATION/i;
+/** A name such as `maxTokensField` is about a limit. */
+const secretName = /KEY|(?<!^MAX\w*)TOKEN|SECRET|PASSW|CREDENTIAL|AUTHORIZATION|COOKIE|(^|[_-])AUTH$/i;
 /** What people give a local server that wants no key. Masking these would only damage ordinary text. */
 const placeholder = /^(.{0,7}|lm-studio|not-needed|placeholder|sk-no-key-required)$/i;
 const marker = "[docket masked ";
@@ -16,7 +17,8 @@ export class Secrets {
   }
 
   add(name: string, given: string): void {
-    const value = given.trim();
+    // A server that quotes a header's value may leave its scheme out.
+    const value = given.trim().replace(/^(bearer|basic) +/i, "");
     if (placeholder.test(value) || this.#known.some(([known]) => known === value)) return;
     const forms = new Set([value, JSON.stringify(value).slice(1, -1)]);
     const added = [...forms].map((form) => [form, name] as const);

@@ -21,7 +21,7 @@ function readVerdict(text: string, host: Host): z.output<typeof answer> {
   try {
     return answer.parse(JSON.parse(unfenced(text)));
   } catch {
-    const said = JSON.stringify(text.slice(0, 200));
+    const said = JSON.stringify(host.http.excerpt(text, 200));
     throw host.error("judge_malformed", `The reviewer's reply is not {"verdict", "reason"} JSON. It begins: ${said}`);
   }
 }

@@ -50,9 +50,8 @@ export async function askSystemOne(
   { state, questions }: { readonly state: unknown; readonly questions: Readonly<Record<string, Question>> },
   signal?: AbortSignal,
 ): Promise<Answers & { readonly servedBy: string | undefined; readonly usage: Usage | undefined }> {
-  const failures = failuresOf(host, settings.apiKey);
+  const failures = failuresOf(host);
   let status: number | undefined;
-  let text = "";
   const response: HttpResponse = await host.http
     .send({
       url: settings.baseUrl,
@@ -61,12 +60,9 @@ export async function askSystemOne(
       timeoutMs: settings.timeout,
       maxBytes: maxReplyBytes,
       signal,
-      // Taking the body keeps it out of the host's own errors, which cannot mask it.
       stream(head) {
         status = head.status;
-        return (piece) => {
-          text += piece;
-        };
+        return undefined;
       },
     })
     .catch((error: CodedError) => {
@@ -82,7 +78,7 @@ export async function askSystemOne(
       `${where}: ${value === undefined ? "missing" : result.error.issues[0]?.message}`,
     );
   };
-  const { answers, model, id, provider, usage } = read(envelope, failures.jsonOf(response, text));
+  const { answers, model, id, provider, usage } = read(envelope, failures.jsonOf(response, response.text));
   const relayed = provider !== undefined || isOpenRouter(new URL(settings.baseUrl).hostname);
   const choices: Record<string, Choice> = {};
   const nouls: Record<string, number> = {};

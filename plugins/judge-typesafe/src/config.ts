@@ -18,15 +18,10 @@ const share = z.number().gt(0.5, "must be above 0.5 and at most 1").max(1, "must
 
 export const config = (fields: ConfigFields) =>
   z.strictObject({
-    baseUrl: z
-      .url({ protocol: /^https?$/, error: `must be a URL that starts with http:// or https://, such as ${direct}` })
-      .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a user or password; use apiKey")
-      .transform(routeOf)
-      .prefault(direct),
-    apiKey: z
-      .string('is needed: a TypeSafe or OpenRouter key, such as "${TYPESAFE_API_KEY}"')
-      .overwrite((key) => key.trim().replace(/^bearer +/i, ""))
-      .regex(/^[!-~]+$/, "is empty, or holds a space, a line break or a character outside ASCII; copy it again"),
+    baseUrl: fields.url.transform(routeOf).prefault(direct),
+    apiKey: fields.apiKey
+      .prefault("")
+      .refine(Boolean, 'is needed: a TypeSafe or OpenRouter key, such as "${TYPESAFE_API_KEY}"'),
     model: z.string().trim().min(1).default("jev-latest"),
     timeout: fields.duration.prefault("120s"),
     threshold: share.default(0.9),

@@ -6,19 +6,16 @@ const hints: readonly [RegExp, string][] = [
   [/^HTTP (3\d\d|40[45])\b/, "Check plugins.judge-typesafe.baseUrl."],
 ];
 
-/** Files each failure under its own code. Whatever the service said passes through `masked`. */
-export function failuresOf(host: Pick<Host, "http" | "error">, apiKey: string) {
-  const masked = (said: string) =>
-    said.replaceAll(apiKey, "[hidden]").replace(/\\{0,7}"user_id\\{0,7}"\s*:\s*\\{0,7}"[^"]*"?/g, "[hidden]");
-
+/** Files each failure under its own code. */
+export function failuresOf(host: Pick<Host, "http" | "error">) {
   const refused = (head: HttpHead, said: string, accepted = false) => {
-    const { message, status, transient, retryAfterMs } = host.http.statusError(head, masked(said)) as CodedError;
+    const { message, status, transient, retryAfterMs } = host.http.statusError(head, said);
     const hint = hints.find(([symptom]) => symptom.test(message))?.[1];
     const details = { status, transient: accepted || transient, retryAfterMs };
     return host.error("judge_http", hint ? `${message.replace(/\.?$/, ".")} ${hint}` : message, details);
   };
   const malformed = ({ status }: HttpHead, fault: string) =>
-    host.error("judge_malformed", `The reply (HTTP ${status}) breaks the System One contract: ${masked(fault)}`, {
+    host.error("judge_malformed", `The reply (HTTP ${status}) breaks the System One contract: ${fault}`, {
       status,
     });
 
@@ -46,7 +43,7 @@ export function failuresOf(host: Pick<Host, "http" | "error">, apiKey: string) {
       } catch {
         const words = text.replace(/<[^<>]*>/g, " ");
         if (head.status >= 300) throw refused(head, words);
-        const start = masked(text).slice(0, 100).replace(/\s+/g, " ");
+        const start = host.http.excerpt(text, 100);
         throw malformed(head, start ? `it is not JSON. It starts: ${start}` : "it is empty.");
       }
       const { error, detail, message, answers } = Object(json);

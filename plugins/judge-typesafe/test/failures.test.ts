@@ -1,5 +1,5 @@
+import { startReplayServer } from "@docket-agent/core/testing";
 import { expect, test } from "vitest";
-import { startReplayServer } from "../../../scripts/src/recorded/replay-server.ts";
 import { chose, judged, key, noul, reply, server } from "./made-up.ts";
 
 const json = (status, body) => ({ status, body: JSON.stringify(body) });

@@ -1,7 +1,6 @@
 // Every reply in these tests is made up, after the services' documentation. None is a recording.
-import { loadPlugin } from "@docket-agent/core/testing";
+import { loadPlugin, startReplayServer } from "@docket-agent/core/testing";
 import { afterAll } from "vitest";
-import { startReplayServer } from "../../../scripts/src/recorded/replay-server.ts";
 import plugin from "../src/index.ts";
 
 export const server = await startReplayServer();
@@ -40,7 +39,8 @@ export function reply(answers = {}, fields = {}) {
   return { body: JSON.stringify({ model: "jev-1.14.0", answers: { ...passing, ...answers }, usage, ...fields }) };
 }
 
-export const load = (config) => loadPlugin(plugin, { config: { baseUrl: server.url, apiKey: key, ...config } });
+export const load = (config) =>
+  loadPlugin(plugin, { config: { baseUrl: server.url, apiKey: key, ...config }, secrets: { key } });
 
 export async function judged(canned, { config = {}, signal = new AbortController().signal, ...given } = {}) {
   const { judges, close } = await load(config);

@@ -19,11 +19,11 @@ export function createProvider(host: Host, options: CommonOptions, binding: Bind
       const source = `${binding.name} ${request.model}`;
       const exchange = new Exchange(send, binding.sift);
       const result = await generate(request.model, callOf(request, source, binding), exchange).catch((thrown) => {
-        throw failureOf(host, options, exchange, thrown);
+        throw failureOf(host, exchange, thrown);
       });
       // A package that ignored `fetch` has passed by the host's limits, so its answer does not count.
-      if (!exchange.head) throw failureOf(host, options, exchange, `${binding.name} ignores its fetch setting.`);
-      if (!result) throw failureOf(host, options, exchange);
+      if (!exchange.head) throw failureOf(host, exchange, `${binding.name} ignores its fetch setting.`);
+      if (!result) throw failureOf(host, exchange);
       if (hasFailed(result)) {
         const message = `The server gave up on the reply, with the finish reason "${result.finishReason.raw}".`;
         throw host.error("http_status", message, { status: exchange.head.status, transient: true });

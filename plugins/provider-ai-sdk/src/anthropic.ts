@@ -1,15 +1,16 @@
-import type { ModelRequest } from "@docket-agent/core";
+import type { ConfigFields, ModelRequest } from "@docket-agent/core";
 import * as z from "zod";
 import { type Binding, commonOptions, factorySettings } from "./binding.js";
 
-export const anthropicOptions = commonOptions.extend({ cache: z.enum(["5m", "1h", "off"]).default("5m") });
+export const anthropicOptions = (fields: ConfigFields) =>
+  commonOptions(fields).extend({ cache: z.enum(["5m", "1h", "off"]).default("5m") });
 
 const budgetTokens = { low: 2048, medium: 8192, high: 24_576 };
 /** Claude up to 4.5 takes a token budget, as do other models behind this API. Later ones take an effort. */
 const takesBudget = /claude-3|claude-[a-z]+-4(-[015])?($|[-@]\d{8}|-latest)|^(?!.*claude-)/;
 const newEvent = /^event:(?! ?(message_(start|delta|stop)|content_block_(start|delta|stop)|error)\b)/m;
 
-export async function anthropicBinding(options: z.infer<typeof anthropicOptions>): Promise<Binding> {
+export async function anthropicBinding(options: z.infer<ReturnType<typeof anthropicOptions>>): Promise<Binding> {
   const { createAnthropic } = await import("@ai-sdk/anthropic");
   const base = (options.baseUrl ?? "https://api.anthropic.com").replace(/(\/v1(\/messages)?)?\/*$/, "");
   const settings = { ...factorySettings(options), baseURL: `${base}/v1` };

@@ -1,25 +1,18 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, SharedV3ProviderOptions } from "@ai-sdk/provider";
-import type { ModelRequest } from "@docket-agent/core";
+import type { ConfigFields, ModelRequest } from "@docket-agent/core";
 import * as z from "zod";
 
-const headerText = z
-  .string("must be text; put it in quotes")
-  .trim()
-  .regex(/^[ -~]*$/, "holds a line break or a character outside ASCII; copy it again");
-
 /** The options that both provider types take. */
-export const commonOptions = z.strictObject({
-  baseUrl: z
-    .url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" })
-    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a user or password; use apiKey or headers")
-    .optional(),
-  apiKey: headerText.nullish(),
-  headers: z.record(z.string(), headerText).optional(),
-  stream: z.boolean().default(true),
-  providerOptions: z.record(z.string(), z.record(z.string(), z.json())).optional(),
-});
+export const commonOptions = (fields: ConfigFields) =>
+  z.strictObject({
+    baseUrl: fields.url.optional(),
+    apiKey: fields.apiKey.nullish(),
+    headers: fields.headers.optional(),
+    stream: z.boolean().default(true),
+    providerOptions: z.record(z.string(), z.record(z.string(), z.json())).optional(),
+  });
 
-export type CommonOptions = z.infer<typeof commonOptions>;
+export type CommonOptions = z.infer<ReturnType<typeof commonOptions>>;
 
 /** What the adapter needs to know of one SDK package. */
 export interface Binding {

@@ -1,20 +1,21 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ProviderV3 } from "@ai-sdk/provider";
-import type { Host } from "@docket-agent/core";
+import type { ConfigFields, Host } from "@docket-agent/core";
 import * as z from "zod";
 import { type Binding, commonOptions, factorySettings } from "./binding.js";
 
-export const packageOptions = commonOptions.extend({
-  package: z
-    .string()
-    .trim()
-    .regex(/^(@[\w-][\w.-]*\/)?\w[\w.-]*(\/\w[\w.-]*)*$/, "must be a package's name, such as @ai-sdk/google"),
-  factory: z.string().trim().optional(),
-  settings: z.record(z.string(), z.json()).optional(),
-});
+export const packageOptions = (fields: ConfigFields) =>
+  commonOptions(fields).extend({
+    package: z
+      .string()
+      .trim()
+      .regex(/^(@[\w-][\w.-]*\/)?\w[\w.-]*(\/\w[\w.-]*)*$/, "must be a package's name, such as @ai-sdk/google"),
+    factory: z.string().trim().optional(),
+    settings: z.record(z.string(), z.json()).optional(),
+  });
 
-type Options = z.infer<typeof packageOptions>;
+type Options = z.infer<ReturnType<typeof packageOptions>>;
 type Factory = (settings: object) => ProviderV3;
 
 export async function packageBinding(host: Host, options: Options): Promise<Binding> {

@@ -10,12 +10,12 @@ const plugin: Plugin = {
   setup(host) {
     const anthropic = providerType({
       id: "anthropic",
-      options: anthropicOptions,
+      options: anthropicOptions(host.fields),
       create: async (options) => createProvider(host, options, await anthropicBinding(options)),
     });
     const byPackage = providerType({
       id: "ai-sdk",
-      options: packageOptions,
+      options: packageOptions(host.fields),
       create: async (options) => createProvider(host, options, await packageBinding(host, options)),
     });
     host.hooks.providers.tap(plugin.name, (register) => {

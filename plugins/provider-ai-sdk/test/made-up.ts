@@ -1,7 +1,6 @@
 // Every body in these tests is made up, after the API's documentation. None is a recording.
-import { loadPlugin } from "@docket-agent/core/testing";
+import { loadPlugin, startReplayServer } from "@docket-agent/core/testing";
 import { afterAll } from "vitest";
-import { startReplayServer } from "../../../scripts/src/recorded/replay-server.ts";
 import plugin from "../src/index.ts";
 
 export const server = await startReplayServer();
@@ -16,7 +15,9 @@ export const lastBody = () => JSON.parse(server.received.at(-1).body);
 
 /** Gives a function that makes one request of a provider with these options. */
 export async function connect({ type: id = "anthropic", home = undefined, timeoutMs = 10_000, ...options } = {}) {
-  const type = (await loadPlugin(plugin, home && { home })).providers.find((each) => each.id === id);
+  const type = (await loadPlugin(plugin, { secrets: { key }, ...(home && { home }) })).providers.find(
+    (each) => each.id === id,
+  );
   const provider = await type.create(type.options.parse({ baseUrl: server.url, apiKey: key, ...options }));
   const plain = { model: "claude-haiku-4-5", system: "Be brief.", messages: [hello], tools: [] };
   return (request = {}) => provider.complete({ ...plain, ...request }, (sent) => http.send({ ...sent, timeoutMs }));

@@ -5,7 +5,11 @@ import { createProvider } from "./provider.js";
 const plugin: Plugin = {
   name: "provider-openai",
   setup(host) {
-    const type: ProviderType<Options> = { id: "openai", options, create: (given) => createProvider(host, given) };
+    const type: ProviderType<Options> = {
+      id: "openai",
+      options: options(host.fields),
+      create: (given) => createProvider(host, given),
+    };
     host.hooks.providers.tap(plugin.name, (register) => register(type));
   },
 };

@@ -1,29 +1,26 @@
+import type { ConfigFields } from "@docket-agent/core";
 import * as z from "zod";
 import { dialectNames, dialects, traits, vendorAt } from "./dialects.js";
 import { endpoint } from "./endpoint.js";
 
 const ownFields = ["model", "messages", "tools", "stream", "response_format", "n"];
 
-const headerValue = z
-  .string("must be text; put it in quotes")
-  .trim()
-  .regex(/^[ -~]*$/, "holds a line break or a character outside ASCII; copy it again");
+export const options = (fields: ConfigFields) =>
+  z.strictObject({
+    baseUrl: endpoint(fields),
+    apiKey: fields.apiKey.nullish(),
+    headers: fields.headers.nullish(),
+    dialect: z.string().trim().toLowerCase().pipe(z.enum(dialectNames)).optional(),
+    ...traits.partial().shape,
+    stream: z.boolean().default(true),
+    echoReasoning: z.boolean().default(true),
+    body: z
+      .record(z.string(), z.json())
+      .refine((body) => !ownFields.some((field) => field in body), `must not set any of ${ownFields.join(", ")}`)
+      .nullish(),
+  });
 
-export const options = z.strictObject({
-  baseUrl: endpoint,
-  apiKey: headerValue.overwrite((key) => key.replace(/^bearer +/i, "")).nullish(),
-  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), headerValue).nullish(),
-  dialect: z.string().trim().toLowerCase().pipe(z.enum(dialectNames)).optional(),
-  ...traits.partial().shape,
-  stream: z.boolean().default(true),
-  echoReasoning: z.boolean().default(true),
-  body: z
-    .record(z.string(), z.json())
-    .refine((body) => !ownFields.some((field) => field in body), `must not set any of ${ownFields.join(", ")}`)
-    .nullish(),
-});
-
-export type Options = z.infer<typeof options>;
+export type Options = z.infer<ReturnType<typeof options>>;
 export type Settings = ReturnType<typeof settingsOf>;
 
 /** The options with every gap filled from the server's dialect. */

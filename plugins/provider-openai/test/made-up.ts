@@ -1,12 +1,12 @@
 // Every body in these tests is made up, after the servers' documentation and source. None is a recording.
+
+import { startReplayServer } from "@docket-agent/core/testing";
 import { afterAll, expect } from "vitest";
-import { startReplayServer } from "../../../scripts/src/recorded/replay-server.ts";
-import { connect } from "./wire.ts";
+import { connect, key } from "./wire.ts";
 
 export const server = await startReplayServer();
 afterAll(server.close);
 
-export const key = "sk-made-up+0123456789.abcdef";
 export const ask = await connect({ baseUrl: server.url, apiKey: key });
 
 export const delta = (fields, finish_reason = null) => ({

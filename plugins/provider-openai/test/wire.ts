@@ -2,7 +2,9 @@ import { loadPlugin } from "@docket-agent/core/testing";
 import { afterAll } from "vitest";
 import plugin from "../src/index.ts";
 
-const { providers, http, close } = await loadPlugin(plugin);
+export const key = "sk-made-up+0123456789.abcdef";
+
+const { providers, http, close } = await loadPlugin(plugin, { secrets: { key } });
 afterAll(close);
 
 export const type = providers[0];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import type { CodedError, ErrorCode, Message } from "@docket-agent/core";
+import type { Canned } from "@docket-agent/core/testing";
 import type { Question } from "@docket-agent/judge-typesafe/client";
 import type { Clients } from "./clients.js";
-import type { Canned } from "./replay-server.js";
 
 export interface Replay {
   /** `<service>/<file>`. */

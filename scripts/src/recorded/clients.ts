@@ -1,10 +1,9 @@
 import type { ModelRequest } from "@docket-agent/core";
-import { loadPlugin } from "@docket-agent/core/testing";
+import { loadPlugin, type ReplayServer } from "@docket-agent/core/testing";
 import judgeTypesafe from "@docket-agent/judge-typesafe";
 import { askSystemOne, type Question } from "@docket-agent/judge-typesafe/client";
 import providerAiSdk from "@docket-agent/provider-ai-sdk";
 import providerOpenai from "@docket-agent/provider-openai";
-import type { ReplayServer } from "./replay-server.js";
 
 export type Clients = Awaited<ReturnType<typeof connectClients>>;
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { startReplayServer } from "@docket-agent/core/testing";
 import { connectClients } from "./clients.js";
 import { expectations } from "./expectations.js";
-import { startReplayServer } from "./replay-server.js";
 
 const seeds = [0, 1, 2, 3, 5, 8, 13, 21, 34];
 
