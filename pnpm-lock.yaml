@@ -96,6 +96,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/judge-checks:
     dependencies:

@@ -1,12 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["{core,plugins/*,deployment-base,scripts}/test/**/*.test.ts"],
+    // A *.long.ts file takes minutes, and runs only under `--mode long`.
+    include: [`{core,plugins/*,deployment-base,scripts}/test/**/*.${mode === "long" ? "long" : "test"}.ts`],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: "100%",
     // Built packages load as Node loads them for users, not through Vite.
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));
