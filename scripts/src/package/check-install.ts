@@ -1,0 +1,58 @@
+// `npm run test:install`: installs the command outside the checkout by each documented route, and runs tasks with it.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { conclude, messageOf, scratchFolder } from "../repo/command.js";
+import { npm, run } from "../repo/programs.js";
+import { snapshot } from "../repo/snapshot.js";
+import { checkout, manifestIn, packagesIn, writeJson } from "../repo/workspace.js";
+import { lintTarball } from "./lint-tarball.js";
+import { npmPack, packPackages } from "./tarballs.js";
+import { tryCommand } from "./try-command.js";
+
+const scratch = scratchFolder("install");
+const { version } = manifestIn(checkout);
+const all = packagesIn(checkout);
+const [command = ""] = await npmPack([checkout], scratch);
+const url = `git+${pathToFileURL(await snapshot(checkout, join(scratch, "repository")))}`;
+// Nothing that is installed may lean on the folder that it was packed from.
+rmSync(join(checkout, "dist/app"), { recursive: true });
+
+async function install(spec: string, folder: string, globally: boolean): Promise<string> {
+  mkdirSync(folder);
+  writeJson(join(folder, "package.json"), { private: true });
+  const where = globally ? ["--global", "--prefix", folder] : [];
+  // The tarball holds all that it needs.
+  const network = spec === command ? ["--offline", "--cache", join(folder, "empty-cache")] : [];
+  await run(folder, [...npm, "install", ...where, ...network, spec]);
+  const bin = join(folder, globally ? "bin/docket" : "node_modules/.bin/docket");
+  assert.ok(existsSync(bin), `npm made no ${bin}`);
+  return bin;
+}
+
+async function tryRoute(name: string, spec: string, globally: boolean): Promise<string[]> {
+  const folder = join(scratch, name.replace(/\W+/g, "-"));
+  try {
+    await tryCommand(await install(spec, folder, globally), folder, version);
+    console.log(`ok    ${name}: demo, init, run, show`);
+    return [];
+  } catch (thrown) {
+    return [`FAIL  ${name}: ${messageOf(thrown)}`];
+  }
+}
+
+async function lint(): Promise<string[]> {
+  const tarballs = await packPackages(checkout, all, all, join(scratch, "packages"));
+  const problems = (await Promise.all(tarballs.map(lintTarball))).flat();
+  if (problems.length === 0) console.log(`ok    publint: ${tarballs.length} tarballs`);
+  return problems;
+}
+
+const problems = await Promise.all([
+  tryRoute("tarball, global", command, true),
+  tryRoute("git URL, global", url, true),
+  tryRoute("git URL, in a project", url, false),
+  lint(),
+]);
+conclude(problems.flat(), "Docket installs and runs outside the checkout.");

@@ -1,0 +1,20 @@
+// Lays out dist/app: deployment-base with all that it needs, at the versions of the lockfile.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { pnpm, run } from "../repo/programs.js";
+import { checkout, manifestIn, writeJson } from "../repo/workspace.js";
+
+const app = join(checkout, "dist/app");
+rmSync(app, { recursive: true, force: true });
+
+// Without injected packages pnpm offers only its legacy deploy, which resolves every range anew.
+const settings = ["inject-workspace-packages=true", "node-linker=hoisted", "package-import-method=copy"];
+const flags = settings.map((setting) => `--config.${setting}`);
+await run(checkout, [...pnpm, "--filter", "./deployment-base", "deploy", "--prod", ...flags, app]);
+
+// pnpm's own records, and the manifest as it wrote it, name folders of the machine that built them.
+const records = [".bin", ".pnpm", ".modules.yaml", ".pnpm-workspace-state-v1.json", "../pnpm-lock.yaml"];
+for (const record of records) rmSync(join(app, "node_modules", record), { recursive: true, force: true });
+const { devDependencies: _, dependencies = {}, ...manifest } = manifestIn(join(checkout, "deployment-base"));
+const installed = Object.keys(dependencies).map((name) => [name, manifestIn(join(app, "node_modules", name)).version]);
+writeJson(join(app, "package.json"), { ...manifest, dependencies: Object.fromEntries(installed) });

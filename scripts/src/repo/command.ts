@@ -1,0 +1,26 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** A path as whoever typed `npm run` meant it. */
+export const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
+
+export const messageOf = (thrown: unknown) => (thrown instanceof Error ? thrown.message : String(thrown));
+
+/** An empty folder outside the checkout, which goes when this process ends. */
+export function scratchFolder(purpose: string): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), `docket-${purpose}-`)));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process.once("SIGINT", () => process.exit(130));
+  return folder;
+}
+
+/** Prints how a check went, and fails the process if it found anything. */
+export function conclude(problems: readonly string[], allWell: string): void {
+  if (problems.length === 0) {
+    console.log(allWell);
+    return;
+  }
+  console.error(problems.join("\n"));
+  process.exitCode = 1;
+}
