@@ -145,6 +145,15 @@ test("damage that a running writer meets stops its commits and its checkpoints",
   expect(fingerprint(ledger.root)).toEqual(before);
 });
 
+test("no commit is acknowledged that relies on a damaged copy of its value", async () => {
+  const ledger = await populated();
+  const store = await ledger.open();
+  const [hash] = ledger.hashes;
+  const values = [{ hash, json: await store.readValue(hash) }];
+  for (const name of ledger.files("values/")) flip(ledger.path(name), 200);
+  await expect(store.append(appendOf("task/new", 0, { values }))).rejects.toMatchObject({ code: "ledger_damaged" });
+});
+
 test("verify lists every fault, not just the first", async () => {
   const ledger = await populated();
   const [archive, index, log, partition, value] = ["archive", "index", "log", "partitions", "values"].map(

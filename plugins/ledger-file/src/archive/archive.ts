@@ -108,12 +108,18 @@ export class Archive {
     return found;
   }
 
+  async #valueRecord(hash: string): Promise<Buffer | undefined> {
+    const [entry] = await this.#find(keys.valuePrefix(hash));
+    return entry && this.shelves.values.read(keys.locatorIn(entry), `the value ${hash}`);
+  }
+
+  /** Verifies the stored copy, since a commit is about to rely on it. */
   async hasValue(hash: string): Promise<boolean> {
-    return (await this.#find(keys.valuePrefix(hash))).length > 0;
+    return (await this.#valueRecord(hash)) !== undefined;
   }
 
   async value(hash: string): Promise<string | undefined> {
-    const [entry] = await this.#find(keys.valuePrefix(hash));
-    return entry && valueJsonOf(await this.shelves.values.read(keys.locatorIn(entry), `the value ${hash}`));
+    const record = await this.#valueRecord(hash);
+    return record && valueJsonOf(record);
   }
 }

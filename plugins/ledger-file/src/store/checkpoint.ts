@@ -67,6 +67,7 @@ export class Checkpointer {
       guard.checkWritable();
       const ended = journal.log;
       journal.log = log;
+      queue.hold(false);
       return { tail: table.freeze(), ended, last: journal.last, streams: table.streams };
     });
     await ended.syncWitness();

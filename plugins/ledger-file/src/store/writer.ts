@@ -66,9 +66,9 @@ async function writableStore(
     }
   }
 
-  function startUpkeep(work: () => Promise<void>): Promise<void> {
+  function startUpkeep(work: () => Promise<void>, tell = warn): Promise<void> {
     upkeep = work()
-      .catch((thrown) => warn(guard.stop(thrown).message))
+      .catch((thrown) => tell(guard.stop(thrown).message))
       .then(() => {
         upkeep = undefined;
         queue.hold(false);
@@ -117,7 +117,9 @@ async function writableStore(
       while (upkeep) await upkeep;
       guard.checkOpen();
       guard.checkWritable();
-      await startUpkeep(() => checkpointer.checkpoint().then(() => checkpointer.tighten()));
+      const work = () => checkpointer.checkpoint().then(() => checkpointer.tighten());
+      // The caller hears of a failure, so the log need not.
+      await startUpkeep(work, () => {});
       guard.checkWritable();
     },
     close() {

@@ -1,0 +1,30 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { makeHome } from "./support/home.js";
+
+const fixture = fileURLToPath(new URL("fixtures/ledger-format-1", import.meta.url));
+const answers = JSON.parse(readFileSync(join(fixture, "answers.json"), "utf8"));
+
+test("a ledger of format 1 opens whole, and takes new work", async () => {
+  const home = await makeHome();
+  rmSync(join(home.home, "ledger"), { recursive: true });
+  // Git keeps no modes. A restore copies the files byte for byte, with the right ones.
+  expect(await home.docket("ledger", "restore", join(fixture, "ledger"))).toMatchObject({ code: 0 });
+  const audit = await home.docket("ledger", "verify", "--json");
+  expect(audit.json).toMatchObject({ ok: true, streams: 6, notes: [] });
+  expect((await home.docket("list", "--json")).json).toMatchObject(answers.map(({ listed }) => listed));
+
+  const { operator, events, run } = await home.open();
+  const expectWhole = async () => {
+    for (const { shown, logs } of answers) {
+      expect(await operator.show({ id: shown.id })).toMatchObject(shown);
+      expect(await events(shown)).toMatchObject(logs);
+    }
+  };
+  await expectWhole();
+  expect(await run()).toMatchObject({ status: "completed" });
+  await operator.compact();
+  await expectWhole();
+});

@@ -1,0 +1,146 @@
+// Costs with a short history against a long one: node scripts/dist/bench/history.js [--tasks N] [--rounds N] [--json]
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { addTasks, makeHome, openStore, recordSample, type Sample } from "./history-tasks.js";
+
+const bin = fileURLToPath(new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json")));
+// Linux carries `maxRSS` over from the parent, so this takes the resident size at the end.
+const reportMemory = 'data:text/javascript,process.on("exit",()=>console.error("\\nrss",process.memoryUsage.rss()))';
+const shortHistory = 1000;
+
+interface Ledger {
+  readonly home: string;
+  readonly oldest: string;
+  readonly stallMs: number;
+  readonly bytesPerTask: number;
+}
+
+/** One round's figures, by name. */
+type Round = Record<string, number>;
+
+async function timed(work: () => unknown): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+async function fill(home: string, sample: Sample, tasks: number): Promise<Ledger> {
+  const store = await (await openStore(await makeHome(home), "write"))();
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  const oldest = await addTasks(store, sample, tasks, 64);
+  await store.close();
+  delay.disable();
+  const root = join(home, "ledger");
+  const blocks = readdirSync(root, { recursive: true }).map((name) => statSync(join(root, `${name}`)).blocks);
+  const bytes = 512 * blocks.reduce((sum, each) => sum + each, 0);
+  return { home, oldest, stallMs: delay.max / 1e6, bytesPerTask: bytes / tasks };
+}
+
+function docket(home: string, ...args: string[]): { ms: number; megabytes: number } {
+  const began = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ["--import", reportMemory, bin, "--home", home, ...args]);
+  const ms = performance.now() - began;
+  if (status !== 0) throw new Error(`docket ${args.join(" ")} failed: ${stderr}`);
+  return { ms, megabytes: Number(/^rss (\d+)$/m.exec(`${stderr}`)?.[1]) / 1e6 };
+}
+
+async function readRound({ home, oldest }: Ledger): Promise<Round> {
+  const serve = docket(home, "serve", "--until-idle");
+  const open = await openStore(home, "read");
+  const storeMs = await timed(async () => {
+    const store = await open();
+    await Promise.all([store.list({ kind: "task", limit: 20 }), store.read(`task/${oldest}`)]);
+    await store.close();
+  });
+  return {
+    "start-up: serve --until-idle (ms)": serve.ms,
+    "memory: serve --until-idle (MB)": serve.megabytes,
+    "list, first page (ms)": docket(home, "list", "--limit", "20").ms,
+    "show, oldest task (ms)": docket(home, "show", oldest).ms,
+    "the store alone: open, list and read (ms)": storeMs,
+  };
+}
+
+async function commitRound(home: string, sample: Sample): Promise<Round> {
+  const store = await (await openStore(home, "write"))();
+  const perCommit = async (tasks: number, atOnce: number) =>
+    (1000 * (await timed(() => addTasks(store, sample, tasks, atOnce)))) / (tasks * sample.commits.length);
+  const round = {
+    "commit, 1 task at a time (µs)": await perCommit(100, 1),
+    "commit, 64 tasks at a time (µs)": await perCommit(1000, 64),
+  };
+  await store.close();
+  return round;
+}
+
+function medians(rounds: readonly Round[]): Round {
+  const median = (name: string) => {
+    const figures = rounds.flatMap((round) => round[name] ?? []).sort((a, b) => a - b);
+    return figures[figures.length >> 1] ?? Number.NaN;
+  };
+  return Object.fromEntries([...new Set(rounds.flatMap(Object.keys))].map((name) => [name, median(name)]));
+}
+
+/** The two ledgers take turns, so that a busy moment costs both. */
+async function compare(folder: string, tasks: number, roundCount: number) {
+  const sample = await recordSample(join(folder, "sample"));
+  const long = await fill(join(folder, "long"), sample, tasks);
+  const short = await fill(join(folder, "short"), sample, shortHistory);
+  const rounds: Record<"short" | "long", Round[]> = { short: [], long: [] };
+  for (let round = 0; round < roundCount; round++) {
+    rounds.short.push(await readRound(short));
+    rounds.long.push(await readRound(long));
+  }
+  for (let round = 0; round < roundCount; round++) {
+    // The short history stays short: each round adds to a copy.
+    const copy = join(folder, `short-${round}`);
+    cpSync(short.home, copy, { recursive: true });
+    spawnSync("sync");
+    rounds.short.push(await commitRound(copy, sample));
+    rounds.long.push(await commitRound(long.home, sample));
+  }
+  const figures = ({ stallMs, bytesPerTask }: Ledger, each: Round[]): Round => ({
+    ...medians(each),
+    "longest event-loop stall while filling (ms)": stallMs,
+    "on disk for each task (bytes)": bytesPerTask,
+  });
+  return { sample, short: figures(short, rounds.short), long: figures(long, rounds.long) };
+}
+
+const { values } = parseArgs({
+  options: { tasks: { type: "string" }, rounds: { type: "string" }, json: { type: "boolean" } },
+});
+const [tasks, rounds] = [Number(values.tasks ?? 100_000), Number(values.rounds ?? 9)];
+if (![tasks, rounds].every((number) => Number.isInteger(number) && number > 0)) {
+  console.error("--tasks and --rounds take a whole number above 0.");
+  process.exit(2);
+}
+const folder = mkdtempSync(join(tmpdir(), "docket-history-"));
+const { sample, short, long } = await compare(folder, tasks, rounds).finally(() => rmSync(folder, { recursive: true }));
+
+const rounded = (figure = Number.NaN) => Number(figure.toPrecision(3));
+const rows = Object.entries(short).map(([name, figure]) => [
+  name,
+  {
+    [`${shortHistory} tasks`]: rounded(figure),
+    [`${tasks} tasks`]: rounded(long[name]),
+    ratio: rounded((long[name] ?? Number.NaN) / figure),
+  },
+]);
+if (values.json) {
+  console.log(JSON.stringify(Object.fromEntries(rows)));
+} else {
+  const events = sample.commits.flat();
+  const bytes = events.reduce((sum, { json }) => sum + json.length, 0);
+  console.log(
+    `Copies of one standard task, run against a scripted model: ${sample.commits.length} commits, ` +
+      `${events.length} events, ${bytes} bytes. Times and memory are medians of ${rounds} rounds.`,
+  );
+  console.table(Object.fromEntries(rows));
+}
