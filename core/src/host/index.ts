@@ -1,9 +1,15 @@
-export { duration } from "../contract/fields.js";
+export { duration, text, word } from "../contract/fields.js";
+export { verdicts } from "../contract/judge.js";
+export { roles, tiers } from "../contract/model.js";
+export { asksPlanner, type Rehearsed, rehearseCheck, rehearsePlan, type Work } from "../dispatcher/rehearsal.js";
 export type { Stop } from "../dispatcher/run.js";
+export type { Runtime } from "../dispatcher/runtime.js";
+export type { Model } from "../worker/model.js";
+export { assemble } from "./assemble.js";
 export { type Base, type ConfiguredLedger, type HomeOptions, ledgerOf, loadBase } from "./base.js";
 export { configFile } from "./config.js";
 export { corePackage, incompatibility, type Manifest, readManifest } from "./manifest.js";
 export { type HostOptions, type OpenHost, openHost } from "./open-host.js";
-export { checkTask, readTaskFile } from "./task-file.js";
+export { checkTask, readList, readTaskFile } from "./task-file.js";
 export { suggest } from "./validate.js";
 export { coreVersion } from "./version.js";

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
 import { limits, type TaskInput, taskInput } from "../contract/submission.js";
 import { parseYaml, readText, type Source } from "./source.js";
@@ -16,6 +17,10 @@ export function checkTask(source: Source): TaskInput {
   validate(taskInput, source.value, source);
   return tidy(taskInput, source.value) as TaskInput;
 }
+
+/** No single YAML or JSON document has a whole object on each of its first two lines. */
+const isJsonLines = (file: string, text: string) =>
+  /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text);
 
 function jsonLines(lines: readonly string[], file: string): Source[] {
   return lines.flatMap((line, index) => {
@@ -35,8 +40,7 @@ function jsonLines(lines: readonly string[], file: string): Source[] {
  */
 export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean } {
   const text = readText(file, maxBytes.many, "input_invalid");
-  // No single YAML or JSON document has a whole object on each of its first two lines.
-  const many = /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text);
+  const many = isJsonLines(file, text);
   if (!many && text.length > maxBytes.one) {
     throw codedError("input_invalid", `${file} is past the limit of ${maxBytes.one} bytes for one task.`);
   }
@@ -50,4 +54,16 @@ export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean 
     return workspace === undefined ? task : { ...task, workspace: resolve(dirname(file), workspace) };
   });
   return { tasks, many };
+}
+
+/** A list in YAML or JSON, or one item a line in JSON Lines. A lone item is a list of one. */
+export function readList<Item>(file: string, item: z.ZodType<Item>): Item[] {
+  const text = readText(file, maxBytes.one, "input_invalid");
+  const sources = isJsonLines(file, text)
+    ? jsonLines(text.split("\n"), file)
+    : [parseYaml(text, file, "input_invalid")];
+  return sources.flatMap((source) => {
+    const value = source.value ?? [];
+    return Array.isArray(value) ? validate(z.array(item), value, source) : [validate(item, value, source)];
+  });
 }

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { ownPackage } from "../installed.js";
 import { action } from "./action.js";
+import { addEvalCommands } from "./eval.js";
 import { addLedgerCommands } from "./ledger.js";
 import { addOrderCommands } from "./orders.js";
 import { addTaskCommands } from "./tasks.js";
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addOrderCommands(program);
   program.commandsGroup("Look after the home:");
   addLedgerCommands(program);
+  addEvalCommands(program);
 
   // Set last, since a subcommand inherits its parent's settings when it is made.
   return program

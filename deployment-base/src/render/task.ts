@@ -11,7 +11,13 @@ function describeStep(step: StepDetail, index: number): string {
   ].join("\n");
 }
 
-function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd, workingMs }: TaskDetail["usage"]): string {
+export function describeUsage({
+  modelCalls,
+  inputTokens,
+  outputTokens,
+  costUsd,
+  workingMs,
+}: TaskDetail["usage"]): string {
   const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
   const tokens = `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en-US")} out`;
   return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}`;
