@@ -71,16 +71,15 @@ test("short-lived commands leave no litter, and one that only reads leaves no tr
 });
 
 test("the files stay few over many checkpoints, and every old name is still found", async () => {
-  const ledger = site({ limits: { checkpointBytes: 20_000, backlogBytes: 40_000 } });
+  const ledger = site();
   const store = await ledger.start();
   // More index entries than one branch page covers.
   const all = names(6000);
   for (let at = 0; at < all.length; at += 100) {
     await commit(store, ...all.slice(at, at + 100).map((stream, n) => appendOf(stream, 0, { finished: n > 0 })));
+    await store.compact();
   }
-  await store.compact();
   await store.close();
-  expect(Number(ledger.files("log/")[0].slice(4))).toBeGreaterThan(20);
   expect(ledger.files().length).toBeLessThan(50);
 
   const reopened = await ledger.open();

@@ -1,6 +1,6 @@
 // Costs with a short history against a long one: node scripts/dist/bench/history.js [--tasks N] [--rounds N] [--json]
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
@@ -100,8 +100,8 @@ async function compare(folder: string, tasks: number, roundCount: number) {
   for (let round = 0; round < roundCount; round++) {
     // The short history stays short: each round adds to a copy.
     const copy = join(folder, `short-${round}`);
-    cpSync(short.home, copy, { recursive: true });
-    spawnSync("sync");
+    execFileSync("cp", ["-Rp", short.home, copy]);
+    execFileSync("sync");
     rounds.short.push(await commitRound(copy, sample));
     rounds.long.push(await commitRound(long.home, sample));
   }

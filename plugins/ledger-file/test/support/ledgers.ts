@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { fileDriver } from "../../dist/driver.js";
 
@@ -128,7 +128,10 @@ export async function populated(parts) {
 /** A copy of a closed ledger, with its modes. */
 export function copyOf(ledger) {
   const copy = site();
-  fs.cpSync(ledger.root, copy.root, { recursive: true });
+  for (const name of filesIn(ledger.root)) {
+    fs.mkdirSync(dirname(copy.path(name)), { recursive: true, mode: 0o700 });
+    fs.copyFileSync(ledger.path(name), copy.path(name));
+  }
   return copy;
 }
 
