@@ -8,7 +8,7 @@ export type { Model } from "../worker/model.js";
 export { assemble } from "./assemble.js";
 export { type Base, type ConfiguredLedger, type HomeOptions, ledgerOf, loadBase } from "./base.js";
 export { configFile } from "./config.js";
-export { corePackage, incompatibility, type Manifest, readManifest } from "./manifest.js";
+export { clash, corePackage, incompatibility, type Manifest, readManifest } from "./manifest.js";
 export { type HostOptions, type OpenHost, openHost } from "./open-host.js";
 export { checkTask, readList, readTaskFile } from "./task-file.js";
 export { suggest } from "./validate.js";

@@ -10,8 +10,18 @@ import { type Kind, kinds, runtimeHooks } from "./set-up.js";
 export const corePackage = "@docket-agent/core";
 
 const ids = z.array(z.string().min(1)).default([]);
+/** The config and the command line read these ids in any letter case, by lowering them. */
+const selectable = z.array(z.string().min(1).lowercase("must be in lower case")).default([]);
 const provided = Object.fromEntries(kinds.map((kind) => [kind, ids])) as Record<Kind, typeof ids>;
-const provides = z.object({ ...provided, hooks: z.array(z.enum(runtimeHooks)).default([]) });
+/** Strict, since a misspelt `hooks` would leave a veto unloaded. */
+const provides = z.strictObject({
+  ...provided,
+  strategies: selectable,
+  judges: selectable,
+  ledgerStores: selectable,
+  providers: selectable,
+  hooks: z.array(z.enum(runtimeHooks)).default([]),
+});
 
 const packageJson = z.object({
   name: z.string(),
@@ -29,6 +39,8 @@ export interface Manifest {
   readonly folder: string;
   /** The file to import. */
   readonly entry: string;
+  /** The package's `./conformance` export, if it has one. */
+  readonly conformance: string | undefined;
   /** Its key under `plugins` in the config: the name without its scope. */
   readonly section: string;
   readonly coreRange: string | undefined;
@@ -43,10 +55,22 @@ export function readManifest(folder: string): Manifest {
     const { name, version, main, peerDependencies, docket } = parsed.data;
     const entry = join(folder, (resolveExports(parsed.data, ".") || [])[0] ?? main);
     const section = name.slice(name.indexOf("/") + 1);
-    return { name, version, folder, entry, section, coreRange: peerDependencies[corePackage], ...docket };
+    const hooks = parsed.data.exports?.["./conformance"] && resolveExports(parsed.data, "./conformance")?.[0];
+    const conformance = hooks ? join(folder, hooks) : undefined;
+    return { name, version, folder, entry, conformance, section, coreRange: peerDependencies[corePackage], ...docket };
   } catch (thrown) {
     throw codedError("plugin_invalid", `${file} does not describe a Docket plugin: ${failureOf(thrown).message}`);
   }
+}
+
+/** Why two plugins cannot be installed together, if they cannot. */
+export function clash(one: Manifest, other: Manifest): string | undefined {
+  const both = `${one.name} and ${other.name} both`;
+  for (const kind of kinds) {
+    const id = one.provides[kind].find((id) => other.provides[kind].includes(id));
+    if (id !== undefined) return `${both} provide ${kind}: ${id}. Remove one.`;
+  }
+  return one.section === other.section ? `${both} read the config at plugins.${one.section}. Remove one.` : undefined;
 }
 
 /** Why a plugin may not run on that version of core, if it may not. */

@@ -4,13 +4,19 @@ import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Host, Plugin, Provided } from "../contract/plugin.js";
 import { withDeadline } from "../worker/deadline.js";
 import type { Config } from "./config.js";
-import { incompatibility, type Manifest, readManifest } from "./manifest.js";
+import { clash, incompatibility, type Manifest, readManifest } from "./manifest.js";
 import { RuntimeHookSet } from "./runtime-hooks.js";
 import { configSchemaOf, idOf, type Kind, kinds, type Registered, runtimeHooks, setUp, type Taps } from "./set-up.js";
 import type { Path } from "./source.js";
 import { faultAt, suggest, validate } from "./validate.js";
 
-const loadTimeoutMs = 15_000;
+export const loadTimeoutMs = 15_000;
+
+export async function importPlugin(url: string): Promise<Plugin> {
+  const plugin: Plugin | undefined = (await import(url)).default;
+  if (typeof plugin?.setup !== "function") throw new Error("Its default export is not { name, setup }.");
+  return plugin;
+}
 
 /** The installed plugins. Each is imported when something that it provides is first needed. */
 export class Plugins {
@@ -26,13 +32,10 @@ export class Plugins {
     this.#config = config;
     this.#helpers = helpers;
     this.#manifests = [...new Map(folders.map(readManifest).map((each) => [each.name, each])).values()];
-    for (const manifest of this.#manifests) {
-      for (const key of kinds.flatMap((kind) => manifest.provides[kind].map((id) => `${kind}: ${id}`))) {
-        const other = this.#owners.get(key);
-        if (other)
-          throw codedError("plugin_invalid", `${other.name} and ${manifest.name} both provide ${key}. Remove one.`);
-        this.#owners.set(key, manifest);
-      }
+    for (const [index, manifest] of this.#manifests.entries()) {
+      const [fault] = this.#manifests.slice(0, index).flatMap((other) => clash(other, manifest) ?? []);
+      if (fault) throw codedError("plugin_invalid", fault);
+      for (const kind of kinds) for (const id of manifest.provides[kind]) this.#owners.set(`${kind}: ${id}`, manifest);
     }
   }
 
@@ -87,8 +90,7 @@ export class Plugins {
     const log = this.#helpers.log.child({ plugin: section });
     try {
       const { registered, taps } = await withDeadline(loadTimeoutMs, undefined, async () => {
-        const plugin: Plugin | undefined = (await import(pathToFileURL(entry).href)).default;
-        if (typeof plugin?.setup !== "function") throw new Error("Its default export is not { name, setup }.");
+        const plugin = await importPlugin(pathToFileURL(entry).href);
         const schema = configSchemaOf(plugin) ?? z.strictObject({});
         const config = validate(schema, settings.plugins[section] ?? {}, source, { at: ["plugins", section] });
         return setUp(plugin, { ...this.#helpers, log }, config);

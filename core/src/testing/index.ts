@@ -1,4 +1,7 @@
 export type { Case } from "./case.js";
+export { type Conformance, type ConformanceOptions, conformanceCases, type StoreHooks } from "./conformance.js";
+export { type JudgeHooks, type JudgeSample, type JudgeSubject, judgeKit } from "./judge-kit/index.js";
+export { loadPackage } from "./load-package.js";
 export { type LoadOptions, loadPlugin } from "./load-plugin.js";
 export { type MemoryDriver, memoryDriver } from "./memory-store.js";
 export { type Canned, type Received, type ReplayServer, startReplayServer } from "./replay-server.js";
@@ -10,3 +13,4 @@ export {
   startScriptedModel,
 } from "./scripted-model.js";
 export { type StoreSubject, storeKit } from "./store-kit/index.js";
+export { type Scenario, type StrategyHooks, type StrategySubject, strategyKit } from "./strategy-kit/index.js";

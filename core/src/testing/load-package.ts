@@ -1,0 +1,27 @@
+import { pathToFileURL } from "node:url";
+import { codedError } from "../contract/errors.js";
+import type { Plugin } from "../contract/plugin.js";
+import { incompatibility, type Manifest } from "../host/manifest.js";
+import { assertAsDeclared, importPlugin, loadTimeoutMs } from "../host/plugins.js";
+import { coreVersion } from "../host/version.js";
+import { withDeadline } from "../worker/deadline.js";
+import { type LoadOptions, loadPlugin } from "./load-plugin.js";
+
+export function assertInRange(manifest: Manifest): void {
+  const unfit = incompatibility(manifest, coreVersion);
+  if (unfit) throw codedError("plugin_incompatible", unfit);
+}
+
+/** Loads a package as the host would: its range is checked first, and it must set up what its manifest lists. */
+export async function loadPackage(
+  manifest: Manifest,
+  options: LoadOptions = {},
+): Promise<Awaited<ReturnType<typeof loadPlugin>> & { plugin: Plugin }> {
+  assertInRange(manifest);
+  return withDeadline(loadTimeoutMs, undefined, async () => {
+    const plugin = await importPlugin(pathToFileURL(manifest.entry).href);
+    const loaded = await loadPlugin(plugin, options);
+    assertAsDeclared(manifest, loaded, loaded.taps);
+    return { ...loaded, plugin };
+  });
+}

@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import type { LedgerStore } from "../../contract/ledger.js";
+import type { TaskDetail } from "../../contract/operator.js";
+import type { Strategy } from "../../contract/strategy.js";
+import { Dispatcher } from "../../dispatcher/dispatcher.js";
+import { Journal } from "../../dispatcher/journal.js";
+import { inputs, parseInput } from "../../operator/inputs.js";
+import { submit } from "../../operator/submit.js";
+import { idForKey } from "../../operator/task-id.js";
+import { detailOf } from "../../task/present.js";
+import { memoryDriver } from "../memory-store.js";
+import type { Scenario } from "./scenarios.js";
+import { runtimeFor, type Seen } from "./stage.js";
+
+export interface Played extends Seen {
+  readonly task: TaskDetail;
+  /** The types of the events in each commit. */
+  readonly commits: readonly string[];
+}
+
+export interface Setting {
+  readonly scenario: Scenario;
+  readonly workspace: string;
+  /** Gives the strategy as a host that has just started would have it. */
+  load(): Promise<Strategy>;
+}
+
+class Crash extends Error {}
+
+const key = "conformance";
+const usualTask = { task: "Write a short guide in three parts.", budget: { modelCalls: 200 } };
+
+/** Commit number `crashAt` is saved, and its host never hears so, nor saves anything after it. */
+function crashing(store: LedgerStore, commits: string[], crashAt: number | undefined): LedgerStore {
+  let dead = false;
+  return {
+    ...store,
+    async append(append) {
+      if (dead) throw new Crash();
+      const result = await store.append(append);
+      if (result === "committed") commits.push(append.events.map(({ json }) => JSON.parse(json).type).join(", "));
+      dead = commits.length === crashAt;
+      if (dead) throw new Crash();
+      return result;
+    },
+  };
+}
+
+/** Runs a scenario's task on the real dispatcher until it settles, across one crash if `crashAt` is given. */
+export async function play({ scenario, workspace, load }: Setting, crashAt?: number): Promise<Played> {
+  const driver = memoryDriver();
+  const options = driver.options.parse({});
+  const seen: Seen = { decisions: [], questions: [] };
+  const commits: string[] = [];
+  const submission = parseInput(inputs.submit, { tasks: [{ ...usualTask, ...scenario.task, workspace, key }] });
+  await driver.create(options);
+
+  const host = async (until: number | undefined): Promise<TaskDetail> => {
+    const strategy = await load();
+    const runtime = runtimeFor(strategy, scenario, seen);
+    const store = await driver.open(options, "write");
+    const journal = new Journal(crashing(store, commits, until), runtime.clock);
+    const dispatcher = new Dispatcher(journal, runtime);
+    const home = join(workspace, "../home-that-is-never-made");
+    try {
+      await submit(submission, journal, {
+        home,
+        secrets: runtime.secrets,
+        strategyFor: async () => strategy,
+        assertRunnable() {},
+      });
+      await dispatcher.serve();
+      await Promise.race([dispatcher.failed, dispatcher.idle()]);
+      return detailOf(await journal.read(idForKey(key)));
+    } finally {
+      await dispatcher.stop("abort");
+      await store.close();
+    }
+  };
+
+  const task = await host(crashAt).catch((thrown) =>
+    thrown instanceof Crash ? host(undefined) : Promise.reject(thrown),
+  );
+  return { ...seen, task, commits };
+}
