@@ -6,6 +6,7 @@ export type * from "./ledger.js";
 export type * from "./model.js";
 export type * from "./operator.js";
 export type * from "./plugin.js";
+export type * from "./sandbox.js";
 export type * from "./strategy.js";
 export type { TaskInput } from "./submission.js";
 export type * from "./task.js";

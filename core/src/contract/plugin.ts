@@ -6,6 +6,7 @@ import type { Judge } from "./judge.js";
 import type { LedgerDriver } from "./ledger.js";
 import type { ProviderType, Role } from "./model.js";
 import type { Operator } from "./operator.js";
+import type { Sandbox } from "./sandbox.js";
 import type { Strategy } from "./strategy.js";
 import type { TaskView } from "./task.js";
 import type { Access, Tool } from "./tool.js";
@@ -31,6 +32,7 @@ export interface Provided {
   ledgerStores: LedgerDriver;
   providers: ProviderType;
   tools: Tool;
+  sandboxes: Sandbox;
   services: Service;
   commands: Command;
 }

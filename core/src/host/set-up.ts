@@ -3,7 +3,16 @@ import type { ZodType } from "zod";
 import { configFields } from "../contract/fields.js";
 import type { Hook, Hooks, Host, Plugin, Provided, RuntimeHooks } from "../contract/plugin.js";
 
-export const kinds = ["strategies", "judges", "ledgerStores", "providers", "tools", "services", "commands"] as const;
+export const kinds = [
+  "strategies",
+  "judges",
+  "ledgerStores",
+  "providers",
+  "tools",
+  "sandboxes",
+  "services",
+  "commands",
+] as const;
 export const runtimeHooks = ["workerContext", "beforeToolCall", "taskChanged"] as const;
 
 export type Kind = keyof Provided;

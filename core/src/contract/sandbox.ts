@@ -1,0 +1,30 @@
+/** What one command may reach. All paths are absolute, and may not exist. */
+export interface Confinement {
+  /** The folder that the command starts in. */
+  readonly workspace: string;
+  /** The files and folders that it may change, beside a temporary folder of its own. */
+  readonly writable: readonly string[];
+  /** Inside `writable`, and still not to be changed or made: files that later run outside the sandbox. */
+  readonly readOnly: readonly string[];
+  /** Not to be read or connected to. The sandbox adds the user's usual credential files. */
+  readonly hidden: readonly string[];
+  /** The hosts that it may reach, as `name`, `*.name` or either with `:port`. Empty means no network. */
+  readonly network: readonly string[];
+}
+
+export interface ConfinedCommand {
+  /** The program and its arguments. The host starts it in the workspace, and ends its whole process group. */
+  readonly argv: readonly string[];
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Called once the command has ended. */
+  release(): Promise<void>;
+}
+
+/** The means of confinement. Which commands must be confined is for the gates to say. */
+export interface Sandbox {
+  readonly id: string;
+  /** Why it cannot work on this machine, and what to install; nothing if it can. Asked once, at the first need. */
+  unavailable(): string | undefined;
+  /** `env` is already free of secrets that were not granted. A throw fails the call: it never runs unconfined. */
+  confine(command: string, limits: Confinement, env: ConfinedCommand["env"]): Promise<ConfinedCommand>;
+}
