@@ -40,7 +40,7 @@ export interface Evidence {
   readonly callsLeftOut: number;
   /** The reports of the steps that have passed. Untrusted. */
   readonly passedSteps: readonly { readonly step: number; readonly task: string; readonly report: string }[];
-  /** What earlier judges found in this same check, such as the results of the task's check commands. */
+  /** What judges that call no model found in this same check, such as the results of the task's check commands. */
   readonly findings: readonly { readonly judge: string; readonly reason: string }[];
 }
 
@@ -71,6 +71,8 @@ export interface Judge {
   readonly callsModel: boolean;
   /** The most that brief and evidence may take together, as JSON. */
   readonly maxInputBytes?: number | undefined;
+  /** What a JSON text counts against that limit, where it is more than its own bytes. Pure. */
+  inputBytes?(json: string): number;
   /** How long the host waits, time inside `context.ask` and `context.run` aside. 120 s by default. */
   readonly timeoutMs?: number | undefined;
   /** True when there is nothing for this judge to examine. Pure. */

@@ -23,7 +23,8 @@ const judgment = z.object({
   usage: z
     .object({ inputTokens: count, outputTokens: count, cachedTokens: count.optional(), costUsd: count.optional() })
     .optional(),
-  detail: z.json().optional(),
+  // As it will be saved, without the keys whose value is undefined.
+  detail: z.preprocess((value) => JSON.parse(JSON.stringify(value) ?? "null"), z.json()).optional(),
 });
 
 const filedAs: Record<Exclude<CallCode, "call_aborted"> | "model_unavailable" | "input_too_large", ReasonCode> = {

@@ -74,13 +74,18 @@ function callJudge(
   const spentOut = overBudget(draft.task, callsModel);
   if (spentOut || !takeSlot(step.number)) return spentOut;
   const { final } = brief;
-  const room = maxInputBytes === undefined ? Number.POSITIVE_INFINITY : maxInputBytes - jsonBytes(brief);
-  // A second opinion is not told the first.
-  const findings = before.flatMap(({ judge, verdict, reason }) => (verdict === "completed" ? { judge, reason } : []));
-  const evidence = evidenceOf(draft.task, step, { final, findings, maxBytes: Math.min(room, runtime.evidenceBytes) });
+  const sizeOf = (part: object) => judge.inputBytes?.(JSON.stringify(part)) ?? jsonBytes(part);
+  const room = maxInputBytes === undefined ? Number.POSITIVE_INFINITY : maxInputBytes - sizeOf(brief);
+  // Another model's opinion is no part of the host's record.
+  const isFact = (id: string) => runtime.judges.some((each) => each.id === id && !each.callsModel);
+  const findings = before.flatMap(({ judge, verdict, reason }) =>
+    verdict === "completed" && isFact(judge) ? { judge, reason } : [],
+  );
+  const maxBytes = Math.min(room, runtime.evidenceBytes);
+  const evidence = evidenceOf(draft.task, step, { final, findings, maxBytes, takes: (each) => sizeOf(each) <= room });
   if (!evidence) {
     const limit = maxInputBytes === undefined ? "" : ` The ${judge.id} judge takes ${maxInputBytes} in all.`;
-    const message = `The task and its step take ${jsonBytes(brief)} bytes and are never cut, and the evidence needs at least ${leastEvidenceBytes} of its ${runtime.evidenceBytes}.${limit} No request was sent.`;
+    const message = `The task and its step take ${sizeOf(brief)} bytes and are never cut, and the evidence needs at least ${leastEvidenceBytes} of its ${runtime.evidenceBytes}.${limit} No request was sent. Raise the maxInputBytes of that judge or its role, or split the task.`;
     return { code: "input_too_large", message };
   }
   draft.add({ type: "judge_called", step: step.number, judge: judge.id, final, callsModel });

@@ -35,7 +35,9 @@ function scheduled(
   interactive: boolean,
 ): Outgoing {
   const level = interactive ? priority.interactive : priority.background;
-  const headers = priority.header ? { ...request.headers, [priority.header]: `${level}` } : request.headers;
+  const name = priority.header?.toLowerCase();
+  const others = Object.entries(request.headers ?? {}).filter(([key]) => key.toLowerCase() !== name);
+  const headers = name ? { ...Object.fromEntries(others), [name]: `${level}` } : request.headers;
   if (!priority.field || request.body === undefined) return { ...request, headers };
   const withField = (holder: Record<string, unknown> = {}, [key = "", ...rest]: string[]): object => ({
     ...holder,

@@ -5,7 +5,8 @@ import { passedSteps, type Step, type Task } from "./state.js";
 
 /** With less room than this, cut evidence would say nothing. */
 export const leastEvidenceBytes = 2000;
-const leastTextLength = 120;
+const usefulTextLength = 120;
+const leastTextLength = 12;
 
 export const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
@@ -23,11 +24,20 @@ export function briefOf(task: Task, step: Step, final: boolean): Brief {
   };
 }
 
+export interface Room {
+  readonly maxBytes: number;
+  /** A further limit, which the judge counts in its own way. */
+  readonly takes?: (evidence: Evidence) => boolean;
+}
+
+const fits = (evidence: Evidence, { maxBytes, takes }: Room) =>
+  jsonBytes(evidence) <= maxBytes && (takes?.(evidence) ?? true);
+
 /** The host's record for one check, within `maxBytes` as JSON. Undefined if too little of it would be left. */
 export function evidenceOf(
   task: Task,
   step: Step,
-  check: { readonly final: boolean; readonly findings: Evidence["findings"]; readonly maxBytes: number },
+  check: Room & { readonly final: boolean; readonly findings: Evidence["findings"] },
 ): Evidence | undefined {
   const earlier = check.final ? task.steps.flatMap((other) => (other === step ? [] : other.record)) : [];
   const whole: Evidence = {
@@ -37,12 +47,14 @@ export function evidenceOf(
     passedSteps: passedSteps(task),
     findings: check.findings,
   };
-  if (jsonBytes(whole) <= check.maxBytes) return whole;
-  return check.maxBytes < leastEvidenceBytes ? undefined : shrink(whole, check.maxBytes);
+  if (fits(whole, check)) return whole;
+  return check.maxBytes < leastEvidenceBytes ? undefined : shrink(whole, check);
 }
 
 /** First every text gets shorter, the telling ones least. Only then do calls go, the least telling first. */
-function shrink(whole: Evidence, maxBytes: number): Evidence | undefined {
+function shrink(whole: Evidence, room: Room): Evidence | undefined {
+  const { maxBytes } = room;
+  const perPassedStep = Math.floor(maxBytes / 4 / whole.passedSteps.length);
   const isTelling = (call: RecordedCall, index: number) =>
     call.outcome !== "succeeded" || index >= whole.calls.length - 3;
   const ranked = whole.calls
@@ -65,14 +77,14 @@ function shrink(whole: Evidence, maxBytes: number): Evidence | undefined {
       callsLeftOut: ranked.length - kept,
       passedSteps: whole.passedSteps.map(({ step, task, report }) => ({
         step,
-        task: clip(task, length),
-        report: clip(report, length),
+        task: clip(task, Math.min(length, perPassedStep)),
+        report: clip(report, Math.min(length, perPassedStep)),
       })),
       findings: whole.findings.map(({ judge, reason }) => ({ judge, reason: clip(reason, length * 4) })),
     };
-    if (jsonBytes(evidence) <= maxBytes) return evidence;
-    if (length > leastTextLength) length = Math.floor(length * 0.8);
-    else if (kept > 1) kept = Math.floor(kept * 0.8);
+    if (fits(evidence, room)) return evidence;
+    if (length <= usefulTextLength && kept > 1) kept = Math.floor(kept * 0.8);
+    else if (length > leastTextLength) length = Math.floor(length * 0.8);
     else return undefined;
   }
 }

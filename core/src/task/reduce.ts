@@ -3,7 +3,7 @@ import type { Cost, TaskEvent } from "../contract/events.js";
 import type { Spent } from "../contract/operator.js";
 import { reduceStep, rejudged, resumed, retried, type StepEvent } from "./reduce-step.js";
 import { isJudgeOutage, mayRecheck } from "./rules.js";
-import { hasPassed, isLive, type OpenCall, pendingStep, reasonOf, type Step, type Task } from "./state.js";
+import { hasPassed, isLive, type OpenCall, pendingStep, type Step, type Task } from "./state.js";
 
 type Changes = Partial<Task>;
 
@@ -100,8 +100,10 @@ function rechecked(task: Task, step: Step): Step {
 }
 
 function woken(step: Step): Step {
-  const reason = reasonOf(step);
-  return reason && isJudgeOutage(reason.code) ? { ...resumed(step), rechecks: step.rechecks + 1 } : step;
+  if (step.phase.name !== "blocked" || !isJudgeOutage(step.phase.reason.code)) return step;
+  // When it is the second opinion that failed, the inconclusive judge is not asked again.
+  const next = step.verdicts.at(-1)?.verdict === "inconclusive" ? { ...step, phase: step.phase.before } : resumed(step);
+  return { ...next, rechecks: step.rechecks + 1 };
 }
 
 /** A call counts from its intent, so one that a crash cut off is counted too. */

@@ -42,3 +42,12 @@ export const judged = (request: ScriptedRequest) => JSON.parse(lastMessage(reque
 
 /** The number of the step that a worker's request is for. */
 export const stepOf = (request: ScriptedRequest) => Number(/# Your step \((\d+)/.exec(request.messages[1].content)[1]);
+
+/** A reply that is held back until `release` is called. */
+export function held(reply: ScriptedReply) {
+  let release = () => {};
+  const later = new Promise((resolve) => {
+    release = () => resolve(reply);
+  });
+  return { later, release };
+}

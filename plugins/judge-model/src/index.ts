@@ -11,8 +11,6 @@ const output = { name: "verdict", schema };
 
 /** The system text, the schema and the provider's own fields. */
 const overheadBytes = system.length + 800;
-/** The prompt is JSON inside JSON, so its quotes and backslashes are escaped once more. */
-const escapeAllowance = 1.25;
 
 /** A reply that is one fenced block and nothing else has only one reading. */
 const unfenced = (text: string) => text.trim().replace(/^```(?:json)?\n([\s\S]*)```$/i, "$1");
@@ -31,7 +29,9 @@ function modelJudge(host: Host, timeoutMs: number): Judge {
   return {
     id: "model",
     callsModel: true,
-    maxInputBytes: limit && Math.floor((limit - overheadBytes) / escapeAllowance),
+    maxInputBytes: limit && limit - overheadBytes,
+    // The prompt is JSON inside JSON, so its quotes and backslashes are escaped once more.
+    inputBytes: (json) => Buffer.byteLength(JSON.stringify(json)),
     async judge(brief, evidence, { ask }) {
       const { text, finish } = await ask("reviewer", { system, prompt: render(brief, evidence), output }, timeoutMs);
       if (finish === "length") {
