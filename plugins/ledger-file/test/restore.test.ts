@@ -133,3 +133,13 @@ test("another ledger, an older one, or a folder of other files is never restored
     expect(fingerprint(target.root)).toEqual(before);
   }
 });
+
+test("a wrong path for a backup is bad input, and no fault of the ledger", async () => {
+  const ledger = await populated();
+  const file = join(scratch(), "file");
+  fs.writeFileSync(file, "mine");
+  for (const path of [file, join(file, "below")]) {
+    await expect(ledger.backup(path)).rejects.toMatchObject({ code: "input_invalid" });
+    await expect(ledger.restore(path)).rejects.toMatchObject({ code: "input_invalid" });
+  }
+});

@@ -15,7 +15,8 @@ export interface Sample {
 
 const homeOptions = (home: string): HomeOptions => ({ home, env: {}, plugins: bundledPlugins() });
 
-export async function openStore(home: string, mode: "read" | "write"): Promise<() => Promise<LedgerStore>> {
+/** Loads the store's plugin now, so that timing the result times the opening alone. */
+export async function openerFor(home: string, mode: "read" | "write"): Promise<() => Promise<LedgerStore>> {
   const { driver, options } = await ledgerOf(loadBase(homeOptions(home), true));
   return () => driver.open(options, mode);
 }
@@ -61,7 +62,7 @@ export async function recordSample(folder: string): Promise<Sample> {
   const { status } = await host.operator.wait({ id, waitMs: 30_000 });
   await Promise.all([host.close(), model.close()]);
 
-  const store = await (await openStore(home, "read"))();
+  const store = await (await openerFor(home, "read"))();
   const found = await store.read(`task/${id}`).finally(() => store.close());
   if (!found || status !== "completed") throw new Error(`The sample task is ${status}.`);
   const commits: StoredEvent[][] = [[]];

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { addTasks, makeHome, openStore, recordSample, type Sample } from "./history-tasks.js";
+import { addTasks, makeHome, openerFor, recordSample, type Sample } from "./history-tasks.js";
 
 const bin = fileURLToPath(new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json")));
 // Linux carries `maxRSS` over from the parent, so this takes the resident size at the end.
@@ -30,7 +30,7 @@ async function timed(work: () => unknown): Promise<number> {
 }
 
 async function fill(home: string, sample: Sample, tasks: number): Promise<Ledger> {
-  const store = await (await openStore(await makeHome(home), "write"))();
+  const store = await (await openerFor(await makeHome(home), "write"))();
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
   const oldest = await addTasks(store, sample, tasks, 64);
@@ -52,7 +52,7 @@ function docket(home: string, ...args: string[]): { ms: number; megabytes: numbe
 
 async function readRound({ home, oldest }: Ledger): Promise<Round> {
   const serve = docket(home, "serve", "--until-idle");
-  const open = await openStore(home, "read");
+  const open = await openerFor(home, "read");
   const storeMs = await timed(async () => {
     const store = await open();
     await Promise.all([store.list({ kind: "task", limit: 20 }), store.read(`task/${oldest}`)]);
@@ -68,7 +68,7 @@ async function readRound({ home, oldest }: Ledger): Promise<Round> {
 }
 
 async function commitRound(home: string, sample: Sample): Promise<Round> {
-  const store = await (await openStore(home, "write"))();
+  const store = await (await openerFor(home, "write"))();
   const perCommit = async (tasks: number, atOnce: number) =>
     (1000 * (await timed(() => addTasks(store, sample, tasks, atOnce)))) / (tasks * sample.commits.length);
   const round = {

@@ -41,21 +41,27 @@ function keep(stream: string, { finds, revision }: Remains, found: Salvage, untr
   const stateCurrent = stateFrom !== undefined && firstGap(logged, endOf(stateFrom), revision) === revision;
 
   const kept = lostUse?.[0] ?? gap;
-  const keeps = `It keeps the first ${kept} of its ${revision} events.`;
   let loss: string | undefined;
-  if (lostUse) loss = `The value ${lostUse[1]}, which it refers to, was lost. ${keeps}`;
-  else if (gap < revision) loss = `Its event ${gap + 1} was lost. ${keeps}`;
-  else if (!stateCurrent) loss = `Its summary was lost. It keeps all of its ${revision} events.`;
+  if (lostUse) loss = `The value ${lostUse[1]}, which it refers to, was lost.`;
+  else if (gap < revision) loss = `Its event ${gap + 1} was lost.`;
+  else if (!stateCurrent) loss = "Its summary was lost.";
   else if (untraced && !stateFrom?.finished) {
-    loss = `It was unfinished when commits were lost that may have been its own. It keeps ${revision} events.`;
+    loss = "It was unfinished when commits were lost that may have been its own.";
   }
-  return { stream, finds, revision: kept, stateFrom, stateCurrent, loss };
+  return {
+    stream,
+    finds,
+    revision: kept,
+    stateFrom,
+    stateCurrent,
+    loss: loss && `${loss} Events kept: ${kept} of ${revision}.`,
+  };
 }
 
 /** Decides what each stream keeps, in the order of creation, and words the losses that belong to none. */
 export function assess(found: Salvage): { streams: Kept[]; notes: string[] } {
   const vanished = found.created - found.streams.size;
-  const untraced = [...found.untraced, ...(vanished > 0 ? [`${vanished} streams are lost, names and all`] : [])];
+  const untraced = [...found.untraced, ...(vanished > 0 ? [`streams that are lost, names and all (${vanished})`] : [])];
   const streams = [...found.streams]
     .sort(([, a], [, b]) => a.ordinal - b.ordinal)
     .map(([stream, remains]) => keep(stream, remains, found, untraced.length > 0));

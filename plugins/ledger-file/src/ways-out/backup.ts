@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { LedgerAudit } from "@docket-agent/core";
-import { failure } from "../faults.js";
-import { type Disk, tolerate } from "../files/disk.js";
+import { failure, Refusal } from "../faults.js";
+import { type Disk, errnoOf, tolerate } from "../files/disk.js";
 import { kindRule } from "../files/file-rule.js";
 import { Folder } from "../files/folder.js";
 import { hashedFilesOf, swapManifest } from "../format/manifest.js";
@@ -9,12 +9,12 @@ import { logHeader, logHeaderBytes } from "../format/witness.js";
 import type { LogContent } from "../log/read-log.js";
 import { awaitDurable } from "../store/reader.js";
 import { whole } from "../store/snapshot.js";
-import { auditOf, examine } from "./audit.js";
+import { auditOf, examine, findingOf } from "./audit.js";
 import { occupy } from "./create.js";
 
 /** Resolves the symlinks in as much of the path as exists. */
 async function realPathOf(disk: Disk, path: string): Promise<string> {
-  const real = await disk.realPath(path).catch(tolerate("ENOENT"));
+  const real = await disk.realPath(path).catch(tolerate("ENOENT", "ENOTDIR"));
   return real ?? join(await realPathOf(disk, dirname(path)), basename(path));
 }
 
@@ -37,7 +37,12 @@ export function backup(folder: Folder, path: string): Promise<LedgerAudit> {
   return withBackup(folder, path, async (copy) => {
     const snapshot = whole(folder, await examine(folder));
     await awaitDurable(snapshot);
-    await occupy(copy, "Name a folder that is empty or does not exist.");
+    const wayOut = "Name a folder that is empty or does not exist, in a place that you may write to.";
+    await occupy(copy, wayOut).catch((thrown) => {
+      if (errnoOf(thrown) === "ledger_exists") throw thrown;
+      const why = thrown instanceof Refusal ? findingOf(thrown) : thrown.message;
+      throw failure("input_invalid", `No backup can be made in ${path}: ${why}\n${wayOut}`, thrown);
+    });
     for (const name of hashedFilesOf(snapshot.manifest).keys())
       await copy.replace(name, snapshot.fileOf(name).chunks());
     for (const log of snapshot.logs) await copy.replace(log.file.name, [sealedLog(log)]);

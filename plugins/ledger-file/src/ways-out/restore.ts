@@ -19,7 +19,8 @@ async function verified(backup: Folder): Promise<WholeSnapshot> {
   const faults = snapshot.faults.filter(({ file }) => file !== layout.lockName);
   if (!faults[0]) return whole(backup, { ...snapshot, faults });
   const findings = faults.map(findingOf).join("\n");
-  throw failure(faults[0].code, `The backup was refused, and nothing was restored.\n${findings}\nTry another backup.`);
+  const code = holdsLedger(snapshot.present) ? faults[0].code : "input_invalid";
+  throw failure(code, `The backup was refused, and nothing was restored.\n${findings}\nTry another backup.`);
 }
 
 /** The manifest to restore under: the ledger's own if it has one, and the backup's only if that forgets nothing. */

@@ -108,7 +108,7 @@ export class Salvage {
   checkFrames(after: number): void {
     const found = [...this.#accounted].filter((sequence) => sequence > after && sequence <= this.lastSequence).length;
     const lost = this.lastSequence - after - found;
-    if (lost > 0) this.untraced.push(`${lost} of the log's frames are lost, with the names of their streams`);
+    if (lost > 0) this.untraced.push(`frames of the log that are lost with their rosters (${lost})`);
   }
 }
 
@@ -150,7 +150,7 @@ export async function salvage(folder: Folder, snapshot: Snapshot): Promise<Salva
       const file = await open(name);
       if (file) found.scan(file, await file.remains(), seen);
     }
-    if (seen.size < pieces) found.untraced.push(`${pieces - seen.size} records are lost in both of their halves`);
+    if (seen.size < pieces) found.untraced.push(`records that are lost in both halves (${pieces - seen.size})`);
   }
 
   let after = manifest?.checkpoint.sequence;
