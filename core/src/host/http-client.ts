@@ -96,7 +96,7 @@ function exchange(
 
     const method = request.method ?? (body === undefined ? "GET" : "POST");
     agent.dispatch(
-      { origin, path: pathname + search, method, headers: request.headers ?? null, body: body ?? null, ...noTimeouts },
+      { origin, path: pathname + search, method, headers: { ...request.headers }, body: body ?? null, ...noTimeouts },
       {
         onRequestStart(started) {
           controller = started;
