@@ -5,6 +5,7 @@ import { asJson, harmless } from "./render/text.js";
 export interface GlobalOptions {
   readonly home?: string | undefined;
   readonly json?: boolean | undefined;
+  readonly plugin?: readonly string[] | undefined;
 }
 
 /** One run of the command: where it is, and how it speaks. */
@@ -14,6 +15,8 @@ export interface Context {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly json: boolean;
+  /** The folders that `--plugin` named. */
+  readonly devPlugins: readonly string[];
   /** Prints the command's one result on standard output. */
   print(value: unknown, text: () => string): void;
   /** Tells the person something, on standard error. */
@@ -30,17 +33,20 @@ function callersFolder(env: NodeJS.ProcessEnv): string {
 
 const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-export function createContext({ home: given, json = false }: GlobalOptions, env = process.env): Context {
+export function createContext({ home: given, json = false, plugin = [] }: GlobalOptions, env = process.env): Context {
   const cwd = callersFolder(env);
   const home = resolve(cwd, given || env.DOCKET_HOME || join(homedir(), ".docket"));
   const start = `${env.DOCKET_COMMAND ?? "docket"}${given ? ` --home ${quoted(home)}` : ""}`;
+  const devPlugins = plugin.map((path) => resolve(cwd, path));
+  const loading = devPlugins.map((folder) => ` --plugin ${quoted(folder)}`).join("");
   return {
     home,
     cwd,
     env,
     json,
+    devPlugins,
     print: (value, text) => void process.stdout.write(`${json ? asJson(value) : harmless(text())}\n`),
     say: (text) => void process.stderr.write(`${harmless(text)}\n`),
-    command: (line) => line.replace(/^docket/, () => start),
+    command: (line) => line.replace(/^docket/, () => start) + (/^docket (resume|serve)\b/.test(line) ? loading : ""),
   };
 }

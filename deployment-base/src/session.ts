@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator } from "@docket-agent/core";
-import { connect, failureOf, type RunningHost } from "@docket-agent/core/client";
+import { codedError, connect, failureOf, type RunningHost } from "@docket-agent/core/client";
 import type { HomeOptions, HostOptions, OpenHost } from "@docket-agent/core/host";
 import type { Context } from "./context.js";
-import { bundledPlugins } from "./installed.js";
+import { pluginFolders } from "./plugins/in-use.js";
 
 /** How long a command waits for a process that holds the ledger and does not answer. */
 const lockWaitMs = 30_000;
@@ -18,12 +18,16 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export const homeOptions = ({ home, env }: Context): HomeOptions => ({ home, env, plugins: bundledPlugins() });
+export const homeOptions = (context: Context, need: "all" | "stores" = "all"): HomeOptions => ({
+  home: context.home,
+  env: context.env,
+  plugins: pluginFolders(context, need),
+});
 
 /** Core's host is imported only here, so a command that a running host answers never pays for it. */
 export async function openOwnHost(context: Context, options: Omit<HostOptions, "home" | "env" | "plugins">) {
   const { openHost } = await import("@docket-agent/core/host");
-  return openHost({ ...homeOptions(context), ...options });
+  return openHost({ ...homeOptions(context, options.mode === "work" ? "all" : "stores"), ...options });
 }
 
 export async function openSession(context: Context, mode: HostOptions["mode"]): Promise<Session> {
@@ -43,6 +47,14 @@ export async function openSession(context: Context, mode: HostOptions["mode"]): 
     if (!running) throw thrown;
   }
   const { operator, serving, disconnect } = running;
+  if (context.devPlugins.length > 0) {
+    disconnect();
+    const advice = "Stop it first, start it with --plugin itself, or name another home with --home.";
+    throw codedError(
+      "usage",
+      `A host is running in ${context.home}, and --plugin cannot load a plugin into it. ${advice}`,
+    );
+  }
   return { operator, own: undefined, serving, close: async () => disconnect() };
 }
 

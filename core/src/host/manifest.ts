@@ -74,7 +74,10 @@ export function clash(one: Manifest, other: Manifest): string | undefined {
 }
 
 /** Why a plugin may not run on that version of core, if it may not. */
-export function incompatibility({ name, version, coreRange }: Manifest, coreVersion: string): string | undefined {
+export function incompatibility(
+  { name, version, coreRange }: Pick<Manifest, "name" | "version" | "coreRange">,
+  coreVersion: string,
+): string | undefined {
   const plugin = `The plugin ${name} ${version}`;
   if (!coreRange?.trim() || validRange(coreRange) === null) {
     const found = coreRange ? ` (it has "${coreRange}")` : "";

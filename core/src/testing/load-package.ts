@@ -1,8 +1,10 @@
 import { pathToFileURL } from "node:url";
+import * as z from "zod";
 import { codedError } from "../contract/errors.js";
 import type { Plugin } from "../contract/plugin.js";
 import { incompatibility, type Manifest } from "../host/manifest.js";
 import { assertAsDeclared, importPlugin, loadTimeoutMs } from "../host/plugins.js";
+import { configSchemaOf } from "../host/set-up.js";
 import { coreVersion } from "../host/version.js";
 import { withDeadline } from "../worker/deadline.js";
 import { type LoadOptions, loadPlugin } from "./load-plugin.js";
@@ -20,6 +22,9 @@ export async function loadPackage(
   assertInRange(manifest);
   return withDeadline(loadTimeoutMs, undefined, async () => {
     const plugin = await importPlugin(pathToFileURL(manifest.entry).href);
+    const error = configSchemaOf(plugin)?.safeParse(options.config ?? {}).error;
+    if (error)
+      throw codedError("config_invalid", `It refuses the config that it was given.\n${z.prettifyError(error)}`);
     const loaded = await loadPlugin(plugin, options);
     assertAsDeclared(manifest, loaded, loaded.taps);
     return { ...loaded, plugin };

@@ -4,6 +4,7 @@ import { action } from "./action.js";
 import { addEvalCommands } from "./eval.js";
 import { addLedgerCommands } from "./ledger.js";
 import { addOrderCommands } from "./orders.js";
+import { addPluginCommands } from "./plugins.js";
 import { addTaskCommands } from "./tasks.js";
 
 export function createProgram(): Command {
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addTaskCommands(program);
   addOrderCommands(program);
   program.commandsGroup("Look after the home:");
+  addPluginCommands(program);
   addLedgerCommands(program);
   addEvalCommands(program);
 

@@ -18,10 +18,17 @@ const takingATask = (command: Command) =>
     .option("--secret <name>", "a secret variable that commands get; repeatable", repeated)
     .option("--key <key>", "submitting the same key again gives the same task");
 
+const pluginOption = [
+  "--plugin <path>",
+  "also load the plugin in this folder, unpinned; repeatable",
+  repeated,
+] as const;
+
 export function addTaskCommands(program: Command): void {
   program.commandsGroup("Run tasks:");
   takingATask(program.command("run"))
     .description("submit a task and follow it in the foreground")
+    .option(...pluginOption)
     .action(
       action(async (context, text: string | undefined, flags: TaskFlags) =>
         (await running()).run(context, text, flags),
@@ -37,10 +44,12 @@ export function addTaskCommands(program: Command): void {
   program
     .command("resume <task>")
     .description("go on with a task in the foreground")
+    .option(...pluginOption)
     .action(action(async (context, id: string) => (await running()).resume(context, id)));
   program
     .command("serve")
     .description("run every task, until stopped")
+    .option(...pluginOption)
     .option("--until-idle", "exit once no task can move")
     .action(action(async (context, flags: object) => (await import("../commands/serve.js")).serve(context, flags)));
 

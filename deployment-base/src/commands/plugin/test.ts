@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { codedError, failureOf } from "@docket-agent/core/client";
+import { coreVersion, readManifest } from "@docket-agent/core/host";
+import { type Case, conformanceCases } from "@docket-agent/core/testing";
+import type { Context } from "../../context.js";
+import { count, indented } from "../../render/text.js";
+
+const caseTimeoutMs = 120_000;
+
+interface TestFlags {
+  readonly case?: string;
+  readonly crashAt?: number;
+}
+
+async function outcomeOf({ name, run }: Case) {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<string>((resolve) => {
+    timer = setTimeout(resolve, caseTimeoutMs, `It did not finish in ${caseTimeoutMs / 1000} s.`);
+  });
+  const ended = run().then(
+    () => null,
+    (thrown) => failureOf(thrown).message,
+  );
+  const failure = await Promise.race([ended, late]).finally(() => clearTimeout(timer));
+  return { name, ok: failure === null, failure };
+}
+
+/** What the plugin logs must not land in the command's one result. */
+async function offStandardOutput<T>(work: () => Promise<T>): Promise<T> {
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return work().finally(() => {
+    process.stdout.write = write;
+  });
+}
+
+export async function test(context: Context, given: string, { case: wanted = "", crashAt }: TestFlags) {
+  const folder = resolve(context.cwd, given);
+  const { name, version } = readManifest(folder);
+  const cases = await offStandardOutput(async () => {
+    const all = await conformanceCases(folder, { crashAt });
+    // A package that cannot load has one case, and that failure is the answer whatever was asked for.
+    const chosen = all.filter((each) => all.length === 1 || each.name.toLowerCase().includes(wanted.toLowerCase()));
+    if (chosen.length === 0) {
+      throw codedError(
+        "usage",
+        `No case has "${wanted}" in its name:\n${indented(all.map(({ name }) => name).join("\n"))}`,
+      );
+    }
+    const outcomes = [];
+    for (const each of chosen) {
+      const outcome = await outcomeOf(each);
+      context.say(`${outcome.ok ? "ok  " : "FAIL"} ${each.name}`);
+      outcomes.push(outcome);
+    }
+    return outcomes;
+  });
+  const failed = cases.filter(({ ok }) => !ok);
+  const lines = [
+    ...failed.map(({ name, failure }) => `\n${name}\n${indented(failure ?? "")}`),
+    `\n${name} ${version} on core ${coreVersion}: ${cases.length - failed.length} of ${count(cases.length, "case")} passed.`,
+  ];
+  context.print({ ok: failed.length === 0, name, version, coreVersion, cases }, () => lines.join("\n"));
+  return failed.length === 0 ? 0 : 1;
+}

@@ -1,0 +1,17 @@
+import { codedError } from "@docket-agent/core/client";
+import type { Context } from "../context.js";
+import { bundledPlugins } from "../installed.js";
+import { damageTo } from "./contents.js";
+import { packageIn, projectOf, readPins } from "./lock.js";
+
+/**
+ * The folders that a host may load plugins from, each later one overriding a package of the same name. A pin that
+ * is not whole is refused: leaving it out could drop a veto, or bring back the bundled release that it replaces.
+ * Reading the ledger takes only stores, so that no other plugin can stand in its way.
+ */
+export function pluginFolders({ home, devPlugins }: Context, need: "all" | "stores"): string[] {
+  const pins = readPins(home).filter(({ ledgerStores }) => need === "all" || ledgerStores.length > 0);
+  const damage = pins.flatMap((pin) => damageTo(home, pin) ?? []);
+  if (damage.length > 0) throw codedError("plugin_invalid", damage.join("\n"));
+  return [...bundledPlugins(), ...pins.map((pin) => packageIn(projectOf(home, pin), pin.name)), ...devPlugins];
+}
