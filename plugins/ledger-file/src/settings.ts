@@ -13,6 +13,8 @@ export interface Limits {
   readonly maxPairBytes: number;
   /** A disk whose syncs take less than this may be synced from the main thread. */
   readonly quickSyncMs: number;
+  /** Commits this close together share one check that the log is still in its place, which slows the next sync. */
+  readonly placeCheckMs: number;
 }
 
 const mebibyte = 1024 * 1024;
@@ -24,6 +26,7 @@ export const defaultLimits: Limits = {
   maxFileBytes: 128 * mebibyte,
   maxPairBytes: 2 * mebibyte,
   quickSyncMs: 1,
+  placeCheckMs: 20,
 };
 
 export interface Settings {

@@ -4,8 +4,10 @@ import { History } from "./support/history.ts";
 import { options } from "./support/ledgers.ts";
 import { lyingDisk, seeded } from "./support/lying-disk.ts";
 
-const wantedCuts = Number(process.env.POWER_CUTS ?? 1);
-const limits = { checkpointBytes: 5000, closingBytes: 2000, backlogBytes: 12_000, maxPairBytes: 3000 };
+const wantedCuts = Number(process.env.POWER_CUTS ?? 1000);
+// Nothing may depend on the time, or a seed would not repeat its run.
+const timeless = { placeCheckMs: 0, quickSyncMs: 0 };
+const limits = { ...timeless, checkpointBytes: 5000, closingBytes: 2000, backlogBytes: 12_000, maxPairBytes: 3000 };
 const driverOn = (disk, quickSyncMs = 0) => fileDriver({ home: "/home", disk, limits: { ...limits, quickSyncMs } });
 
 async function created(random) {
@@ -62,7 +64,7 @@ async function cutEverywhere({ disk, history }, random, rounds) {
 /** The next process commits once, and the power fails before any checkpoint can write the same data again. */
 async function restartThenCut({ point, disk, history }, random) {
   disk.slow = false;
-  const store = await fileDriver({ home: "/home", disk }).open(options, "write");
+  const store = await fileDriver({ home: "/home", disk, limits: timeless }).open(options, "write");
   await history.check(store);
   await history.append(store, "task/restarted", random);
   for (const cut of [disk.cut(), disk.cut()]) await assertWhole({ point, disk: cut, history: history.copy() });
@@ -83,7 +85,7 @@ test("a power cut at any write point loses no acknowledged commit, and no ledger
       cuts += points.length;
     }
   }
-  if (wantedCuts > 1) console.log(`${cuts} power cuts`);
+  if (process.env.POWER_CUTS) console.log(`${cuts} power cuts`);
   const folders = ["log", "book", "partitions", "archive", "values", "index"];
   const expected = folders.flatMap((folder) => ["write", "sync", "rename"].map((call) => `${call} ${folder}`));
   expect([...kinds]).toEqual(expect.arrayContaining([...expected, "rename manifest", "remove log", "remove index"]));

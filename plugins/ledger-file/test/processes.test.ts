@@ -3,7 +3,6 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { appendOf, commit, fingerprint, need, scratch, site } from "./support/ledgers.ts";
@@ -137,11 +136,10 @@ test.for([
 });
 
 test.for(["log/0000000001", "lock"])("a writer whose %s is deleted acknowledges nothing more", async (name) => {
-  const ledger = site();
+  const ledger = site({ limits: { placeCheckMs: 0 } });
   const store = await ledger.start();
   await commit(store, appendOf("task/a", 0));
   fs.rmSync(ledger.path(name));
-  await setTimeout(30);
   await expect(store.append(appendOf("task/b", 0))).rejects.toMatchObject({ code: "ledger_missing", file: name });
 });
 

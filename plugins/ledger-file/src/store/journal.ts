@@ -11,12 +11,11 @@ import type { WholeSnapshot } from "./snapshot.js";
 
 /** A group of no more appends than this comes from a process that is mostly waiting for it. */
 const loneAppends = 2;
-/** Asking for a file's status makes its next sync dearer, so commits in quick succession share a check. */
-const placeCheckMs = 20;
 
 /** The writer's end of the chain of frames, across its logs. */
 export class Journal {
   readonly #syncer: Syncer;
+  readonly #placeCheckMs: number;
   #tightened = false;
   #checkedAt = Number.NEGATIVE_INFINITY;
 
@@ -28,6 +27,7 @@ export class Journal {
     settings: Settings,
   ) {
     this.#syncer = new Syncer(settings.limits.quickSyncMs);
+    this.#placeCheckMs = settings.limits.placeCheckMs;
   }
 
   /** Makes what the snapshot shows durable, and sets a torn write aside. */
@@ -64,7 +64,7 @@ export class Journal {
     const { bytes, link } = encodeFrame(this.last, changes, values.values());
     log.write(bytes);
     await this.#syncer.sync(log.file.handle, !diskBusy && changes.length <= loneAppends && values.size === 0);
-    if (performance.now() - this.#checkedAt > placeCheckMs) await this.checkInPlace();
+    if (performance.now() - this.#checkedAt >= this.#placeCheckMs) await this.checkInPlace();
     log.witness(link);
     this.last = link;
     return bytes.length;
