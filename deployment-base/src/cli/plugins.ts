@@ -59,6 +59,10 @@ export function addPluginCommands(program: Command): void {
   program
     .command("doctor")
     .description("check the config, the ledger and each plugin")
+    .option("--models", "also try each role's model; about 18,000 input tokens a model")
+    .addOption(
+      new Option("--full-context", "with --models, try all of each role's maxInputBytes").implies({ models: true }),
+    )
     .option("--core <version>", "also say which pins an upgrade to that core would break")
     .option("--timeout <seconds>", "how long each check may take (default: 15)", positiveNumber)
     .action(action(async (context, flags: object) => (await import("../commands/doctor.js")).doctor(context, flags)));

@@ -10,7 +10,7 @@ import { count } from "../render/text.js";
 export interface Check {
   readonly part: string;
   readonly name: string;
-  readonly status: "ok" | "failed" | "skipped";
+  readonly status: "ok" | "warning" | "failed" | "skipped";
   readonly message: string;
   /** The error code of a failure. */
   readonly code?: string;

@@ -9,6 +9,8 @@ import { type Check, homeChecks, outcome, pluginCheck, tryPlugins, upgradeChecks
 
 export interface DoctorFlags {
   readonly core?: string;
+  readonly models?: boolean;
+  readonly fullContext?: boolean;
   /** In seconds. */
   readonly timeout?: number;
 }
@@ -20,16 +22,17 @@ function versionIn(text: string): string {
 }
 
 function describe(checks: readonly Check[]): string {
-  const marks = { ok: "ok     ", failed: "FAILED ", skipped: "skipped" };
+  const marks = { ok: "ok     ", warning: "warning", failed: "FAILED ", skipped: "skipped" };
   const line = ({ name, status, message }: Check) =>
     `  ${marks[status]} ${name}${status === "ok" ? `: ${message}` : `\n${indented(message, 10)}`}`;
   const parts = [...new Set(checks.map(({ part }) => part))];
   const sections = parts.map((part) => [part, ...checks.filter((each) => each.part === part).map(line)].join("\n"));
   const failed = checks.filter(({ status }) => status === "failed").length;
-  return [...sections, failed === 0 ? "All is well." : `${count(failed, "check")} failed.`].join("\n\n");
+  const sound = checks.some(({ status }) => status === "warning") ? "No check failed." : "All is well.";
+  return [...sections, failed === 0 ? sound : `${count(failed, "check")} failed.`].join("\n\n");
 }
 
-/** Changes nothing, and runs no plugin's code in this process. */
+/** Changes nothing, and without `--models` runs no plugin's code in this process. */
 export async function doctor(context: Context, flags: DoctorFlags): Promise<number> {
   const { home } = context;
   const core = flags.core === undefined ? undefined : versionIn(flags.core);
@@ -47,6 +50,10 @@ export async function doctor(context: Context, flags: DoctorFlags): Promise<numb
     ...tried.map(pluginCheck),
     ...(core && unreadable.length === 0 ? upgradeChecks(pins, core) : []),
   ];
+  if (flags.models) {
+    const { modelChecks } = await import("./doctor-models/checks.js");
+    checks.push(...(await modelChecks(context, checks, flags.fullContext === true)));
+  }
 
   const failed = checks.filter(({ status }) => status === "failed");
   context.print({ ok: failed.length === 0, coreVersion, checks }, () => describe(checks));
