@@ -1,5 +1,6 @@
 packages:
   - core
+  - libs/*
   - plugins/*
   - deployment-base
   - scripts

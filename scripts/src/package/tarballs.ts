@@ -34,8 +34,10 @@ export function releasedManifest(carrier: Package, all: readonly Package[]): Man
   return { ...kept, dependencies, ...bundled };
 }
 
-function stage({ folder }: Package, manifest: Manifest, target: string, root: string): void {
-  cpSync(folder, target, { recursive: true, filter: (path) => path !== join(folder, "node_modules") });
+function stage({ path, folder }: Package, manifest: Manifest, target: string, root: string): void {
+  if (!existsSync(join(folder, "dist")))
+    throw new Error(`${path} is not built. If it is new, run: npm run pins:update`);
+  cpSync(folder, target, { recursive: true, filter: (each) => each !== join(folder, "node_modules") });
   cpSync(join(root, "LICENSE"), join(target, "LICENSE"));
   writeJson(join(target, "package.json"), manifest);
   // The compiler leaves behind what it once built from a file that has since been deleted.

@@ -1,0 +1,34 @@
+// Copied into a cell and run there, so that the name of core means the core that the cell installed.
+import { realpathSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { conformanceCases } from "@docket-agent/core/testing";
+
+export interface KitReport {
+  /** The file that the kit was loaded from. */
+  readonly kit: string;
+  /** The folder that the name of core means to the plugin. */
+  readonly pluginsCore: string;
+  readonly cases: readonly { readonly name: string; readonly error?: string }[];
+}
+
+const [plugin = "", reportFile = ""] = process.argv.slice(2);
+const cases: KitReport["cases"][number][] = [];
+for (const each of await conformanceCases(plugin)) {
+  try {
+    await each.run();
+    cases.push({ name: each.name });
+  } catch (thrown) {
+    cases.push({ name: each.name, error: thrown instanceof Error ? thrown.message : String(thrown) });
+  }
+}
+
+const report: KitReport = {
+  kit: realpathSync(fileURLToPath(import.meta.resolve("@docket-agent/core/testing"))),
+  pluginsCore: dirname(createRequire(join(plugin, "package.json")).resolve("@docket-agent/core/package.json")),
+  cases,
+};
+writeFileSync(reportFile, JSON.stringify(report));
+// A plugin may have left a timer or a socket open.
+process.exit();

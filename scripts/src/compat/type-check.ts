@@ -1,0 +1,55 @@
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../repo/programs.js";
+import { coreName, filesIn, writeJson } from "../repo/workspace.js";
+import type { Row } from "./cell.js";
+
+export interface TypeCheck {
+  readonly checked: "source" | "declarations" | "no types";
+  readonly errors: string;
+}
+
+/** Where the installer put the two packages of a cell. */
+export interface Places {
+  readonly cell: string;
+  readonly plugin: string;
+  readonly core: string;
+}
+
+/** Checks the plugin's source, or else the declarations that it ships, against the core in its cell. */
+export async function typeCheck(root: string, row: Row, places: Places): Promise<TypeCheck> {
+  const { folder = "", manifest, unpacked } = row;
+  const hasSource = folder !== "" && ["src", "tsconfig.json"].every((name) => existsSync(join(folder, name)));
+  const declared = filesIn(unpacked).some((file) => /\.d\.[cm]?ts$/.test(file));
+  if (!hasSource && !declared) return { checked: "no types", errors: "" };
+
+  // The copy resolves imports just as the installed plugin does: first what it carries, then what it depends on.
+  const project = join(places.cell, "types");
+  const copy = join(project, "plugin");
+  mkdirSync(project);
+  cpSync(unpacked, copy, { recursive: true, filter: (path) => path !== join(unpacked, "node_modules") });
+  if (hasSource) cpSync(join(folder, "src"), join(copy, "src"), { recursive: true });
+  symlinkSync(join(places.plugin, "node_modules"), join(copy, "node_modules"));
+  symlinkSync(places.plugin.slice(0, -manifest.name.length), join(project, "node_modules"));
+
+  const use = `import type { Plugin } from "${coreName}";\nimport plugin from "${manifest.name}";\nplugin satisfies Plugin<any>;\n`;
+  writeFileSync(join(places.cell, "use.mts"), declared ? use : `import type {} from "${coreName}";\n`);
+  const defaults = { target: "es2023", module: "nodenext", strict: true };
+  const always = { types: ["node"], noEmit: true, composite: false, incremental: false, rootDir: places.cell };
+  writeJson(join(project, "tsconfig.json"), {
+    extends: hasSource ? join(folder, "tsconfig.json") : undefined,
+    compilerOptions: { ...(hasSource ? {} : defaults), ...always, tsBuildInfoFile: null, skipLibCheck: hasSource },
+    files: ["../use.mts"],
+    include: hasSource ? ["plugin/src"] : ["plugin/**/*.d.ts", "plugin/**/*.d.mts", "plugin/**/*.d.cts"],
+    exclude: ["**/*.test.*", "**/*.spec.*"],
+  });
+
+  const tsc = [join(root, "node_modules/.bin/tsc"), "--project", project, "--pretty", "false", "--listFiles"];
+  const { ok, output } = await attempt(copy, tsc);
+  const entries = output.split(/\n(?! )/);
+  const faults = entries.filter((entry) => !entry.startsWith("/"));
+  // Faults inside other packages' declarations are not the plugin's.
+  const errors = ok ? [] : faults.filter((entry) => !/^\S*node_modules\//.test(entry));
+  if (!entries.some((file) => file.startsWith(`${places.core}/`))) errors.push("The compiler did not read this core.");
+  return { checked: hasSource ? "source" : "declarations", errors: errors.join("\n") };
+}

@@ -1,0 +1,5 @@
+import { conclude } from "../repo/command.js";
+import { checkout } from "../repo/workspace.js";
+import { importProblems } from "./rules.js";
+
+conclude(importProblems(checkout), "Every import runs the right way.");
