@@ -76,7 +76,8 @@ async function hooksOf(manifest: Manifest): Promise<Conformance> {
   return withDeadline(loadTimeoutMs, undefined, async () => (await import(pathToFileURL(conformance).href)).default);
 }
 
-function assertWellFormed({ strategies, judges, ledgerStores, providers, tools, services, commands }: Registered) {
+function assertWellFormed(registered: Registered): void {
+  const { strategies, judges, ledgerStores, providers, tools, sandboxes, services, commands } = registered;
   const have = <Item extends object>(items: readonly Item[], ...methods: (keyof Item & string)[]) => {
     for (const item of items) {
       for (const name of methods) assert.ok(typeof item[name] === "function", `It registered one with no ${name}().`);
@@ -87,6 +88,7 @@ function assertWellFormed({ strategies, judges, ledgerStores, providers, tools, 
   have(ledgerStores, "create", "open");
   have(providers, "create");
   have(tools, "access", "run");
+  have(sandboxes, "unavailable", "confine");
   have(services, "start");
   have(commands, "run");
   for (const { id, version } of strategies) {

@@ -8,7 +8,7 @@ const sureThat = (choice: string, noul: number) => (body: string) => {
     key,
     type === "noul" ? { type, noul } : { type, choice, probabilities: { [choice]: 1 } },
   ]);
-  return { id: "made-up", answers: Object.fromEntries(answers) };
+  return { answers: Object.fromEntries(answers) };
 };
 
 export default {

@@ -5,6 +5,7 @@ import type { Case } from "../case.js";
 import { inScratch } from "../scratch.js";
 import { type Played, play, type Setting } from "./play.js";
 import { type Scenario, standardScenarios } from "./scenarios.js";
+import { decisionOn } from "./stage.js";
 
 export type { Scenario };
 
@@ -35,11 +36,38 @@ const outcomeOf = ({ task, questions }: Played) => ({
   questions,
 });
 
-function assertSound({ task: { status, reason } }: Played, { ends }: Scenario): void {
+function assertSound({ task: { status, reason }, decisions }: Played, { ends }: Scenario): void {
+  // While a step is running, neither of these leaves a trace in the task.
+  for (const { view, decision } of decisions) {
+    if ("threw" in decision) throw new Error(`It threw: ${decision.threw}\nView: ${shown(view)}`);
+    const finishes = [decision.actions].flat().some((action) => action?.type === "finish");
+    if (finishes && view.steps.some((step) => step.status !== "completed")) {
+      throw new Error(`It asked to finish before every step had passed its judges.\nView: ${shown(view)}`);
+    }
+  }
   const ending = reason ? `${status} (${reason.code}): ${reason.message}` : status;
   const atFault = reason?.code === "strategy_failed" || reason?.code === "budget_exhausted";
   if (atFault || (status !== "completed" && status !== "blocked")) throw new Error(`The task ended ${ending}`);
   if (ends && status !== ends) throw new Error(`The task should end ${ends}, and it ended ${ending}`);
+}
+
+function differenceBetween(whole: Played, resumed: Played): string | undefined {
+  const [expected, actual] = [outcomeOf(whole), outcomeOf(resumed)];
+  const parts = Object.keys(expected) as (keyof typeof expected)[];
+  const part = parts.find((each) => !isDeepStrictEqual(expected[each], actual[each]));
+  if (!part) return undefined;
+  const why = part === "status" && actual.reason ? ` (${actual.reason})` : "";
+  return `The task differs in its ${part}.\nWithout the crash: ${shown(expected[part])}\nWith it: ${shown(actual[part])}${why}`;
+}
+
+/** Shows the resumed strategy every view again, the last first. This finds chance, and state that did no harm by luck. */
+function changeOfMind({ strategy, decisions }: Played): string | undefined {
+  for (const { view, decision } of decisions.toReversed()) {
+    const again = decisionOn(view, strategy);
+    if (isDeepStrictEqual(again, decision)) continue;
+    return `One view gave two decisions.\nView: ${shown(view)}\nFirst: ${shown(decision)}\nThen: ${shown(again)}`;
+  }
+  return undefined;
 }
 
 async function crashEverywhere(setting: Setting, name: string, { crashAt, replay }: StrategySubject): Promise<void> {
@@ -47,38 +75,22 @@ async function crashEverywhere(setting: Setting, name: string, { crashAt, replay
   assertSound(whole, setting.scenario);
   const total = whole.commits.length;
   if (crashAt !== undefined && crashAt > total) throw new Error(`This scenario has only ${total} commits.`);
-  const expected = outcomeOf(whole);
+  let wavering: string | undefined;
   for (let commit = crashAt ?? 1; commit <= (crashAt ?? total); commit++) {
     const resumed = await play(setting, commit);
-    const actual = outcomeOf(resumed);
-    const parts = Object.keys(expected) as (keyof typeof expected)[];
-    const part = parts.find((each) => !isDeepStrictEqual(expected[each], actual[each]));
-    if (!part) continue;
-    const trail = resumed.commits.map((events, at) => `  ${at + 1}. ${events}${at + 1 === commit ? "  <- crash" : ""}`);
-    const lines = [
-      `After a crash at commit ${commit} of ${total}, the task differs in its ${part}.`,
-      `Without the crash: ${shown(expected[part])}`,
-      `With it: ${shown(actual[part])}${part === "status" && actual.reason ? ` (${actual.reason})` : ""}`,
-      ...trail,
-      ...(replay ? [`Replay: ${replay(name, commit)}`] : []),
-    ];
-    throw new Error(lines.join("\n"));
+    const report = (fault: string) =>
+      [
+        `After a crash at commit ${commit} of ${total}: ${fault}`,
+        ...resumed.commits.map((events, at) => `  ${at + 1}. ${events}${at + 1 === commit ? "  <- crash" : ""}`),
+        ...(replay ? [`Replay: ${replay(name, commit)}`] : []),
+      ].join("\n");
+    const difference = differenceBetween(whole, resumed);
+    if (difference) throw new Error(report(difference));
+    const change = wavering ? undefined : changeOfMind(resumed);
+    if (change) wavering = report(change);
   }
-}
-
-/** Shows a new instance every view again, the last first. This finds state that outlives a module, and chance. */
-async function decideAgain(settings: readonly Setting[]): Promise<void> {
-  for (const setting of settings) {
-    const { decisions } = await play(setting);
-    const strategy = await setting.load();
-    for (const { view, actions } of decisions.toReversed()) {
-      const again = strategy.decide(view);
-      if (isDeepStrictEqual(again, actions)) continue;
-      throw new Error(
-        `One view gave two decisions.\nView: ${shown(view)}\nFirst: ${shown(actions)}\nThen: ${shown(again)}`,
-      );
-    }
-  }
+  // Held back, since a changed outcome tells the author more.
+  if (wavering) throw new Error(wavering);
 }
 
 /** Plays each scenario on the real dispatcher: once whole, then once for each commit, with a crash right after it. */
@@ -91,10 +103,8 @@ export function strategyKit(subject: StrategySubject): Case[] {
     load: async () =>
       (await load(workspace)).find((each) => each.id === id) ?? assert.fail(`There is no strategy ${id}.`),
   });
-  const crashes = all.map((scenario) => {
+  return all.map((scenario) => {
     const name = `strategy ${id}: survives every crash when ${scenario.name}`;
     return { name, run: () => inScratch((folder) => crashEverywhere(settingFor(scenario, folder), name, subject)) };
   });
-  const pure = () => inScratch((folder) => decideAgain(all.map((scenario) => settingFor(scenario, folder))));
-  return [...crashes, { name: `strategy ${id}: decides from the view alone`, run: pure }];
 }

@@ -14,6 +14,8 @@ import { runtimeFor, type Seen } from "./stage.js";
 
 export interface Played extends Seen {
   readonly task: TaskDetail;
+  /** The instance that saw the task to its end. */
+  readonly strategy: Strategy;
   /** The types of the events in each commit. */
   readonly commits: readonly string[];
 }
@@ -55,7 +57,7 @@ export async function play({ scenario, workspace, load }: Setting, crashAt?: num
   const submission = parseInput(inputs.submit, { tasks: [{ ...usualTask, ...scenario.task, workspace, key }] });
   await driver.create(options);
 
-  const host = async (until: number | undefined): Promise<TaskDetail> => {
+  const host = async (until: number | undefined): Promise<Pick<Played, "task" | "strategy">> => {
     const strategy = await load();
     const runtime = runtimeFor(strategy, scenario, seen);
     const store = await driver.open(options, "write");
@@ -71,15 +73,15 @@ export async function play({ scenario, workspace, load }: Setting, crashAt?: num
       });
       await dispatcher.serve();
       await Promise.race([dispatcher.failed, dispatcher.idle()]);
-      return detailOf(await journal.read(idForKey(key)));
+      return { strategy, task: detailOf(await journal.read(idForKey(key))) };
     } finally {
       await dispatcher.stop("abort");
       await store.close();
     }
   };
 
-  const task = await host(crashAt).catch((thrown) =>
+  const ended = await host(crashAt).catch((thrown) =>
     thrown instanceof Crash ? host(undefined) : Promise.reject(thrown),
   );
-  return { ...seen, task, commits };
+  return { ...seen, ...ended, commits };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { failureOf } from "../../contract/errors.js";
 import type { Judge } from "../../contract/judge.js";
 import { type ModelReply, type Role, roles, type Tier } from "../../contract/model.js";
 import type { Action, Strategy } from "../../contract/strategy.js";
@@ -11,9 +12,20 @@ import { Secrets } from "../../worker/secrets.js";
 import { Toolbox } from "../../worker/toolbox.js";
 import { type Scenario, usualAnswer, usualWorker } from "./scenarios.js";
 
+/** What a strategy made of one view. */
+export type Decision = { readonly actions: readonly Action[] } | { readonly threw: string };
+
+export function decisionOn(view: TaskView, strategy: Strategy): Decision {
+  try {
+    return { actions: strategy.decide(view) };
+  } catch (thrown) {
+    return { threw: failureOf(thrown).message };
+  }
+}
+
 /** What was seen from outside the ledger. It lasts across a crash. */
 export interface Seen {
-  readonly decisions: { readonly view: TaskView; readonly actions: readonly Action[] }[];
+  readonly decisions: { readonly view: TaskView; readonly decision: Decision }[];
   readonly questions: string[];
 }
 
@@ -61,9 +73,10 @@ export function runtimeFor(strategy: Strategy, scenario: Scenario, seen: Seen): 
     id: strategy.id,
     version: strategy.version,
     decide(view) {
-      const actions = strategy.decide(view);
-      seen.decisions.push({ view, actions });
-      return actions;
+      const decision = decisionOn(view, strategy);
+      seen.decisions.push({ view, decision });
+      if ("threw" in decision) throw new Error(decision.threw);
+      return decision.actions;
     },
   };
   return {

@@ -15,18 +15,21 @@ import { fileURLToPath } from "node:url";
 import { codedError, failureOf } from "@docket-agent/core/client";
 import { clash, corePackage, coreVersion, readManifest } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
-import { bundledPlugins } from "../../installed.js";
+import { bundledPlugins, ownPackage } from "../../installed.js";
 import { packageName } from "../../plugins/lock.js";
 import { pack } from "../../plugins/npm.js";
 
 const provided = { strategy: "strategies", judge: "judges", "ledger-store": "ledgerStores" } as const;
 export type PluginKind = keyof typeof provided;
 
+/** What each template imports. It takes the releases that Docket itself uses. */
+const libraries = { strategy: [], judge: ["zod"], "ledger-store": ["fs-native-extensions", "zod"] };
+
 const templates = fileURLToPath(new URL("../../../templates", import.meta.url));
 const coreFolder = dirname(createRequire(import.meta.url).resolve(`${corePackage}/package.json`));
 const coreTarball = `vendor/docket-core-${coreVersion}.tgz`;
 
-const manifestOf = (name: string, id: string, kind: PluginKind, dependencies: object | undefined) => ({
+const manifestOf = (name: string, id: string, kind: PluginKind, dependencies: object) => ({
   name,
   version: "0.1.0",
   description: `A ${kind.replace("-", " ")} for Docket`,
@@ -51,8 +54,9 @@ function writePackage(folder: string, name: string, id: string, kind: PluginKind
   for (const file of ["README.md", ...sources].map((each) => join(folder, each))) {
     writeFileSync(file, readFileSync(file, "utf8").replaceAll("plugin_name", name).replaceAll("plugin_id", id));
   }
-  const { zod } = JSON.parse(readFileSync(join(coreFolder, "package.json"), "utf8")).dependencies;
-  const manifest = manifestOf(name, id, kind, kind === "strategy" ? undefined : { zod });
+  const own = ownPackage().dependencies;
+  const dependencies = Object.fromEntries(libraries[kind].map((library) => [library, own[library]]));
+  const manifest = manifestOf(name, id, kind, dependencies);
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 

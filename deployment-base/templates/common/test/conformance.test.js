@@ -1,0 +1,7 @@
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { conformanceCases } from "@docket-agent/core/testing";
+
+const folder = fileURLToPath(new URL("..", import.meta.url));
+
+for (const { name, run } of await conformanceCases(folder)) test(name, run);
