@@ -84,6 +84,9 @@ importers:
       '@docket-agent/provider-openai':
         specifier: workspace:0.1.0
         version: link:../plugins/provider-openai
+      '@docket-agent/sandbox-os':
+        specifier: workspace:0.1.0
+        version: link:../plugins/sandbox-os
       '@docket-agent/strategy-direct':
         specifier: workspace:0.1.0
         version: link:../plugins/strategy-direct

@@ -1,0 +1,21 @@
+import type { Plugin } from "@docket-agent/core";
+import * as z from "zod";
+import { type Config, createSandbox } from "./sandbox.js";
+
+const name = "sandbox-os";
+
+const path = z
+  .string()
+  .trim()
+  .regex(/^(\/|~\/)./, "must be a path that starts with / or ~/")
+  .regex(/^[^*]*$/, "is taken as written, without wildcards; name the folder instead");
+
+const plugin: Plugin<Config> = {
+  name,
+  config: z.strictObject({ hidden: z.array(path).default([]), macosLoopback: z.boolean().default(false) }),
+  setup({ hooks }, config) {
+    hooks.sandboxes.tap(name, (register) => register(createSandbox(config)));
+  },
+};
+
+export default plugin;

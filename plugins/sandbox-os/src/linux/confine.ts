@@ -1,0 +1,74 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { quote } from "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js";
+import type { Confinement } from "@docket-agent/core";
+import type { Linux } from "../machine.js";
+import { entryAt, isWithin, isWithinAny, realPath } from "../paths.js";
+import type { Confine } from "../platform.js";
+import { Repositories } from "../repositories.js";
+import type { Scratch } from "../scratch.js";
+import { innerLayers, outerLayer } from "./layers.js";
+import { bind, mountArguments } from "./mounts.js";
+import type { Bridge } from "./network.js";
+import { type Stage, stage } from "./stage.js";
+
+/** The first process of a PID namespace outlasts all the others. Until it is gone, every guard must stay. */
+const awaitEnd = (info: string) => `pid=
+while read -r key value; do [ "$key" = '"child-pid":' ] && pid=\${value%,}; done <${quote([info])}
+tries=0
+while [ -n "$pid" ] && read -r _ _ state _ <"/proc/$pid/stat" && [ "$state" != Z ] && [ $((tries += 1)) -lt 2000 ]
+do sleep 0.005; done`;
+
+export function bubblewrap(machine: Linux): Confine {
+  const repositories = new Repositories();
+  return async (command, limits, scratch) => {
+    const info = join(scratch.folder, "info");
+    scratch.afterwards(awaitEnd(info));
+    const bridge = await bridgeFor(limits.network, machine, scratch);
+
+    const closed = limits.readOnly.map(realPath);
+    const writable = outermost(limits.writable.filter((path) => !isWithinAny(path, closed) && !isHidden(path, limits)));
+    const folders = writable.filter((path) => entryAt(path)?.isDirectory());
+    const single = writable.filter((path) => !folders.includes(path));
+    const stages = stage(single, scratch.folder);
+    const readOnly = [...limits.readOnly, ...(await repositories.readOnlyPaths({ ...limits, writable: folders }))];
+    const others = [
+      ...stages.flatMap(({ folder, mounted }) => mounted.map((name) => bind("--ro-bind-try", join(folder, name)))),
+      ...stages.map(({ folder, standIn }) => bind("--bind", folder, standIn)),
+    ];
+    const mounts = mountArguments({ ...limits, writable: folders, readOnly }, others, scratch);
+
+    const argv = [
+      ...outerLayer(machine, ["--info-fd", "9"]),
+      ...(bridge ? ["/bin/sh", "-c", `${bridge.prelude}\nexec "$@"`, "sh"] : []),
+      ...innerLayers(machine, [...mounts, "--chdir", limits.workspace], command),
+    ];
+    const run = `"$@" 9>${quote([info])}`;
+    const outer = stages.length === 0 ? `exec ${run}` : `${run}\n${copyBack(stages, closed, scratch)}`;
+    return { argv: ["/bin/sh", "-c", outer, "sh", ...argv], env: bridge?.env ?? {} };
+  };
+}
+
+/** A path in the workspace is hidden only by an entry that is in the workspace too. */
+function isHidden(path: string, { workspace, hidden }: Confinement): boolean {
+  return hidden.some((entry) => entry === path || (isWithin(path, entry) && isWithin(entry, workspace)));
+}
+
+function outermost(paths: readonly string[]): string[] {
+  return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
+}
+
+async function bridgeFor(grants: readonly string[], { socat }: Linux, scratch: Scratch): Promise<Bridge | undefined> {
+  if (grants.length === 0) return undefined;
+  if (!socat) throw new Error("Granted network needs socat. Install it, as with: sudo apt-get install socat");
+  return (await import("./network.js")).openBridge(grants, socat, scratch);
+}
+
+/** Shell text that saves the staged paths and keeps the command's exit code. */
+function copyBack(stages: readonly Stage[], readOnly: readonly string[], scratch: Scratch): string {
+  const plan = join(scratch.folder, "stages.json");
+  writeFileSync(plan, JSON.stringify({ stages, readOnly }));
+  const program = fileURLToPath(new URL("copy-back.js", import.meta.url));
+  return `code=$?; ${quote(["/usr/bin/env", "-i", process.execPath, program, plan])} && exit $code`;
+}

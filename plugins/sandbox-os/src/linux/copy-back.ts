@@ -1,0 +1,59 @@
+// A program: it runs outside the sandbox once the command has ended, so what it says joins the command's output.
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { entryAt, isWithin, isWithinAny, realPath } from "../paths.js";
+import { asItIs, type Stage, stampOf } from "./stage.js";
+
+const maxNamed = 10;
+const { stages, readOnly }: { stages: Stage[]; readOnly: string[] } = JSON.parse(
+  readFileSync(process.argv[2] as string, "utf8"),
+);
+const refused: string[] = [];
+
+function copyBack({ folder, standIn }: Stage, { name, stamp }: Stage["declared"][number]): void {
+  const [from, to] = [join(standIn, name), join(folder, name)];
+  if (realPath(dirname(to)) !== dirname(to)) throw new Error("its folder is now a link");
+  const made = realPath(dirname(from)) === dirname(from) ? entryAt(from) : undefined;
+  if (made && stampOf(made) === stamp) return;
+  if (stamp !== undefined && (!made || made.isDirectory())) rmSync(to, { force: true });
+  if (!made) return;
+
+  mkdirSync(dirname(to), { recursive: true });
+  const filter = (source: string) => {
+    const path = to + source.slice(from.length);
+    if (isWithinAny(path, readOnly)) refused.push(path);
+    return !isWithinAny(path, readOnly);
+  };
+  const beside = join(dirname(to), `.docket-copy-${process.pid}`);
+  try {
+    cpSync(from, beside, { ...asItIs, filter });
+    renameSync(beside, to);
+  } finally {
+    rmSync(beside, { recursive: true, force: true });
+  }
+}
+
+function undeclared(staged: Stage, within = ""): string[] {
+  return readdirSync(join(staged.standIn, within), { withFileTypes: true }).flatMap((entry) => {
+    const name = join(within, entry.name);
+    if (staged.others.includes(name) || staged.declared.some((declared) => declared.name === name)) return [];
+    const leadsOn = entry.isDirectory() && staged.declared.some((declared) => isWithin(declared.name, name));
+    return leadsOn ? undeclared(staged, name) : [join(staged.folder, name)];
+  });
+}
+
+for (const staged of stages) {
+  for (const declared of staged.declared) {
+    try {
+      copyBack(staged, declared);
+    } catch (error) {
+      console.error(`[Could not save ${join(staged.folder, declared.name)}: ${(error as Error).message}]`);
+      process.exitCode = 1;
+    }
+  }
+  refused.push(...undeclared(staged));
+}
+if (refused.length > 0) {
+  const more = refused.length > maxNamed ? ` and ${refused.length - maxNamed} more` : "";
+  console.error(`[Not saved, because this step may not write there: ${refused.slice(0, maxNamed).join(", ")}${more}]`);
+}

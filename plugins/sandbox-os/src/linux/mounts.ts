@@ -1,0 +1,77 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { quote } from "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js";
+import type { Confinement } from "@docket-agent/core";
+import { entryAt, isWithinAny, parentsOf } from "../paths.js";
+import type { Scratch } from "../scratch.js";
+import { holdPlaceholder } from "./placeholders.js";
+import { type Guard, guardsFor } from "./read-only.js";
+
+export interface Mount {
+  readonly path: string;
+  readonly args: readonly string[];
+}
+
+export const bind = (option: string, path: string, source = path): Mount => ({ path, args: [option, source, path] });
+
+/**
+ * Bubblewrap's arguments for the files. `limits.writable` holds existing folders only. A deeper mount covers a
+ * shallower one, and at one path the later in the list wins, so the strictest come last.
+ */
+export function mountArguments(limits: Confinement, others: readonly Mount[], scratch: Scratch): string[] {
+  const { workspace, writable, hidden } = limits;
+  const guards = guardsFor([...limits.readOnly, ...hidden], writable);
+  const covers = coverHidden(hidden, scratch);
+  // A mount point cannot be renamed or removed, so the folders that lead to a guard stay where they are.
+  const pinned = guards.flatMap(({ path }) => parentsOf(path)).filter((path) => isWithinAny(path, writable));
+  const mounts = [
+    bind("--ro-bind", workspace),
+    ...others,
+    ...[...new Set([...writable, ...pinned, scratch.temporary])].map((path) => bind("--bind", path)),
+    ...guards.flatMap((guard) => enforce(guard, scratch)),
+    ...covers,
+  ].sort((a, b) => parentsOf(a.path).length - parentsOf(b.path).length);
+  return [
+    ...mounts.flatMap(({ args }) => args),
+    ...covers.flatMap(({ path, args }) => (args[0] === "--tmpfs" ? ["--remount-ro", path] : [])),
+  ];
+}
+
+function coverHidden(hidden: readonly string[], scratch: Scratch): Mount[] {
+  const empty = join(scratch.folder, "empty");
+  writeFileSync(empty, "");
+  return hidden.flatMap((path) => {
+    const found = entryAt(path);
+    if (!found || found.isSymbolicLink()) return [];
+    return found.isDirectory() ? { path, args: ["--tmpfs", path] } : bind("--ro-bind", path, empty);
+  });
+}
+
+function enforce(guard: Guard, scratch: Scratch): Mount[] {
+  const { path } = guard;
+  switch (guard.kind) {
+    case "mount":
+      return [bind("--ro-bind", path)];
+    case "placeholder":
+      return holdPlaceholder(path, scratch) ? [bind("--ro-bind", path, ignoredFolder(scratch))] : [];
+    case "restore": {
+      // What took its place is set aside and not deleted, in case the user put it there.
+      const setAside = quote(["mv", "-T", path, `${path}.refused-${scratch.pid}`]);
+      const { target } = guard;
+      scratch.afterwards(
+        target === undefined
+          ? `if ${quote(["test", "-e", path, "-o", "-L", path])}; then ${setAside}; fi`
+          : `test "$(${quote(["readlink", path])})" = ${quote([target])} ||
+             { ${setAside}; ${quote(["ln", "-sT", "--", target, path])}; }`,
+      );
+      return [];
+    }
+  }
+}
+
+/** What a command sees at a placeholder. `git clean` and `git stash -u` would fail to remove an empty folder. */
+function ignoredFolder(scratch: Scratch): string {
+  const folder = join(scratch.folder, "ignored");
+  if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
+  return folder;
+}

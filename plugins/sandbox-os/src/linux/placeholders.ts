@@ -1,0 +1,62 @@
+import { mkdirSync, readdirSync, rmdirSync, type Stats } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { quote } from "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js";
+import { entryAt } from "../paths.js";
+import type { Scratch } from "../scratch.js";
+
+/*
+ * Removing a mount point lifts the mount in every sandbox, so a placeholder must outlast all commands that use it,
+ * in any host. Each command puts an empty folder in it, its claim, and `rmdir` succeeds only for the last one out.
+ * Git does not see folders without files.
+ */
+
+const claimPrefix = ".docket-claim-";
+/** Tells a placeholder from a user's empty folder in the moments when it has no claim. */
+const mode = 0o1700;
+
+export function isPlaceholder(folder: string, found: Stats): boolean {
+  try {
+    const names = readdirSync(folder);
+    return names.length === 0 ? (found.mode & 0o7777) === mode : names.every((name) => name.startsWith(claimPrefix));
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT";
+  }
+}
+
+/** Keeps a folder at `path` until the command has ended. False on a read-only disk, where none is needed. */
+export function holdPlaceholder(path: string, scratch: Scratch): boolean {
+  const thisMachine = `${claimPrefix}${hostname()}@`;
+  const claim = join(path, `${thisMachine}${scratch.pid}`);
+  scratch.afterwards(quote(["rmdir", claim, path]));
+  for (let triesLeft = 20; ; triesLeft--) {
+    const error = make(path) ?? make(claim);
+    if (!error) break;
+    if (error.code === "EROFS") return false;
+    // The last holder can remove the placeholder between the two calls.
+    if (error.code === "ENOENT" && triesLeft > 0) continue;
+    throw new Error(`Could not keep ${path} from being made (${error.code}). Check that its folder is yours to write.`);
+  }
+  for (const name of readdirSync(path)) {
+    if (name.startsWith(thisMachine) && !entryAt(`/proc/${name.slice(thisMachine.length)}`)) drop(join(path, name));
+  }
+  return true;
+}
+
+function make(folder: string): NodeJS.ErrnoException | undefined {
+  try {
+    mkdirSync(folder, { mode });
+    return undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EEXIST" ? undefined : (error as NodeJS.ErrnoException);
+  }
+}
+
+/** A claim outlives its process only after a power cut or the like. */
+function drop(claim: string): void {
+  try {
+    rmdirSync(claim);
+  } catch {
+    // Another command dropped it first.
+  }
+}

@@ -1,0 +1,67 @@
+import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { ConfinedCommand, Confinement, Sandbox } from "@docket-agent/core";
+import { credentialPaths } from "./credentials.js";
+import { isWithin, realPath } from "./paths.js";
+import { Scratch } from "./scratch.js";
+
+type Environment = ConfinedCommand["env"];
+
+/** One system's part. `workspace`, `writable` and `hidden` hold no symlinks; `readOnly` may. */
+export type Confine = (
+  command: string,
+  limits: Confinement,
+  scratch: Scratch,
+) => Promise<Pick<ConfinedCommand, "argv" | "env">>;
+
+/** Does what every system needs around its own part. */
+export function onPlatform(confine: Confine, alsoHidden: readonly string[]): Sandbox["confine"] {
+  return async (command, limits, env) => {
+    const workspace = realpathSync.native(limits.workspace);
+    const scratch = await Scratch.open();
+    try {
+      const hidden = [...limits.hidden, ...credentialPaths(alsoHidden), dirname(scratch.folder)];
+      const real = {
+        workspace,
+        writable: writablePaths(limits, workspace),
+        readOnly: limits.readOnly.map((path) => resolve(path)),
+        hidden: [...new Set(hidden.map(realPath))],
+        network: limits.network,
+      };
+      const confined = await confine(command, real, scratch);
+      return {
+        argv: confined.argv,
+        env: { ...environment(env, scratch.temporary), ...confined.env },
+        release: () => scratch.close(),
+      };
+    } catch (error) {
+      await scratch.close();
+      throw error;
+    }
+  };
+}
+
+/** An earlier command may have left a link at a declared path, so a link out of the workspace opens nothing. */
+function writablePaths(limits: Confinement, workspace: string): string[] {
+  return limits.writable.flatMap((given) => {
+    const real = realPath(given);
+    const declaredInside = [resolve(limits.workspace), workspace].some((root) => isWithin(resolve(given), root));
+    return declaredInside && !isWithin(real, workspace) ? [] : [real];
+  });
+}
+
+/** The host's own proxy cannot be reached from inside, and the caches in the user's home cannot be written. */
+function environment(env: Environment, temporary: string): Environment {
+  const kept = Object.entries(env).filter(
+    ([name]) => !/^(npm_config_((https?_|no)?proxy|cache)|(https?|ftp|all|no)_proxy)$/i.test(name),
+  );
+  return {
+    ...Object.fromEntries(kept),
+    TMPDIR: temporary,
+    TMP: temporary,
+    TEMP: temporary,
+    GOCACHE: `${temporary}/go-build`,
+    npm_config_cache: `${temporary}/npm`,
+    npm_config_update_notifier: "false",
+  };
+}

@@ -1,0 +1,91 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import type { Confinement } from "@docket-agent/core";
+import { entryAt, isWithin, realPath } from "./paths.js";
+
+interface Listing {
+  /** The folder's change time when it was read, unless that was too recent to prove anything. */
+  readonly ctimeMs: number | undefined;
+  readonly folders: readonly string[];
+  /** The paths here that decide what git runs. */
+  readonly guarded: readonly string[];
+  readonly isCheckout: boolean;
+}
+
+const rememberedRoots = 32;
+const foldersPerTurn = 1000;
+const gitFolder = /\/\.git(\/modules\/.+|\/worktrees\/[^/]+)?$/;
+
+/** Finds the git repositories in writable folders. Only folders that changed since the last command are read again. */
+export class Repositories {
+  readonly #listings = new Map<string, Map<string, Listing>>();
+
+  /** Each repository's hooks and config, and in each nested one the names that are read-only in the workspace. */
+  async readOnlyPaths({ workspace, writable, readOnly, hidden }: Confinement): Promise<string[]> {
+    const names = readOnly
+      .map((path) => join(realPath(dirname(path)), basename(path)))
+      .filter((path) => path !== workspace && isWithin(path, workspace))
+      .map((path) => relative(workspace, path));
+    const paths: string[] = [];
+    for (const root of writable) {
+      for (const [folder, { guarded, isCheckout }] of await this.#walk(root, new Set(hidden))) {
+        paths.push(...guarded);
+        if (isCheckout) paths.push(...names.map((name) => join(folder, name)));
+      }
+    }
+    return paths;
+  }
+
+  async #walk(root: string, hidden: ReadonlySet<string>): Promise<Map<string, Listing>> {
+    const before = this.#listings.get(root);
+    const now = new Map<string, Listing>();
+    const pending = [root];
+    for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+      const found = hidden.has(folder) ? undefined : entryAt(folder);
+      if (!found?.isDirectory()) continue;
+      const known = before?.get(folder);
+      const listing = known?.ctimeMs === found.ctimeMs ? known : list(folder, found.ctimeMs);
+      now.set(folder, listing);
+      for (const child of listing.folders) pending.push(child);
+      if (now.size % foldersPerTurn === 0) await breathe();
+    }
+    this.#listings.delete(root);
+    this.#listings.set(root, now);
+    for (const old of [...this.#listings.keys()].slice(0, -rememberedRoots)) this.#listings.delete(old);
+    return now;
+  }
+}
+
+function list(folder: string, changedMs: number): Listing {
+  // Some filesystems keep times to two seconds, so a second change within those may leave the time as it is.
+  const ctimeMs = Date.now() - changedMs > 2000 ? changedMs : undefined;
+  const entries = entriesOf(folder);
+  const has = (name: string) => entries.some((entry) => entry.name === name);
+  const inside = (names: string[]) => names.map((name) => join(folder, name));
+  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+
+  if (gitFolder.test(folder) && (folder.endsWith("/.git") ? entries.length > 0 : has("config") || has("commondir"))) {
+    return {
+      ctimeMs,
+      folders: inside(folders.filter((name) => name === "modules" || name === "worktrees")),
+      guarded: inside(["commondir", "config.worktree", ...(has("commondir") ? [] : ["hooks", "config"])]),
+      isCheckout: false,
+    };
+  }
+  return {
+    ctimeMs,
+    folders: inside(folders.filter((name) => name !== "node_modules")),
+    guarded: has(".git") && !folders.includes(".git") ? inside([".git"]) : [],
+    isCheckout: has(".git"),
+  };
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // It is gone, or closed to this user.
+    return [];
+  }
+}

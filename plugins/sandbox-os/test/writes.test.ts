@@ -1,0 +1,79 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { exists, forEachUser, names, read, tryEach } from "./support/machine.js";
+
+const quiet = { code: 0, output: "" };
+
+forEachUser((machine) => {
+  test("writes reach the workspace and nothing else", async () => {
+    const [workspace, other] = [machine.folder(), machine.folder({ "kept.txt": "kept" })];
+    machine.write(machine.home, { ".npm/_logs/": "", ".claude/debug/": "" });
+    machine.outside(workspace, `ln -s "../${other.split("/").at(-1).replace("$", "\\$")}" link`);
+    const attempts = tryEach("echo x > link/kept.txt", "touch ../x", "touch ~/.npm/_logs/x", "touch ~/.claude/debug/x");
+    expect(await machine.run(workspace, `echo made > made.txt\n${attempts}`)).toEqual(quiet);
+    expect([read(workspace, "made.txt"), read(workspace, "link/kept.txt")]).toEqual(["made\n", "kept"]);
+    expect(await machine.run(workspace, tryEach("touch link/x"), { writable: ["link"] })).toEqual(quiet);
+  });
+
+  test("the kernel's settings are not writable", async () => {
+    const attempts = tryEach("test -w /proc/sys/kernel/core_pattern", "test -w /proc/sysrq-trigger", "test -w /sys");
+    expect(await machine.run(machine.folder(), attempts)).toEqual(quiet);
+  });
+
+  test("with nothing writable there is still a temporary folder, which is removed", async () => {
+    const workspace = machine.folder();
+    const command = `${tryEach("touch x")}\ncd "$TMPDIR" && mkdir -p a/b && chmod 0 a && printf %s "$PWD"`;
+    const { code, output } = await machine.run(workspace, command, { writable: [] });
+    expect([code, output.startsWith(machine.env.TMPDIR), exists(output)]).toEqual([0, true, false]);
+    expect([names(workspace), machine.scratchFolders()]).toEqual([[], []]);
+  });
+
+  test("declared files and folders can be made, replaced and removed, and their neighbours cannot", async () => {
+    const workspace = machine.folder({ "src/a.ts": "a", "src/b.ts": "b", "src/old.ts": "", "lib/": "", same: "" });
+    const untouched = statSync(join(workspace, "same"));
+    const writable = ["src/a.ts", "src/old.ts", "lib", "Makefile", "out.d", "deep/er/new.txt", "unused", "same"];
+    const command = `set -e; test ! -e Makefile; sed -i s/a/A/ src/a.ts; rm src/old.ts; cp src/b.ts lib/
+      echo all: > Makefile; mkdir out.d; touch out.d/x out.d/.envrc; mkdir -p deep/er; touch deep/er/new.txt deep/no
+      ${tryEach("echo x > src/b.ts", "rm src/b.ts", "mv src moved")}\ntouch src/stray; exit 7`;
+    const { code, output } = await machine.run(workspace, command, { writable, readOnly: ["out.d/.envrc"] });
+    expect([code, output.replaceAll(`${workspace}/`, "")]).toEqual([
+      7,
+      "[Not saved, because this step may not write there: src/stray, out.d/.envrc, deep/no]\n",
+    ]);
+    const files = machine.outside(workspace, "find . -type f | LC_ALL=C sort | xargs");
+    expect(files).toBe("./Makefile ./deep/er/new.txt ./lib/b.ts ./out.d/x ./same ./src/a.ts ./src/b.ts\n");
+    expect([read(workspace, "src/a.ts"), read(workspace, "src/b.ts")]).toEqual(["A", "b"]);
+    expect([exists(workspace, "unused"), statSync(join(workspace, "same")).ino]).toEqual([false, untouched.ino]);
+  });
+
+  test("a link in the way of a declared path carries nothing in or out", async () => {
+    const workspace = machine.folder();
+    machine.write(machine.home, { ".ssh/id": "private" });
+    const { output } = await machine.run(workspace, "ln -s ~/.ssh new", { writable: ["new/id"] });
+    expect([output, names(workspace)]).toEqual([expect.stringContaining("Not saved"), []]);
+  });
+
+  test("command text, output and exit codes pass through", async () => {
+    const text = `it's "a" $HOME \`id\` \\n ! * é\n\t%s`;
+    const command = `cat <<'END'\n${text}\nEND\necho "$#" >&2; exit 42 # comment`;
+    for (const limits of [{}, { writable: ["file"], network: ["127.0.0.1:50000"] }]) {
+      expect(await machine.run(machine.folder(), command, limits)).toEqual({ code: 42, output: `${text}\n0\n` });
+    }
+  });
+
+  test("npm test runs node --test, with a server on loopback", async () => {
+    const workspace = machine.folder({
+      "package.json": JSON.stringify({ scripts: { test: "node --test --test-reporter=tap" } }),
+      "a.test.mjs": `import { createServer, connect } from "node:net"; import { once } from "node:events";
+        import test from "node:test";
+        test("echo", async () => {
+          const server = createServer((socket) => socket.end("hi")).listen(0, "127.0.0.1");
+          await once(server, "listening");
+          console.log("heard " + (await connect(server.address().port, "127.0.0.1").toArray()));
+          server.close();
+        });`,
+    });
+    expect(await machine.run(workspace, "npm test")).toEqual({ code: 0, output: expect.stringContaining("heard hi") });
+  });
+});
