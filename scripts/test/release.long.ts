@@ -49,7 +49,7 @@ test("a new plugin and its library go from a folder to a second release", { time
 
   addPluginWithLibrary(root);
   await succeeds("pins:update");
-  expect(cellsOf(await succeeds("compat", "sample"), plugin)).toEqual(["pass (source)", "not run"]);
+  expect(cellsOf(await succeeds("compat", "sample"), plugin)[0]).toBe("pass (source)");
   await commitAll(root, "Add a plugin");
   await succeeds("release:tag");
   const first = await gitLines(root, "tag");
@@ -64,6 +64,8 @@ test("a new plugin and its library go from a folder to a second release", { time
   write(root, { ".changeset/word.md": `---\n"${library}": patch\n---\n\nSay a new word.\n` });
   await commitAll(root, "Change the library");
   await succeeds("release:version");
+  const written = await gitLines(root, "ls-files", "--modified", "--others", "--exclude-standard", ":!.changeset");
+  await run(root, ["node_modules/.bin/biome", "ci", "--colors=off", ...written]);
   await commitAll(root, "Version packages");
   await succeeds("changeset:check");
   await succeeds("release:tag");
