@@ -28,13 +28,16 @@ export const packageName = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/;
 
 export const lockFile = (home: string): string => join(home, "docket.lock.json");
 
-const fileName = ({ name, version, contentHash }: Pin) =>
-  `${name.replace("/", "+")}-${version}-${contentHash.slice("sha256-".length).slice(0, 12)}`;
+const fileName = ({ name, version }: Pin, digest: string, encoding: "hex" | "base64") =>
+  `${name.replace("/", "+")}-${version}-${Buffer.from(digest.replace(/^sha\d+-/, ""), encoding).toString("hex", 0, 6)}`;
 
 /** The npm project that holds one pin. Its name follows its content, so a new pin never overwrites the old one. */
-export const projectOf = (home: string, pin: Pin): string => join(home, "plugins", "installed", fileName(pin));
+export const projectOf = (home: string, pin: Pin): string =>
+  join(home, "plugins", "installed", fileName(pin, pin.contentHash, "hex"));
 export const packageIn = (project: string, name: string): string => join(project, "node_modules", name);
-export const tarballOf = (home: string, pin: Pin): string => join(home, "plugins", "packed", `${fileName(pin)}.tgz`);
+/** Named by its own bytes, since two tarballs can hold the same files. */
+export const tarballOf = (home: string, pin: Pin): string =>
+  join(home, "plugins", "packed", `${fileName(pin, pin.integrity, "base64")}.tgz`);
 
 const matches = (pattern: RegExp) => (value: unknown) => typeof value === "string" && pattern.test(value);
 

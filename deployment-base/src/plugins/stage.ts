@@ -17,7 +17,7 @@ const tarballName = "plugin.tgz";
 export const tarballIn = (project: string): string => join(project, tarballName);
 
 const integrityOf = (file: string) => `sha512-${hash("sha512", readFileSync(file), "base64")}`;
-const readJson = (project: string, name: string) => JSON.parse(readFileSync(join(project, name), "utf8"));
+const readJson = (project: string, name: string) => JSON.parse(readFileSync(join(project, name), "utf8").trimStart());
 const writeJson = (project: string, name: string, value: object) =>
   writeFileSync(join(project, name), JSON.stringify(value));
 const refused = (why: string) => codedError("plugin_invalid", `${why} No plugin was changed.`);
@@ -50,6 +50,9 @@ export async function stageNew(context: Context, spec: Spec, project: string): P
 
   const [name = ""] = Object.keys(readJson(project, "package.json").dependencies);
   if (!packageName.test(name)) throw refused(`"${name}" is not a name that npm gives to new packages.`);
+  if (!readJson(packageIn(project, name), "package.json").docket) {
+    throw refused(`${name} is not a Docket plugin: its package.json has no "docket" key.`);
+  }
   const manifest = readManifest(packageIn(project, name));
   assertInRange(manifest);
   const { version, coreRange = "", entry, provides } = manifest;
