@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Confinement } from "@docket-agent/core";
-import { entryAt, isWithin, realPath } from "./paths.js";
+import { entryAt, isWithin, parentsOf, realPath } from "./paths.js";
 
 interface Listing {
   /** The folder's change time when it was read, unless that was too recent to prove anything. */
@@ -27,14 +27,18 @@ export class Repositories {
       .map((path) => join(realPath(dirname(path)), basename(path)))
       .filter((path) => path !== workspace && isWithin(path, workspace))
       .map((path) => relative(workspace, path));
-    const paths: string[] = [];
+    // A writable path may itself be one of these, in a repository that starts above it.
+    const above = new Set(writable.flatMap(parentsOf).filter((folder) => isWithin(folder, workspace)));
+    const listings = [...above].map((folder): [string, Listing] => [folder, list(folder)]);
     for (const root of writable) {
-      for (const [folder, { guarded, isCheckout }] of await this.#walk(root, new Set(hidden))) {
-        paths.push(...guarded);
-        if (isCheckout) paths.push(...names.map((name) => join(folder, name)));
+      for (const [folder, listing] of await this.#walk(root, new Set(hidden))) {
+        if (listing.isCheckout || listing.guarded.length > 0) listings.push([folder, listing]);
       }
     }
-    return paths;
+    return listings.flatMap(([folder, { guarded, isCheckout }]) => [
+      ...guarded,
+      ...(isCheckout ? names.map((name) => join(folder, name)) : []),
+    ]);
   }
 
   async #walk(root: string, hidden: ReadonlySet<string>): Promise<Map<string, Listing>> {
@@ -51,13 +55,13 @@ export class Repositories {
       if (now.size % foldersPerTurn === 0) await breathe();
     }
     this.#listings.delete(root);
-    this.#listings.set(root, now);
+    if (now.size > 0) this.#listings.set(root, now);
     for (const old of [...this.#listings.keys()].slice(0, -rememberedRoots)) this.#listings.delete(old);
     return now;
   }
 }
 
-function list(folder: string, changedMs: number): Listing {
+function list(folder: string, changedMs = Date.now()): Listing {
   // Some filesystems keep times to two seconds, so a second change within those may leave the time as it is.
   const ctimeMs = Date.now() - changedMs > 2000 ? changedMs : undefined;
   const entries = entriesOf(folder);

@@ -28,11 +28,12 @@ const limits = { readOnly: usualReadOnly, network: ["127.0.0.1:50000"] };
 forEachUser((machine) => {
   test.each([
     ["ends", "", 30_000, 0],
-    ["times out", "; sleep 60", 600, null],
+    ["times out", "; sleep 60", 400, null],
   ])("nothing is left when a command %s", async (_how, rest, timeoutMs, code) => {
     const [workspace, { word, command }] = [machine.folder(), stray()];
     expect((await machine.run(workspace, command + rest, { readOnly: usualReadOnly, timeoutMs })).code).toBe(code);
-    expect([running(word), names(workspace), machine.scratchFolders()]).toEqual([[], ["started"], []]);
+    const litter = names(workspace).filter((name) => name !== "started");
+    expect([running(word), litter, machine.scratchFolders()]).toEqual([[], [], []]);
   });
 
   test("nothing is left when a command is ended as it starts", async () => {

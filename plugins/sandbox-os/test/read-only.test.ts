@@ -61,6 +61,9 @@ forEachUser((machine) => {
       "touch .git/modules/sub/hooks/pre-commit",
     );
     expect(await machine.run(workspace, `${attempts}\ngit -C sub commit -qm x --allow-empty`, limits)).toEqual(quiet);
+    const declared = ["sub/.git", "sub/.envrc", ".git/modules/sub/config", ".git/modules/sub/hooks"];
+    const touches = tryEach(...declared.map((path) => `touch ${path}`));
+    expect(await machine.run(workspace, touches, { ...limits, writable: declared })).toEqual(quiet);
     expect(names(workspace, "sub")).toEqual([".git", "a"]);
   });
 

@@ -27,12 +27,13 @@ export function bubblewrap(machine: Linux): Confine {
     scratch.afterwards(awaitEnd(info));
     const bridge = await bridgeFor(limits.network, machine, scratch);
 
-    const closed = limits.readOnly.map(realPath);
-    const writable = outermost(limits.writable.filter((path) => !isWithinAny(path, closed) && !isHidden(path, limits)));
+    const roots = outermost(limits.writable.filter((path) => !isHidden(path, limits)));
+    const readOnly = [...limits.readOnly, ...(await repositories.readOnlyPaths({ ...limits, writable: roots }))];
+    const closed = readOnly.map(realPath);
+    const writable = roots.filter((path) => !isWithinAny(path, closed));
     const folders = writable.filter((path) => entryAt(path)?.isDirectory());
     const single = writable.filter((path) => !folders.includes(path));
     const stages = stage(single, scratch.folder);
-    const readOnly = [...limits.readOnly, ...(await repositories.readOnlyPaths({ ...limits, writable: folders }))];
     const others = [
       ...stages.flatMap(({ folder, mounted }) => mounted.map((name) => bind("--ro-bind-try", join(folder, name)))),
       ...stages.map(({ folder, standIn }) => bind("--bind", folder, standIn)),
@@ -50,9 +51,11 @@ export function bubblewrap(machine: Linux): Confine {
   };
 }
 
-/** A path in the workspace is hidden only by an entry that is in the workspace too. */
+/** Within a hidden folder only whole folders open again: the workspace, and writable ones outside it. */
 function isHidden(path: string, { workspace, hidden }: Confinement): boolean {
-  return hidden.some((entry) => entry === path || (isWithin(path, entry) && isWithin(entry, workspace)));
+  const covering = hidden.filter((entry) => isWithin(path, entry));
+  if (isWithin(path, workspace)) return covering.some((entry) => isWithin(entry, workspace));
+  return covering.includes(path) || (covering.length > 0 && !entryAt(path)?.isDirectory());
 }
 
 function outermost(paths: readonly string[]): string[] {

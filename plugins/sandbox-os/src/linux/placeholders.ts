@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmdirSync, type Stats } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { quote } from "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js";
 import { entryAt } from "../paths.js";
 import type { Scratch } from "../scratch.js";
@@ -24,7 +24,7 @@ export function isPlaceholder(folder: string, found: Stats): boolean {
   }
 }
 
-/** Keeps a folder at `path` until the command has ended. False on a read-only disk, where none is needed. */
+/** Keeps a folder at `path` until the command has ended. False where a command could not make one either. */
 export function holdPlaceholder(path: string, scratch: Scratch): boolean {
   const thisMachine = `${claimPrefix}${hostname()}@`;
   const claim = join(path, `${thisMachine}${scratch.pid}`);
@@ -32,7 +32,8 @@ export function holdPlaceholder(path: string, scratch: Scratch): boolean {
   for (let triesLeft = 20; ; triesLeft--) {
     const error = make(path) ?? make(claim);
     if (!error) break;
-    if (error.code === "EROFS") return false;
+    const isOthers = error.path === path && entryAt(dirname(path))?.uid !== process.geteuid?.();
+    if (error.code === "EROFS" || (error.code === "EACCES" && isOthers)) return false;
     // The last holder can remove the placeholder between the two calls.
     if (error.code === "ENOENT" && triesLeft > 0) continue;
     throw new Error(`Could not keep ${path} from being made (${error.code}). Check that its folder is yours to write.`);
