@@ -1,5 +1,5 @@
 import { mkdtempSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { npmPack, unpack } from "../package/tarballs.js";
 import { type Manifest, manifestIn } from "../repo/workspace.js";
 import type { Packed, Row } from "./cell.js";
@@ -26,5 +26,5 @@ export function rowOf(packed: Packed, folder: string | undefined, note = ""): Ro
 export async function outsideRow(path: string, scratch: string): Promise<Row> {
   const folder = statSync(path).isDirectory() ? path : undefined;
   const [tarball = path] = await npmPack(folder ? [folder] : [], mkdtempSync(join(scratch, "outside-")));
-  return rowOf(await opened(tarball, scratch), folder, " (outside)");
+  return rowOf(await opened(tarball, scratch), folder, ` (outside, ${basename(path)})`);
 }
