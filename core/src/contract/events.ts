@@ -1,7 +1,7 @@
 import type { Judgment } from "./judge.js";
 import type { ModelReply, Role, Tier, Usage } from "./model.js";
-import type { Answer, Authority, PlannedStep, Reason } from "./task.js";
-import type { Access } from "./tool.js";
+import type { Answer, Approval, Authority, PlannedStep, Reason, WrittenStep } from "./task.js";
+import type { Access, Reach } from "./tool.js";
 
 /** A task as it was submitted. */
 export interface BookEntry {
@@ -12,6 +12,11 @@ export interface BookEntry {
   readonly strategy: { readonly id: string; readonly version: number };
   readonly tier?: Tier | undefined;
   readonly key?: string | undefined;
+  readonly steps?: readonly WrittenStep[] | undefined;
+  /** What needs the operator's consent before it starts. */
+  readonly approve?: "plan" | "steps" | undefined;
+  /** Who submitted it on the operator's behalf, such as `conversation/main`. */
+  readonly origin?: string | undefined;
 }
 
 /** What only the operator can say. */
@@ -22,7 +27,15 @@ export type BookEvent =
   | { readonly type: "rechecked" }
   | { readonly type: "accepted"; readonly step: number; readonly note: string }
   | { readonly type: "resolved"; readonly step: number; readonly happened: boolean }
-  | { readonly type: "cancelled" };
+  | { readonly type: "waived"; readonly outcome: number; readonly note: string }
+  /** The consent lapses at `expiresAt` if it has not been used. */
+  | { readonly type: "approved"; readonly approval: string; readonly expiresAt: number }
+  | { readonly type: "denied"; readonly approval: string; readonly note?: string | undefined }
+  | { readonly type: "plan_edited"; readonly steps: readonly PlannedStep[] }
+  | { readonly type: "cancelled" }
+  | { readonly type: "closed"; readonly note?: string | undefined }
+  /** Starts the next generation, with no plan and a fresh budget. */
+  | { readonly type: "reopened" };
 
 /** What a call cost. `ms` counts as working time. */
 export interface Cost {
@@ -37,7 +50,13 @@ export interface Cost {
 export type Intent =
   | { readonly type: "asked"; readonly role: Role; readonly model: string }
   | { readonly type: "model_called"; readonly step: number; readonly model: string }
-  | { readonly type: "tool_called"; readonly step: number; readonly tool: string; readonly access: Access }
+  | {
+      readonly type: "tool_called";
+      readonly step: number;
+      readonly tool: string;
+      readonly access: Access;
+      readonly reach: Reach;
+    }
   | {
       readonly type: "judge_called";
       readonly step: number;
@@ -64,8 +83,21 @@ export type Result = Cost &
         readonly step: number;
         readonly outcome: "succeeded" | "failed" | "refused" | "unknown";
         readonly output: string;
+        /** How much of a long output the worker is shown. */
+        readonly shown?: number | undefined;
         readonly changed?: readonly string[] | undefined;
       }
+    /** A request of `bytes` is near or past `limit`. Unless the server refused it, it was never sent. */
+    | {
+        readonly type: "context_full";
+        readonly step: number;
+        readonly bytes: number;
+        readonly limit: number;
+        readonly sent: boolean;
+      }
+    | { readonly type: "summarised"; readonly step: number; readonly text: string }
+    /** A result from before the task was reopened. Recorded, never applied. */
+    | { readonly type: "late_result"; readonly result: string; readonly changed?: readonly string[] | undefined }
     | ({ readonly type: "judge_answered"; readonly step: number; readonly judge: string } & Judgment)
     | { readonly type: "judge_failed"; readonly step: number; readonly judge: string; readonly reason: Reason }
     /** A result that came after the operator had changed what it was about. Counted, never applied. */
@@ -75,6 +107,11 @@ export type Result = Cost &
 /** What the strategy and the rules decided. */
 export type Decision =
   | { readonly type: "planned"; readonly steps: readonly PlannedStep[] }
+  | { readonly type: "revised"; readonly steps: readonly PlannedStep[] }
+  | { readonly type: "approval_requested"; readonly approval: Approval }
+  | { readonly type: "approval_expired"; readonly approval: string }
+  /** Tool output in the first `upTo` messages gives way to references. With `summarise`, those messages go next. */
+  | { readonly type: "context_eased"; readonly step: number; readonly upTo: number; readonly summarise: boolean }
   | { readonly type: "step_started"; readonly step: number; readonly tier: Tier; readonly context?: string | undefined }
   | { readonly type: "step_passed"; readonly step: number }
   /** `evidence` is a digest of what was rejected. */
@@ -83,7 +120,7 @@ export type Decision =
   /** A call has no result, because its host stopped. Without `step`, it is the strategy's question. */
   | { readonly type: "interrupted"; readonly step?: number | undefined }
   /** `wakeAt` is when the host looks again by itself. */
-  | { readonly type: "blocked"; readonly reason: Reason; readonly wakeAt?: number | undefined }
+  | { readonly type: "blocked" | "waiting"; readonly reason: Reason; readonly wakeAt?: number | undefined }
   | { readonly type: "woken" }
   /** The task is back in the queue: it waits for its turn, or for a host. */
   | { readonly type: "paused" }

@@ -7,6 +7,7 @@ export type * from "./model.js";
 export type * from "./operator.js";
 export type * from "./plugin.js";
 export type * from "./sandbox.js";
+export type * from "./service.js";
 export type * from "./strategy.js";
 export type { TaskInput } from "./submission.js";
 export type * from "./task.js";

@@ -5,7 +5,7 @@ import type { RunCommand } from "./tool.js";
 export const verdicts = ["completed", "incomplete", "blocked", "inconclusive"] as const;
 export type Verdict = (typeof verdicts)[number];
 
-/** What is to be judged. Never cut. */
+/** What is to be judged. Never cut. Waived outcomes are left out. */
 export interface Brief extends Request {
   readonly step: {
     readonly number: number;
@@ -14,6 +14,8 @@ export interface Brief extends Request {
     readonly evidence: string;
     /** The text of the outcomes that the step serves. */
     readonly outcomes: readonly string[];
+    /** The step's own check command. */
+    readonly check?: string | undefined;
   };
   /** Every other step has passed, so this verdict also covers the whole task and all its outcomes. */
   readonly final: boolean;
@@ -61,7 +63,7 @@ export interface JudgeContext {
   readonly signal: AbortSignal;
   /** One tool-free request, never retried. Its models and usage are saved with the verdict or the failure. */
   ask(role: Role, question: Question, timeoutMs: number): Promise<ModelReply>;
-  /** Refuses any command but the task's own checks. */
+  /** Refuses any command but the checks of the task and the step. */
   readonly run: RunCommand;
 }
 
@@ -69,6 +71,8 @@ export interface Judge {
   readonly id: string;
   /** Each check counts as one model call, and comes after the judges that cost none. */
   readonly callsModel: boolean;
+  /** Its verdict says nothing of outcomes, so a step that serves any needs another judge as well. */
+  readonly ignoresOutcomes?: boolean | undefined;
   /** The most that brief and evidence may take together, as JSON. */
   readonly maxInputBytes?: number | undefined;
   /** What a JSON text counts against that limit, where it is more than its own bytes. Pure. */

@@ -29,6 +29,8 @@ export type Message =
       readonly calls: readonly ToolCall[];
       /** The `echo` of the reply. It may come from another provider type if the operator changed the role. */
       readonly echo?: Json | undefined;
+      /** The history before this turn has been shortened since, so a signature over that history no longer holds. */
+      readonly detached?: boolean | undefined;
     }
   | {
       readonly role: "tool";

@@ -2,7 +2,7 @@ import type { TaskEvent } from "./events.js";
 import type { Judgment } from "./judge.js";
 import type { Tier } from "./model.js";
 import type { TaskInput } from "./submission.js";
-import type { Authority, PlannedStep, Reason, Request, StepStatus, TaskStatus } from "./task.js";
+import type { Approval, Authority, PlannedStep, Reason, Request, StepStatus, TaskStatus } from "./task.js";
 
 export interface StepSummary {
   readonly tier: Tier;
@@ -24,7 +24,11 @@ export interface TaskSummary {
   readonly strategy: string;
   readonly createdAt: string;
   readonly steps: readonly StepSummary[];
-  readonly approvals: readonly { readonly id: string }[];
+  /** The pending ones. Only `show` has the action, which must be read whole before it is approved. */
+  readonly approvals: readonly Pick<Approval, "id" | "subject" | "step" | "tool" | "why" | "expiresAt">[];
+  readonly origin?: string | undefined;
+  /** The operator has closed it. */
+  readonly closed?: true | undefined;
 }
 
 export interface StepDetail extends StepSummary, PlannedStep {
@@ -47,9 +51,35 @@ export interface Spent {
   readonly costUsd: number | null;
 }
 
+export interface OutcomeState {
+  readonly text: string;
+  /** `confirmed` by a judge, or `accepted` by the operator over one. Neither before the task is completed. */
+  readonly state: "open" | "confirmed" | "accepted" | "waived";
+  /** The steps that serve it. */
+  readonly steps: readonly number[];
+  /** What the judges said of those steps, or the operator's note. */
+  readonly evidence: readonly string[];
+}
+
+/** What one role spent on one model in one UTC day. */
+export interface DayUsage {
+  readonly day: string;
+  /** A tier, `dispatcher`, `judge`, or the id of a service. */
+  readonly role: string;
+  readonly model: string;
+  readonly calls: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** Null when any call's cost is unknown. */
+  readonly costUsd: number | null;
+}
+
 export interface TaskDetail extends TaskSummary, Request {
   readonly key: string | null;
   readonly authority: Authority;
+  readonly generation: number;
+  readonly book: readonly OutcomeState[];
+  readonly approvals: readonly Approval[];
   readonly steps: readonly StepDetail[];
   /** The final report, once the task is completed. */
   readonly result: string | null;
@@ -64,10 +94,15 @@ type ById<More = unknown> = { readonly id: string } & More;
 /** Everything an operator can ask or order. An order is durable before it is answered. */
 export interface Operator {
   /**
-   * Validates all before it saves any. A key that is already taken gives its task back. With a random `attempt`,
+   * Validates all before it saves any. A key that is already taken gives its task back, and so does a new key
+   * for a request that is already blocked. With a random `attempt`,
    * a call whose answer was lost can be made again without doubling its tasks.
    */
-  submit(input: { readonly tasks: readonly TaskInput[]; readonly attempt?: string | undefined }): Promise<TaskDetail[]>;
+  submit(input: {
+    readonly tasks: readonly TaskInput[];
+    readonly attempt?: string | undefined;
+    readonly origin?: string | undefined;
+  }): Promise<TaskDetail[]>;
   /** Newest first. */
   list(input: {
     readonly limit?: number | undefined;
@@ -79,7 +114,7 @@ export interface Operator {
   events(
     input: ById<{ readonly from?: number | undefined; readonly waitMs?: number | undefined }>,
   ): Promise<{ events: TaskEvent[]; revision: number; status: TaskStatus }>;
-  /** Answers once the task is completed, cancelled or blocked, or else after `waitMs`. */
+  /** Answers once the task is neither queued nor running, or else after `waitMs`. */
   wait(input: ById<{ readonly waitMs: number }>): Promise<TaskDetail>;
   cancel(input: ById): Promise<TaskDetail>;
   /** Goes on from where the task blocked. */
@@ -92,9 +127,23 @@ export interface Operator {
   resolve(input: ById<{ readonly happened: boolean }>): Promise<TaskDetail>;
   /** Adds to the request, and retries a task that this may unblock. */
   clarify(input: ById<{ readonly text: string }>): Promise<TaskDetail>;
+  /** `id` is an approval's. */
+  approve(input: ById): Promise<TaskDetail>;
+  deny(input: ById<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
+  waive(input: ById<{ readonly outcome: number; readonly note: string }>): Promise<TaskDetail>;
+  /** Replaces a plan of which no step has started. */
+  editPlan(input: ById<{ readonly steps: readonly PlannedStep[] }>): Promise<TaskDetail>;
+  /** Takes a task off the book, and cancels it if it is unfinished. */
+  close(input: ById<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
+  /** Starts a task afresh, with `text` as a clarification. Older approvals and results no longer count. */
+  reopen(input: ById<{ readonly text?: string | undefined }>): Promise<TaskDetail>;
+  /** The last `days` days on which anything was spent, newest first. */
+  usage(input: { readonly days?: number | undefined }): Promise<DayUsage[]>;
+  /** Calls a plugin's service by its id. */
+  callService(input: ById<{ readonly name: string; readonly input?: unknown }>): Promise<{ result: unknown }>;
   /** Says that a person now waits for the task, or no longer does. A host that is not serving runs only those. */
   attend(input: ById<{ readonly waiting: boolean }>): Promise<TaskDetail>;
-  /** `serving` is true when this host runs every task. */
-  status(): Promise<{ serving: boolean }>;
+  /** `serving` is true when this host runs every task. `noSandbox` says why commands cannot be confined. */
+  status(): Promise<{ serving: boolean; noSandbox?: string | undefined }>;
   compact(): Promise<{ compacted: boolean }>;
 }

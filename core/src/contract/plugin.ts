@@ -5,25 +5,11 @@ import type { HttpClient } from "./http.js";
 import type { Judge } from "./judge.js";
 import type { LedgerDriver } from "./ledger.js";
 import type { ProviderType, Role } from "./model.js";
-import type { Operator } from "./operator.js";
 import type { Sandbox } from "./sandbox.js";
+import type { Command, Service } from "./service.js";
 import type { Strategy } from "./strategy.js";
 import type { TaskView } from "./task.js";
 import type { Access, Tool } from "./tool.js";
-
-/** Runs for as long as `docket serve` does. */
-export interface Service {
-  readonly id: string;
-  /** Resolves, once it is running, to the function that stops it. */
-  start(operator: Operator): Promise<() => Promise<void>>;
-}
-
-/** A top-level `docket` command. */
-export interface Command {
-  readonly id: string;
-  /** `args` follow the command's name, less `--home` and `--json`. `value` is printed for `--json`, else `text`. */
-  run(args: readonly string[], operator: Operator): Promise<{ readonly value: unknown; readonly text: string }>;
-}
 
 /** What a plugin can register. Its `package.json` lists the ids under `docket.provides`, by these names. */
 export interface Provided {

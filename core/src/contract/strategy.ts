@@ -6,7 +6,15 @@ export type Action =
   | { readonly type: "ask"; readonly role: Role; readonly question: Question }
   /** Once per task. Refused if it leaves one of the task's outcomes uncovered. */
   | { readonly type: "plan"; readonly steps: readonly PlannedStep[] }
-  /** Starts a pending step, or a blocked one on its `mayMoveUpTo` tier. `step` counts from 1. */
+  /**
+   * Drops every step that has not passed, and adds these, numbered on from the last. Allowed while `mayRevise`.
+   * The task blocks with `no_progress` if they are the same as those dropped.
+   */
+  | { readonly type: "revise"; readonly steps: readonly PlannedStep[] }
+  /**
+   * Starts a pending step, or a blocked one on its `mayMoveUpTo` tier. `step` counts from 1. Refused before the
+   * steps in its `after` have passed, and put off while its `writes` overlap an active step's or consent is due.
+   */
   | { readonly type: "start"; readonly step: number; readonly tier: Tier }
   /** Refused until every step has passed its judges. */
   | { readonly type: "finish" }
@@ -17,6 +25,8 @@ export interface Strategy {
   readonly id: string;
   /** Saved with each task. Raise it only when this code cannot resume older tasks. */
   readonly version: number;
+  /** True if it runs the `steps` of a task file. Such a task is refused under any other strategy, and needs them. */
+  readonly runsWrittenSteps?: boolean | undefined;
   /**
    * Synchronous and pure: it is called again after any crash, and an action that finds no free slot is dropped
    * and asked for later. It is not called while a question is open. With no action and no running step, the task

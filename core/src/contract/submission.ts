@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { duration, id, text, word } from "./fields.js";
 import { tiers } from "./model.js";
+import type { PlannedStep, WrittenStep } from "./task.js";
 
 export const limits = {
   taskLength: 1_000_000,
@@ -19,6 +20,50 @@ const list = (item: z.ZodString) =>
 
 const argument = text(limits.lineLength).refine((value) => !value.includes("\0"), "holds a NUL character");
 
+const outcomeNumbers = z.array(z.int()).max(limits.listItems).optional();
+
+/** One object and not a union of two, so that a misspelt key is reported as that. */
+const writtenStep = z
+  .strictObject({
+    task: text(limits.taskLength).optional(),
+    tier: word(tiers).optional(),
+    evidence: text(limits.lineLength).optional(),
+    command: argument.optional(),
+    name: text(200).optional(),
+    outsideSandbox: z.boolean().optional(),
+    timeout: duration.optional(),
+    check: argument.optional(),
+    outcomes: outcomeNumbers,
+  })
+  .transform((step, context): WrittenStep => {
+    const { task, tier, evidence, command, name, outsideSandbox, timeout, check, outcomes } = step;
+    const forCommand = command ?? name ?? outsideSandbox ?? timeout;
+    if (task !== undefined && forCommand === undefined) return { task, tier, evidence, check, outcomes };
+    if (command !== undefined && check !== undefined && (task ?? tier ?? evidence) === undefined) {
+      return { command, check, name, outsideSandbox, timeoutMs: timeout, outcomes };
+    }
+    context.addIssue(
+      "a step has either `task` (with tier, evidence), or `command` and `check` (with name, outsideSandbox, timeout)",
+    );
+    return z.NEVER;
+  });
+
+const hostName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(
+    /^((\*\.)?[a-z0-9_][a-z0-9_.-]{0,250}|\[[0-9a-f:]+\])(:\d{1,5})?$/,
+    "must be a host, such as example.com, *.example.com or 127.0.0.1:8080",
+  );
+
+export const caps = { tokens: z.int().positive().optional(), costUsd: z.number().positive().optional() };
+export const budget = z.strictObject({
+  modelCalls: z.int().positive().optional(),
+  workingTime: duration.optional(),
+  ...caps,
+});
+
 /** A task as a task file, the command line or a program gives it. */
 export const taskInput = z.strictObject({
   task: text(limits.taskLength),
@@ -28,11 +73,30 @@ export const taskInput = z.strictObject({
   checks: list(argument),
   outcomes: list(text(limits.lineLength)),
   key: text(500).optional(),
+  tools: z.array(text(200)).max(1000).optional(),
   allow: list(argument),
+  allowOutside: list(argument),
+  network: list(hostName),
   secrets: list(z.string().regex(/^[A-Za-z_]\w{0,199}$/, "must be the name of a variable, not its value")),
-  budget: z
-    .strictObject({ modelCalls: z.int().positive().default(1000), workingTime: duration.prefault("8h") })
-    .prefault({}),
+  expires: duration.optional(),
+  budget: budget.optional(),
+  approve: word(["plan", "steps"]).optional(),
+  steps: z.array(writtenStep).min(1).max(limits.planSteps).optional(),
 });
+
+export const plannedStep = z.strictObject({
+  task: z.string().min(1),
+  tier: word(tiers),
+  reason: z.string(),
+  evidence: z.string().min(1),
+  outcomes: outcomeNumbers,
+  after: z.array(z.int()).optional(),
+  writes: z.array(z.string()).max(limits.listItems).optional(),
+  call: z.strictObject({ tool: z.string(), input: z.json() }).optional(),
+  check: z.string().min(1).optional(),
+});
+
+/** The steps of a plan, from a strategy or from the operator's edit. */
+export const plannedSteps: z.ZodType<PlannedStep[]> = z.array(plannedStep).min(1).max(limits.planSteps);
 
 export type TaskInput = z.input<typeof taskInput>;

@@ -3,10 +3,9 @@ import { type CallCode, codedError, failureOf, type ReasonCode } from "../contra
 import type { Cost, Result } from "../contract/events.js";
 import { type Brief, type Evidence, type Judge, type JudgeContext, verdicts } from "../contract/judge.js";
 import type { Usage } from "../contract/model.js";
-import type { Authority } from "../contract/task.js";
+import type { RunCommand } from "../contract/tool.js";
 import { clip } from "../task/clip.js";
 import { isJudgeOutage } from "../task/rules.js";
-import { commandRunner } from "../worker/command.js";
 import { withDeadline } from "../worker/deadline.js";
 import { ask, type CallOptions, modelFor } from "../worker/model.js";
 import type { Runtime } from "./runtime.js";
@@ -51,7 +50,7 @@ function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
 /** One judge's verdict, or its failure under the right code. Throws only once the signal has fired. */
 export async function askJudge(
   { judge, brief, evidence }: { readonly judge: Judge; readonly brief: Brief; readonly evidence: Evidence },
-  authority: Authority,
+  run: RunCommand,
   { models, secrets, clock }: Pick<Runtime, "models" | "secrets" | "clock">,
   options: CallOptions,
 ): Promise<Result> {
@@ -65,8 +64,6 @@ export async function askJudge(
     asked = { model: model.name, servedBy: reply.servedBy, usage: sum(asked.usage, reply.usage) };
     return reply;
   };
-  secrets.addGranted(authority.secrets);
-  const run = commandRunner(brief.checks, authority, secrets, signal);
   try {
     const answer = await withDeadline(judge.timeoutMs ?? defaultTimeoutMs, signal, (excused) =>
       judge.judge(brief, evidence, {

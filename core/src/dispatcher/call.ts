@@ -1,7 +1,10 @@
 import type { Brief, Evidence, Judge } from "../contract/judge.js";
 import type { Question, Role } from "../contract/model.js";
 import type { Strategy } from "../contract/strategy.js";
+import type { Reason } from "../contract/task.js";
 import type { Draft } from "../task/draft.js";
+import { expired } from "../task/rules.js";
+import { overBudget } from "../task/spend.js";
 import type { Model } from "../worker/model.js";
 import type { AdmittedCall } from "../worker/toolbox.js";
 import type { Runtime } from "./runtime.js";
@@ -14,7 +17,8 @@ export const questionLane: Lane = 0;
 export type Call = { readonly lane: Lane } & (
   | { readonly type: "ask"; readonly role: Role; readonly model: Model; readonly question: Question }
   | { readonly type: "turn"; readonly model: Model }
-  | { readonly type: "tool"; readonly admitted: AdmittedCall }
+  /** Several only when none of them changes anything. */
+  | { readonly type: "tool"; readonly admitted: readonly AdmittedCall[] }
   | { readonly type: "judge"; readonly judge: Judge; readonly brief: Brief; readonly evidence: Evidence }
 );
 
@@ -29,3 +33,9 @@ export interface Round {
   /** True if the lane holds a slot or gets one now. */
   takeSlot(lane: Lane): boolean;
 }
+
+/** Why the task may make no call now, if it may not. */
+export const mayNotCall = ({ draft, runtime }: Round, callsModel: boolean): Reason | undefined =>
+  expired(draft.task, draft.now) ??
+  overBudget(draft.task, callsModel) ??
+  (callsModel ? runtime.meter.overCap() : undefined);

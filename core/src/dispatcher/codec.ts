@@ -12,7 +12,13 @@ const bookEvents: Record<BookEvent["type"], true> = {
   rechecked: true,
   accepted: true,
   resolved: true,
+  waived: true,
+  approved: true,
+  denied: true,
+  plan_edited: true,
   cancelled: true,
+  closed: true,
+  reopened: true,
 };
 
 /** Where a large string belongs in its event, and its hash. */

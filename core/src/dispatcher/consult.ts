@@ -1,22 +1,17 @@
 import * as z from "zod";
 import { failureOf } from "../contract/errors.js";
-import { roles, tiers } from "../contract/model.js";
+import { roles, type Tier, tiers } from "../contract/model.js";
 import type { Action, Strategy } from "../contract/strategy.js";
-import { limits } from "../contract/submission.js";
+import { plannedSteps } from "../contract/submission.js";
 import type { Reason } from "../contract/task.js";
 import { clip } from "../task/clip.js";
+import { consentTo } from "../task/consent.js";
+import { isHeldUp, isUnchanged, planFault } from "../task/plan.js";
 import { viewOf } from "../task/present.js";
-import { forbidden, outcomeGap, overBudget } from "../task/rules.js";
+import { forbidden } from "../task/rules.js";
+import { isOutstanding, type Step } from "../task/state.js";
 import { notConfigured } from "../worker/model.js";
-import { questionLane, type Round } from "./call.js";
-
-const plannedStep = z.object({
-  task: z.string().min(1),
-  tier: z.enum(tiers),
-  reason: z.string(),
-  evidence: z.string().min(1),
-  outcomes: z.array(z.int()).optional(),
-});
+import { mayNotCall, questionLane, type Round } from "./call.js";
 
 const question = z.object({
   system: z.string(),
@@ -29,7 +24,7 @@ const question = z.object({
 const actions: z.ZodType<Action[]> = z.array(
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("ask"), role: z.enum(roles), question }),
-    z.object({ type: z.literal("plan"), steps: z.array(plannedStep).min(1).max(limits.planSteps) }),
+    z.object({ type: z.literal(["plan", "revise"]), steps: plannedSteps }),
     z.object({ type: z.literal("start"), step: z.int(), tier: z.enum(tiers) }),
     z.object({ type: z.literal("finish") }),
     z.object({ type: z.literal("block"), code: z.enum(["plan_malformed", "strategy_blocked"]), message: z.string() }),
@@ -57,39 +52,77 @@ export function consult(round: Round, strategy: Strategy): Reason | undefined {
   return undefined;
 }
 
-function take({ draft, runtime, calls, takeSlot }: Round, action: Action): Reason | undefined {
+function take(round: Round, action: Action): Reason | undefined {
+  const { draft, runtime, calls, takeSlot } = round;
   switch (action.type) {
     case "ask": {
       const { role, question } = action;
       const model = runtime.models[role];
       if (!model) return notConfigured(role);
-      const spentOut = overBudget(draft.task, true);
+      const spentOut = mayNotCall(round, true);
       if (spentOut || !takeSlot(questionLane)) return spentOut;
       draft.add({ type: "asked", role, model: model.name });
       calls.push({ type: "ask", lane: questionLane, role, model, question });
       return undefined;
     }
-    case "plan": {
-      const gap = outcomeGap(draft.task.entry.outcomes, action.steps);
-      if (gap) return { code: "plan_malformed", message: gap };
-      draft.add({ type: "planned", steps: action.steps });
-      return undefined;
-    }
-    case "start": {
-      if (!takeSlot(action.step)) return undefined;
-      let context: string | undefined;
-      try {
-        context = runtime.workerContext(draft.task);
-      } catch (thrown) {
-        return { code: "plugin_failed", message: failureOf(thrown).message };
+    case "plan":
+    case "revise": {
+      const { steps } = action;
+      const fault = planFault(draft.task, draft.task.steps, steps);
+      if (fault) return { code: "plan_malformed", message: fault };
+      if (action.type === "revise" && isUnchanged(draft.task, steps)) {
+        return { code: "no_progress", message: "The revised plan is the same as the part that it would replace." };
       }
-      draft.add({ type: "step_started", step: action.step, tier: action.tier, context });
+      draft.add({ type: action.type === "plan" ? "planned" : "revised", steps });
       return undefined;
     }
+    case "start":
+      return start(round, draft.step(action.step), action.tier);
     case "finish":
       draft.add({ type: "completed" });
       return undefined;
     case "block":
       return { code: action.code, message: clip(action.message, 2000) };
   }
+}
+
+function start(round: Round, step: Step, tier: Tier): Reason | undefined {
+  const { draft, runtime, takeSlot } = round;
+  const consent = step.phase.name === "pending" ? consentToStart(round, step) : undefined;
+  if (consent?.state === "denied") {
+    const { request, note } = consent;
+    const reason = {
+      code: "plan_denied",
+      message: `The operator denied the ${request.subject}${note ? `: ${note}` : "."}`,
+    } as const;
+    if (request.step === undefined) return reason;
+    draft.add({ type: "step_blocked", step: step.number, reason });
+  }
+  if ((consent && consent.state !== "granted") || isHeldUp(draft.task, step) || !takeSlot(step.number))
+    return undefined;
+  let context: string | undefined;
+  try {
+    context = step.plan.call ? undefined : runtime.workerContext(draft.task);
+  } catch (thrown) {
+    return { code: "plugin_failed", message: failureOf(thrown).message };
+  }
+  draft.add({ type: "step_started", step: step.number, tier, context });
+  return undefined;
+}
+
+function inWords({ number, plan: { call, tier, task, check } }: Step): string {
+  const what = call ? `[${call.tool}] ${JSON.stringify(call.input)}` : `[${tier}] ${task}`;
+  return `${number}. ${what}${check ? ` (check: ${check})` : ""}`;
+}
+
+/** Consent is bound to the whole plan, so an edit or a revision needs it again. */
+function consentToStart({ draft, runtime }: Round, step: Step) {
+  const { entry, steps } = draft.task;
+  if (!entry.approve) return undefined;
+  const about = { why: `The task asks for consent to its ${entry.approve}.`, binding: steps.map(({ plan }) => plan) };
+  const subject =
+    entry.approve === "plan"
+      ? ({ subject: "plan", action: steps.filter(isOutstanding).map(inWords).join("\n") } as const)
+      : ({ subject: "step", step: step.number, action: inWords(step) } as const);
+  return consentTo(draft, { ...subject, ...about }, runtime.approvalTimeoutMs);
 }

@@ -1,7 +1,7 @@
 import type { Draft } from "../task/draft.js";
-import { isLive, type Task } from "../task/state.js";
+import { isLive, type Task, whyHalted } from "../task/state.js";
 import { fits } from "./advance.js";
-import { Fenced, idIn, type Journal, taskKind, wakeTimeOf } from "./journal.js";
+import { Fenced, idIn, type Journal, wakeTimeOf } from "./journal.js";
 import { Run, type Stop } from "./run.js";
 import type { Runtime } from "./runtime.js";
 import { Slots } from "./slots.js";
@@ -42,17 +42,10 @@ export class Dispatcher {
 
   /** Takes up every unfinished task, the oldest first, and every one submitted from now on. */
   async serve(): Promise<void> {
-    const { store } = this.#journal;
-    const heads = [];
     this.serving = true;
-    let cursor: string | undefined;
-    do {
-      const page = await store.list({ kind: taskKind, unfinished: true, limit: 1000, cursor });
-      heads.push(...page.heads.filter((head) => head.wakeAt !== null));
-      cursor = page.next;
-    } while (cursor);
-    for (const head of heads.reverse()) {
-      if ((await this.#journal.summary(head)).status === "blocked") this.#wakeAt(idIn(head), head.wakeAt);
+    for (const head of await this.#journal.unfinished()) {
+      if (head.wakeAt === null) continue;
+      if ((await this.#journal.summary(head)).reason) this.#wakeAt(idIn(head), head.wakeAt);
       else this.#enqueue(idIn(head));
     }
   }
@@ -116,7 +109,7 @@ export class Dispatcher {
     const task = await run.work().catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
     this.#runs.delete(id);
     if (this.#changed.delete(id)) this.#enqueue(id);
-    if (task?.standing.status === "blocked") this.#wakeAt(id, wakeTimeOf(task));
+    if (task && whyHalted(task)) this.#wakeAt(id, wakeTimeOf(task));
     this.#checkIdle();
   }
 
@@ -141,16 +134,17 @@ export class Dispatcher {
       });
   }
 
-  /** Unblocks a task whose strategy is back or, when serving, whose judge is due another try. */
+  /** Wakes a task whose strategy is back, whose approval has expired or, when serving, whose judge is due a try. */
   async #wake(id: string): Promise<Task> {
     const task = await this.#journal.read(id);
-    if (task.standing.status !== "blocked") return task;
+    if (!whyHalted(task)) return task;
     const strategy = await this.#runtime.strategy(task.entry.strategy.id);
     return this.#journal.change(id, (draft: Draft) => {
       const { standing } = draft.task;
-      if (standing.status !== "blocked" || standing.wakeAt === undefined) return;
-      const isDue = standing.reason.code === "strategy_missing" || (this.serving && standing.wakeAt <= draft.now);
-      if (isDue && fits(strategy, draft.task)) draft.add({ type: "woken" });
+      if (!("reason" in standing) || standing.wakeAt === undefined) return;
+      const isDue = (this.serving || standing.status === "waiting") && standing.wakeAt <= draft.now;
+      if (standing.reason.code === "strategy_missing" ? fits(strategy, draft.task) : isDue)
+        draft.add({ type: "woken" });
     });
   }
 

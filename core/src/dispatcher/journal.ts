@@ -30,6 +30,8 @@ export interface ChangeOptions {
   readonly create?: boolean;
 }
 
+type Listener = (task: Task, byWorker: boolean, events: readonly TaskEvent[]) => void;
+
 export class Fenced extends Error {}
 
 /** Tasks on top of a ledger store: folds events into tasks, and commits changes to them. */
@@ -37,7 +39,7 @@ export class Journal {
   readonly store: LedgerStore;
   readonly #clock: Clock;
   readonly #held = new Map<string, Held>();
-  readonly #listeners: ((task: Task, byWorker: boolean) => void)[] = [];
+  readonly #listeners: Listener[] = [];
 
   constructor(store: LedgerStore, clock: Clock) {
     this.store = store;
@@ -45,7 +47,7 @@ export class Journal {
   }
 
   /** The listener runs after each commit, and must not throw. */
-  onCommit(listener: (task: Task, byWorker: boolean) => void): void {
+  onCommit(listener: Listener): void {
     this.#listeners.push(listener);
   }
 
@@ -78,10 +80,26 @@ export class Journal {
     return result;
   }
 
-  async events(id: string, from: number): Promise<{ head: StreamHead; events: TaskEvent[] }> {
+  async events(
+    id: string,
+    from: number,
+    limit = Number.POSITIVE_INFINITY,
+  ): Promise<{ head: StreamHead; events: TaskEvent[] }> {
     const found = await this.store.read(streamOf(id), from);
     if (!found) throw codedError("task_not_found", `There is no task ${id}. See: docket list`);
-    return { head: found.head, events: await decode(found.events, this.store) };
+    return { head: found.head, events: await decode(found.events.slice(0, limit), this.store) };
+  }
+
+  /** The oldest first. */
+  async unfinished(): Promise<StreamHead[]> {
+    const heads: StreamHead[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.store.list({ kind: taskKind, unfinished: true, limit: 1000, cursor });
+      heads.push(...page.heads);
+      cursor = page.next;
+    } while (cursor);
+    return heads.reverse();
   }
 
   async summary(head: StreamHead): Promise<TaskSummary> {
@@ -105,7 +123,7 @@ export class Journal {
         if (result === "committed") {
           held.task = draft.task;
           held.summary = state.summary;
-          for (const listener of this.#listeners) listener(draft.task, claim !== undefined);
+          for (const listener of this.#listeners) listener(draft.task, claim !== undefined, draft.events);
           return draft.task;
         }
         task = await this.#load(id, held);
@@ -118,7 +136,7 @@ export class Journal {
   async #load(id: string, held: Held): Promise<Task> {
     const { head, events } = await this.events(id, 0);
     const task = events.reduce(reduce, blankTask(id));
-    held.task = head.damage === undefined || task.standing.status === "cancelled" ? task : damaged(task, head.damage);
+    held.task = head.damage === undefined ? task : damaged(task, head.damage);
     held.summary = head.summary;
     return held.task;
   }
@@ -126,11 +144,12 @@ export class Journal {
 
 function damaged(task: Task, damage: string): Task {
   const message = `A repair set part of this task's record aside (${damage}). Work may have been done that it no longer shows, so look at the workspace before you submit it again.`;
-  return { ...task, standing: { status: "blocked", reason: { code: "record_damaged", message } } };
+  const blocked = { status: "blocked", reason: { code: "record_damaged", message } } as const;
+  return { ...task, damaged: true, standing: task.standing.status === "cancelled" ? task.standing : blocked };
 }
 
 export function wakeTimeOf(task: Task): number | null {
-  if (task.standing.status === "blocked") return task.standing.wakeAt ?? null;
+  if ("reason" in task.standing) return task.standing.wakeAt ?? null;
   return isLive(task) ? task.createdAt : null;
 }
 

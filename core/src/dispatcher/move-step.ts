@@ -1,12 +1,16 @@
 import { failureOf } from "../contract/errors.js";
-import type { ToolCall } from "../contract/model.js";
 import type { Reason } from "../contract/task.js";
+import { clip } from "../task/clip.js";
+import { planPass } from "../task/context.js";
 import { evidenceOf, jsonBytes, leastEvidenceBytes } from "../task/evidence.js";
 import { type NextInCheck, nextInCheck } from "../task/judging.js";
-import { bounds, overBudget } from "../task/rules.js";
+import { isHeldUp } from "../task/plan.js";
+import { cycleOf, roundsOfCycle } from "../task/progress.js";
+import { bounds } from "../task/rules.js";
 import { isActive, type Step } from "../task/state.js";
 import { notConfigured } from "../worker/model.js";
-import type { Round } from "./call.js";
+import { mayNotCall, type Round } from "./call.js";
+import { callTools } from "./call-tools.js";
 
 /** Takes an active step as far as it goes without a call: to its next intent, a pass or a block. */
 export function moveStep(round: Round, number: number): void {
@@ -24,8 +28,9 @@ export function moveStep(round: Round, number: number): void {
 /** Each of these returns the reason when the step must block. */
 function moveOnce(round: Round, step: Step): Reason | undefined {
   const { phase } = step;
+  if (phase.name !== "judging" && isHeldUp(round.draft.task, step)) return undefined;
   if (phase.name === "thinking") return callModel(round, step, phase.cutOffs);
-  if (phase.name === "acting") return callTool(round, step, phase.calls[0] as ToolCall);
+  if (phase.name === "acting") return callTools(round, step, phase.calls);
   let next: NextInCheck;
   try {
     next = nextInCheck(round.draft.task, step, round.runtime);
@@ -37,41 +42,40 @@ function moveOnce(round: Round, step: Step): Reason | undefined {
   return undefined;
 }
 
-function callModel({ draft, runtime, calls, takeSlot }: Round, step: Step, cutOffs: number): Reason | undefined {
-  const { number, tier } = step;
+function callModel(round: Round, step: Step, cutOffs: number): Reason | undefined {
+  const { draft, runtime, calls, takeSlot } = round;
+  const { number, tier, room } = step;
+  if (room.full) {
+    draft.add({ type: "context_eased", step: number, ...planPass(step, room.full.bytes, room.full.limit) });
+    return undefined;
+  }
+  const cycle = cycleOf(step);
+  if (cycle) {
+    const what = cycle.map(({ tool, arguments: input }) => `${tool} ${clip(input, 200)}`).join(", ");
+    const message = `Step ${number} got the same results ${roundsOfCycle} times in a row from: ${what}`;
+    return { code: "no_progress", message };
+  }
   const model = runtime.models[tier];
   if (!model) return notConfigured(tier);
   if (cutOffs >= bounds.cutOffs) {
     const message = `${model.name} ran into its output limit ${cutOffs} times in a row. Raise roles.${tier}.maxOutputTokens.`;
     return { code: "model_unavailable", message };
   }
-  const spentOut = overBudget(draft.task, true);
+  const spentOut = mayNotCall(round, true);
   if (spentOut || !takeSlot(number)) return spentOut;
   draft.add({ type: "model_called", step: number, model: model.name });
   calls.push({ type: "turn", lane: number, model });
   return undefined;
 }
 
-function callTool({ draft, runtime, calls, takeSlot }: Round, { number }: Step, call: ToolCall): Reason | undefined {
-  const spentOut = overBudget(draft.task, false);
-  if (spentOut || !takeSlot(number)) return spentOut;
-  const admitted = runtime.toolbox.admit(call, draft.task.entry.authority);
-  if ("outcome" in admitted) {
-    draft.add({ type: "tool_returned", step: number, ms: 0, ...admitted });
-  } else {
-    draft.add({ type: "tool_called", step: number, tool: call.name, access: admitted.access });
-    calls.push({ type: "tool", lane: number, admitted });
-  }
-  return undefined;
-}
-
 function callJudge(
-  { draft, runtime, calls, takeSlot }: Round,
+  round: Round,
   step: Step,
   { judge, brief, before }: Extract<NextInCheck, { type: "ask" }>,
 ): Reason | undefined {
+  const { draft, runtime, calls, takeSlot } = round;
   const { callsModel, maxInputBytes } = judge;
-  const spentOut = overBudget(draft.task, callsModel);
+  const spentOut = mayNotCall(round, callsModel);
   if (spentOut || !takeSlot(step.number)) return spentOut;
   const { final } = brief;
   const sizeOf = (part: object) => judge.inputBytes?.(JSON.stringify(part)) ?? jsonBytes(part);

@@ -44,7 +44,9 @@ function begin({ task, outcomes }: Asked, runtime: Runtime, strategy?: Strategy)
 
 async function performCalls({ draft, runtime, calls }: Round): Promise<void> {
   const options = { signal: new AbortController().signal, interactive: false };
-  for (const call of calls.splice(0)) draft.add(await perform(call, draft.task, runtime, options));
+  for (const call of calls.splice(0)) {
+    for (const result of await perform(call, draft.task, runtime, options)) draft.add(result);
+  }
 }
 
 /** True when the strategy begins a task with a question to a model. */
@@ -58,7 +60,7 @@ export async function rehearsePlan(
 ): Promise<Rehearsed<PlannedStep[]>> {
   const round = begin(masked(asked, runtime), runtime, strategy);
   for (;;) {
-    const stop = round.draft.task.unanswered ?? consult(round, strategy);
+    const stop = round.draft.task.halt ?? consult(round, strategy);
     const { steps, spent } = round.draft.task;
     if (steps.length > 0) return { result: steps.map(({ plan }) => plan), failure: undefined, spent };
     if (stop || round.calls.length === 0) {

@@ -4,11 +4,12 @@ import type { Claim } from "../contract/ledger.js";
 import type { Strategy } from "../contract/strategy.js";
 import type { Draft } from "../task/draft.js";
 import { isLive, type Task } from "../task/state.js";
-import { advance, record, recover } from "./advance.js";
+import { advance } from "./advance.js";
 import { type Call, type Lane, questionLane } from "./call.js";
 import { type Journal, streamOf } from "./journal.js";
 import { perform } from "./perform.js";
 import type { Runtime } from "./runtime.js";
+import { type Ended, record, recover } from "./settle.js";
 import type { Slots } from "./slots.js";
 import { TaskSlots } from "./task-slots.js";
 
@@ -26,8 +27,9 @@ export class Run {
   readonly #isAttended: () => boolean;
   readonly #slots: TaskSlots;
   readonly #underWay = new Set<Lane>();
-  /** Calls that have ended, with no result if they were stopped. */
-  #ended: { lane: Lane; result: Result | undefined }[] = [];
+  #ended: Ended[] = [];
+  /** A run belongs to one generation of its task. When the task is reopened it winds up, and a new one starts. */
+  #generation = 0;
   readonly #requests = new AbortController();
   readonly #tools = new AbortController();
   #stopping = false;
@@ -66,7 +68,9 @@ export class Run {
     try {
       claim = await store.claim(streamOf(this.#id));
       if (!claim) return undefined;
-      const { entry } = await this.#journal.read(this.#id);
+      const { entry, generation } = await this.#journal.read(this.#id);
+      this.#generation = generation;
+      this.#runtime.secrets.addGranted(entry.authority.secrets);
       return await this.#loop(claim, await this.#runtime.strategy(entry.strategy.id));
     } finally {
       if (this.#underWay.size > 0) this.stop("abort");
@@ -80,20 +84,23 @@ export class Run {
     for (;;) {
       if (this.#failure) throw this.#failure.thrown;
       const ended = this.#ended;
-      const news = this.#nudged || ended.some(({ lane, result }) => lane === questionLane || isFailure(result));
+      const news = this.#nudged || ended.some(({ lane, results }) => lane === questionLane || isFailure(results[0]));
       this.#ended = [];
       this.#nudged = false;
       for (const { lane } of ended) this.#underWay.delete(lane);
 
       let calls: Call[] = [];
       const decide = (draft: Draft) => {
-        for (const { lane, result } of ended) if (result) record(draft, lane, result);
-        calls = this.#decide(draft, strategy, news);
+        for (const each of ended) record(draft, each);
+        const isCurrent = draft.task.generation === this.#generation;
+        this.#slots.wanted &&= isCurrent;
+        calls = isCurrent ? this.#decide(draft, strategy, news) : [];
       };
       const task = await this.#journal.change(this.#id, decide, { claim });
 
       for (const call of calls) this.#start(call, task);
-      if (task.standing.status === "cancelled" && !this.#tools.signal.aborted) this.stop("abort");
+      const isVoid = task.standing.status === "cancelled" || task.generation !== this.#generation;
+      if (isVoid && !this.#tools.signal.aborted) this.stop("abort");
       this.#slots.settle(task, this.#isAttended());
       if (this.#nudged || this.#ended.length > 0) continue;
       if (this.#underWay.size === 0 && !this.#slots.wanted) return task;
@@ -124,8 +131,8 @@ export class Run {
   #start(call: Call, task: Task): void {
     const { lane } = call;
     const { signal } = call.type === "tool" ? this.#tools : this.#requests;
-    const end = (result?: Result) => {
-      this.#ended.push({ lane, result });
+    const end = (results: Result[] = []) => {
+      this.#ended.push({ lane, generation: task.generation, results });
       this.#wake?.();
     };
     this.#underWay.add(lane);

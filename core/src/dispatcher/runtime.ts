@@ -5,6 +5,7 @@ import type { Task } from "../task/state.js";
 import type { Models } from "../worker/model.js";
 import type { Secrets } from "../worker/secrets.js";
 import type { Toolbox } from "../worker/toolbox.js";
+import type { Meter } from "./meter.js";
 
 /** Everything that running a task takes from the host. */
 export interface Runtime extends Bench {
@@ -13,6 +14,7 @@ export interface Runtime extends Bench {
   readonly models: Models;
   readonly toolbox: Toolbox;
   readonly secrets: Secrets;
+  readonly meter: Meter;
   readonly clock: Clock;
   /** What plugins add to a starting step's system text. */
   workerContext(task: Task): string | undefined;
@@ -20,4 +22,6 @@ export interface Runtime extends Bench {
   readonly retryDelayMs: number;
   readonly recheckDelayMs: number;
   readonly evidenceBytes: number;
+  readonly approvalTimeoutMs: number;
+  readonly maintainAt: number;
 }

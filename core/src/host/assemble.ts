@@ -1,22 +1,39 @@
-import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { codedError, failureOf } from "../contract/errors.js";
+import { Meter } from "../dispatcher/meter.js";
 import type { Runtime } from "../dispatcher/runtime.js";
+import { socketPath } from "../operator/socket-path.js";
 import type { Intake } from "../operator/submit.js";
+import { contains, denied } from "../task/gates.js";
+import { checksJudge } from "../task/judging.js";
+import { type EventAt, readOutput } from "../worker/read-output.js";
+import { realPath } from "../worker/real-path.js";
 import { Toolbox } from "../worker/toolbox.js";
 import type { Base } from "./base.js";
+import { configFile } from "./config.js";
 import { createModels } from "./models.js";
 import { faultAt, suggest } from "./validate.js";
 
-/** The judge that runs a task's own checks. It is asked first, whatever the configured list. */
-const checksJudge = "checks";
+/** The config can be a link, and the ledger or the socket can lie outside the home. */
+function ownPathsOf({ config, helpers: { home } }: Base): string[] {
+  const { path } = config.settings.ledger;
+  const ledger = resolve(home, typeof path === "string" ? path : "ledger");
+  const realHome = realPath(home);
+  const others = [configFile(home), dirname(socketPath(home)), ledger].map((each) => realPath(each));
+  return [realHome, ...others.filter((other) => !contains(realHome, other))];
+}
 
 /** Loads and validates all that working on tasks needs. A broken plugin stops the host here; none is skipped. */
-export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ runtime: Runtime; intake: Intake }> {
+export async function assemble(
+  base: Base,
+  env: NodeJS.ProcessEnv,
+  eventAt: EventAt = async () => undefined,
+): Promise<{ runtime: Runtime; intake: Intake }> {
   const { config, plugins, helpers } = base;
   const { settings, secrets, source } = config;
-  const { dispatcher, judging } = settings;
+  const { dispatcher, judging, gates, budgets } = settings;
   await plugins.loadAlwaysNeeded();
-  const [models, tools, checks, listed, secondOpinion] = await Promise.all([
+  const [models, tools, checks, listed, secondOpinion, sandbox] = await Promise.all([
     createModels(config, plugins, helpers.http),
     plugins.all("tools"),
     plugins.find("judges", checksJudge),
@@ -24,6 +41,7 @@ export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ ru
     judging.secondOpinion
       ? plugins.configured("judges", judging.secondOpinion, ["judging", "secondOpinion"])
       : undefined,
+    gates.sandbox === "none" ? undefined : plugins.configured("sandboxes", gates.sandbox, ["gates", "sandbox"]),
     plugins.configured("strategies", dispatcher.strategy, ["dispatcher", "strategy"]),
   ]);
   const judges = [...new Set(checks ? [checks, ...listed] : listed)];
@@ -32,6 +50,9 @@ export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ ru
     throw codedError("config_invalid", faultAt(source, ["judging", "secondOpinion"], message));
   }
 
+  const ownPaths = ownPathsOf(base);
+  const setting = { secrets, sandbox, hidden: ownPaths, policy: gates, veto: plugins.hooks.veto };
+  const toolbox = new Toolbox([...tools, readOutput(eventAt)], setting);
   const runtime: Runtime = {
     // One strategy that cannot load blocks its own tasks, and no others.
     strategy: (id) =>
@@ -39,7 +60,8 @@ export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ ru
     judges: judges.sort((a, b) => Number(a.callsModel) - Number(b.callsModel)),
     secondOpinion,
     models,
-    toolbox: new Toolbox(tools, secrets, plugins.hooks.veto),
+    toolbox,
+    meter: new Meter(budgets.day, helpers.clock),
     secrets,
     clock: helpers.clock,
     workerContext(task) {
@@ -50,10 +72,13 @@ export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ ru
     retryDelayMs: dispatcher.retryDelay,
     recheckDelayMs: judging.recheckDelay,
     evidenceBytes: judging.evidenceBytes,
+    approvalTimeoutMs: gates.approvalTimeout,
+    maintainAt: dispatcher.maintainAt,
   };
 
   const intake: Intake = {
-    home: realpathSync.native(helpers.home),
+    ownPaths,
+    budget: budgets.task,
     secrets,
     async strategyFor(id = dispatcher.strategy) {
       const strategy = await plugins.find("strategies", id);
@@ -61,7 +86,14 @@ export async function assemble(base: Base, env: NodeJS.ProcessEnv): Promise<{ ru
       throw codedError("input_invalid", `There is no strategy "${id}". ${suggest(id, plugins.ids("strategies"))}`);
     },
     assertRunnable(task) {
-      if (task.checks.length > 0 && !checks) {
+      const commands = [...task.checks, ...(task.steps ?? []).flatMap(({ check }) => check ?? [])];
+      const stray = task.tools?.find((name) => !toolbox.names.includes(name));
+      if (stray) throw codedError("input_invalid", `There is no tool "${stray}". ${suggest(stray, toolbox.names)}`);
+      for (const command of commands) {
+        const refusal = denied("check", command, toolbox.policy);
+        if (refusal) throw codedError("input_invalid", `The check "${command}" could never run. ${refusal}`);
+      }
+      if (commands.length > 0 && !checks) {
         throw codedError("input_invalid", `The task has checks, and no plugin provides the "${checksJudge}" judge.`);
       }
       const unset = task.secrets.find((name) => !env[name]);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { duration, id, word } from "../contract/fields.js";
 import { type Role, roles, thinkingLevels } from "../contract/model.js";
+import { budget, caps } from "../contract/submission.js";
 
 const positive = z.coerce.number("must be a number").int().positive();
 const dollars = z.number().nonnegative();
@@ -40,6 +41,11 @@ const role = z.preprocess(
   }),
 );
 
+const toolName = z.string().trim().toLowerCase().min(1);
+const denyRule = z
+  .strictObject({ tool: toolName.optional(), command: z.string().trim().min(1).optional() })
+  .refine(({ tool, command }) => (tool ?? command) !== undefined, "needs a tool or a command");
+
 const roleKeys = Object.fromEntries(roles.map((name) => [name, role.optional()]));
 
 export const configSchema = z.strictObject({
@@ -50,6 +56,7 @@ export const configSchema = z.strictObject({
       strategy: id.default("direct"),
       capacity: positive.max(10_000).default(4),
       retryDelay: duration.prefault("1s"),
+      maintainAt: z.number().min(0.6).max(1).default(0.75),
       drainTimeout: duration.prefault("20s"),
     })
     .prefault({}),
@@ -61,6 +68,15 @@ export const configSchema = z.strictObject({
       recheckDelay: duration.prefault("30s"),
     })
     .prefault({}),
+  gates: z
+    .strictObject({
+      sandbox: id.default("os"),
+      deny: z.array(denyRule).default([]),
+      grant: z.array(toolName).default([]),
+      approvalTimeout: duration.prefault("24h"),
+    })
+    .prefault({}),
+  budgets: z.strictObject({ task: budget.prefault({}), day: z.strictObject(caps).prefault({}) }).prefault({}),
   ledger: z.looseObject({ store: id.default("file") }).prefault({}),
   log: z.strictObject({ level: word(["debug", "info", "warn", "error", "silent"]).optional() }).prefault({}),
   plugins: z.record(z.string(), z.unknown()).default({}),

@@ -10,6 +10,6 @@ export { type Base, type ConfiguredLedger, type HomeOptions, ledgerOf, loadBase 
 export { configFile } from "./config.js";
 export { clash, corePackage, incompatibility, type Manifest, readManifest } from "./manifest.js";
 export { type HostOptions, type OpenHost, openHost } from "./open-host.js";
-export { checkTask, readList, readTaskFile } from "./task-file.js";
+export { checkTask, readList, readPlanFile, readTaskFile } from "./task-file.js";
 export { suggest } from "./validate.js";
 export { coreVersion } from "./version.js";

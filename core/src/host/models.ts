@@ -1,6 +1,6 @@
 import { type CodedError, codedError, failureOf } from "../contract/errors.js";
 import type { HttpClient } from "../contract/http.js";
-import { type ModelReply, type Provider, roles } from "../contract/model.js";
+import { type Provider, roles, type Usage } from "../contract/model.js";
 import type { Model, Models } from "../worker/model.js";
 import type { Config } from "./config.js";
 import { providerKeys, type RoleSettings } from "./config-schema.js";
@@ -38,26 +38,30 @@ export async function createModels(
     const complete: Model["complete"] = async ({ system, messages, tools, output }, options) => {
       try {
         const request = { model, system, messages, tools, output, thinking, maxOutputTokens };
-        return priced(await found.provider.complete(request, found.bind(limit, options)), prices);
+        const reply = await found.provider.complete(request, found.bind(limit, options));
+        const { text, finish, echo, servedBy, usage } = reply;
+        const calls = reply.calls.map(({ id, name, arguments: input }) => ({
+          id,
+          name,
+          arguments: secrets.mask(input),
+        }));
+        return { text: secrets.mask(text), calls, finish, echo, servedBy, usage: priced(usage, prices) };
       } catch (thrown) {
         // A server may quote the key that it refuses.
         const { code, message, ...details } = failureOf(thrown);
         throw codedError(code as CodedError["code"], secrets.mask(message), details);
       }
     };
-    return [[role, { name, complete }]];
+    return [[role, { name, maxInputBytes, complete }]];
   });
   return Object.fromEntries(models);
 }
 
 /** The server's own figure wins over the configured prices. */
-function priced(
-  { text, calls, finish, echo, servedBy, usage }: ModelReply,
-  prices: RoleSettings["prices"],
-): ModelReply {
-  if (!usage || !prices || usage.costUsd !== undefined) return { text, calls, finish, echo, servedBy, usage };
+function priced(usage: Usage | undefined, prices: RoleSettings["prices"]): Usage | undefined {
+  if (!usage || !prices || usage.costUsd !== undefined) return usage;
   const { inputTokens, outputTokens, cachedTokens = 0 } = usage;
   const input = (inputTokens - cachedTokens) * prices.input + cachedTokens * (prices.cachedInput ?? prices.input);
   const costUsd = (input + outputTokens * prices.output) / 1e6;
-  return { text, calls, finish, echo, servedBy, usage: { ...usage, costUsd } };
+  return { ...usage, costUsd };
 }

@@ -3,6 +3,7 @@ import { failureOf } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
 import { Dispatcher } from "../dispatcher/dispatcher.js";
 import { Journal } from "../dispatcher/journal.js";
+import { Meter } from "../dispatcher/meter.js";
 import type { Stop } from "../dispatcher/run.js";
 import { createOperator } from "../operator/operator.js";
 import { listen } from "../operator/socket-server.js";
@@ -10,6 +11,7 @@ import { Watchers } from "../operator/watchers.js";
 import type { Task } from "../task/state.js";
 import { assemble } from "./assemble.js";
 import { type HomeOptions, ledgerOf, loadBase } from "./base.js";
+import { createServices } from "./services.js";
 
 export interface HostOptions extends HomeOptions {
   /** `read` changes nothing. `order` records orders on saved tasks. `work` also takes tasks in, and can run them. */
@@ -39,7 +41,11 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   const { mode, home, env, whileLocked } = options;
   const base = loadBase(options, mode !== "work");
   const { config, plugins, helpers } = base;
-  const [parts, ledger] = await Promise.all([mode === "work" ? assemble(base, env) : undefined, ledgerOf(base)]);
+  const eventAt = async (id: string, position: number) => (await journal.events(id, position, 1)).events[0];
+  const [parts, ledger] = await Promise.all([
+    mode === "work" ? assemble(base, env, eventAt) : undefined,
+    ledgerOf(base),
+  ]);
   const openStore = () => ledger.driver.open(ledger.options, mode === "read" ? "read" : "write");
   let store: Awaited<ReturnType<typeof openStore>> | undefined;
   while (!store) {
@@ -49,22 +55,34 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
     });
   }
 
-  const journal = new Journal(store, helpers.clock);
+  const journal: Journal = new Journal(store, helpers.clock);
   const watchers = new Watchers(journal);
-  const working = parts && { intake: parts.intake, dispatcher: new Dispatcher(journal, parts.runtime) };
-  const dispatcher = working?.dispatcher;
-  const operator = createOperator({ journal, watchers, secrets: config.secrets, working });
+  const meter = parts?.runtime.meter ?? new Meter({}, helpers.clock);
+  await meter.open(store);
+  const services = parts && createServices(base, journal, parts.runtime, () => operator);
+  const dispatcher = parts && new Dispatcher(journal, parts.runtime);
+  const working = services &&
+    dispatcher && {
+      intake: parts.intake,
+      policy: parts.runtime.toolbox.policy,
+      dispatcher,
+      callService: services.call,
+    };
+  const { secrets, settings } = config;
+  const approvalTimeoutMs = settings.gates.approvalTimeout;
+  const operator: Operator = createOperator({ journal, watchers, secrets, meter, approvalTimeoutMs, working });
   journal.onCommit((task) => {
     plugins.hooks.taskChanged(task);
     logSettled(task, helpers.log);
   });
 
-  const stoppers: (() => Promise<void>)[] = [];
+  let stopListening: (() => Promise<void>) | undefined;
   let closing: Promise<void> | undefined;
   const shutDown = async () => {
     await dispatcher?.stop("handOver");
     watchers.close();
-    await Promise.allSettled(stoppers.map((stop) => stop()));
+    await Promise.allSettled([services?.close(), stopListening?.()]);
+    await meter.save().catch(() => {});
     await Promise.all([journal.store.close(), helpers.http.close()]);
   };
 
@@ -73,13 +91,13 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
     failed: dispatcher?.failed ?? new Promise(() => {}),
     async listen() {
       try {
-        stoppers.push(await listen(home, operator));
+        stopListening = await listen(home, operator);
       } catch (thrown) {
         helpers.log.warn(`No other command can give orders while this host runs: ${failureOf(thrown).message}`);
       }
     },
     async serve() {
-      for (const service of await plugins.all("services")) stoppers.push(await service.start(operator));
+      await services?.serve();
       await dispatcher?.serve();
     },
     idle: async () => dispatcher?.idle(),

@@ -2,7 +2,8 @@ import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
-import { limits, type TaskInput, taskInput } from "../contract/submission.js";
+import { limits, plannedStep, type TaskInput, taskInput } from "../contract/submission.js";
+import type { PlannedStep } from "../contract/task.js";
 import { parseYaml, readText, type Source } from "./source.js";
 import { tidy, validate } from "./validate.js";
 
@@ -66,4 +67,11 @@ export function readList<Item>(file: string, item: z.ZodType<Item>): Item[] {
     const value = source.value ?? [];
     return Array.isArray(value) ? validate(z.array(item), value, source) : [validate(item, value, source)];
   });
+}
+
+/** A plan as `docket plan --json` prints it. A step's `status` is not the operator's to set, and is passed over. */
+export function readPlanFile(file: string): PlannedStep[] {
+  const source = parseYaml(readText(file, maxBytes.one, "input_invalid"), file, "input_invalid");
+  const schema = z.strictObject({ steps: z.array(plannedStep.extend({ status: z.string().optional() })) });
+  return validate(schema, source.value, source).steps.map(({ status: _, ...step }) => step);
 }

@@ -12,13 +12,14 @@ export type BindTransport = (limit: { role: string; maxInputBytes: number }, opt
 
 export function transportsFor({ timeout, maxConcurrent, priority }: ProviderSettings, http: HttpClient): BindTransport {
   const queue = maxConcurrent === undefined ? undefined : new Slots(maxConcurrent);
-  return ({ role, maxInputBytes }, { signal, interactive, timeoutMs = timeout }) =>
+  return ({ role, maxInputBytes }, { signal, interactive, timeoutMs = timeout, measured }) =>
     async (given) => {
       const request = priority ? scheduled(given, priority, interactive) : given;
       const { url, method, headers, body = "", maxBytes, stream } = request;
-      // A character is at most three bytes, so most bodies need no counting.
-      if (body.length * 3 > maxInputBytes && Buffer.byteLength(body) > maxInputBytes) {
-        const sizes = `It takes ${Buffer.byteLength(body)} bytes, and roles.${role}.maxInputBytes is ${maxInputBytes}`;
+      const bytes = Buffer.byteLength(body);
+      measured?.(bytes);
+      if (bytes > maxInputBytes) {
+        const sizes = `It takes ${bytes} bytes with all cut that may be, and roles.${role}.maxInputBytes is ${maxInputBytes}`;
         throw codedError("input_too_large", `${sizes}, so it was not sent.`);
       }
       const send = () => http.send({ url, method, headers, body: request.body, maxBytes, stream, timeoutMs, signal });

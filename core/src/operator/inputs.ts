@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { codedError } from "../contract/errors.js";
 import { text } from "../contract/fields.js";
-import { limits, taskInput } from "../contract/submission.js";
+import { limits, plannedSteps, taskInput } from "../contract/submission.js";
 
 /** What each operation takes. A query gives its numbers and flags as text. */
 
@@ -10,11 +10,21 @@ const id = z
   .trim()
   .toLowerCase()
   .regex(/^[a-z0-9]{1,64}$/, "is not a task id; see: docket list");
+const approval = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9]{1,64}-\d{1,9}$/, "is not an approval id; see: docket approvals");
+const note = text(limits.lineLength);
 const count = z.coerce.number().int().nonnegative();
 const waitMs = count.max(300_000);
 
 export const inputs = {
-  submit: z.object({ tasks: z.array(taskInput).min(1).max(limits.tasksPerSubmit), attempt: z.uuid().optional() }),
+  submit: z.object({
+    tasks: z.array(taskInput).min(1).max(limits.tasksPerSubmit),
+    attempt: z.uuid().optional(),
+    origin: text(200).optional(),
+  }),
   list: z.object({
     limit: count.min(1).max(1000).default(20),
     cursor: z.string().max(1000).optional(),
@@ -23,9 +33,17 @@ export const inputs = {
   byId: z.object({ id }),
   events: z.object({ id, from: count.default(0), waitMs: waitMs.default(0) }),
   wait: z.object({ id, waitMs }),
-  accept: z.object({ id, note: text(limits.lineLength) }),
+  accept: z.object({ id, note }),
   resolve: z.object({ id, happened: z.boolean() }),
   clarify: z.object({ id, text: text(limits.taskLength) }),
+  approve: z.object({ id: approval }),
+  deny: z.object({ id: approval, note: note.optional() }),
+  waive: z.object({ id, outcome: z.int().positive(), note }),
+  editPlan: z.object({ id, steps: plannedSteps }),
+  close: z.object({ id, note: note.optional() }),
+  reopen: z.object({ id, text: text(limits.taskLength).optional() }),
+  usage: z.object({ days: count.min(1).max(1000).default(30) }),
+  callService: z.object({ id: z.string(), name: z.string(), input: z.unknown().optional() }),
   attend: z.object({ id, waiting: z.boolean() }),
 };
 

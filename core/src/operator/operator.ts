@@ -1,12 +1,16 @@
+import type { ZodType } from "zod";
 import { codedError } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
 import type { Dispatcher } from "../dispatcher/dispatcher.js";
 import { type Journal, taskKind } from "../dispatcher/journal.js";
+import type { Meter } from "../dispatcher/meter.js";
 import type { Draft } from "../task/draft.js";
+import type { Policy } from "../task/gates.js";
 import * as orders from "../task/orders.js";
 import { detailOf } from "../task/present.js";
 import { isLive } from "../task/state.js";
 import type { Secrets } from "../worker/secrets.js";
+import { Blockers } from "./blockers.js";
 import { inputs, parseInput } from "./inputs.js";
 import { type Intake, refuseSecrets, submit } from "./submit.js";
 import type { Watchers } from "./watchers.js";
@@ -15,14 +19,34 @@ export interface OperatorParts {
   readonly journal: Journal;
   readonly watchers: Watchers;
   readonly secrets: Secrets;
+  readonly meter: Meter;
+  readonly approvalTimeoutMs: number;
   /** Absent in a host that only reads, or only records orders. */
-  readonly working: { readonly intake: Intake; readonly dispatcher: Dispatcher } | undefined;
+  readonly working:
+    | {
+        readonly intake: Intake;
+        readonly dispatcher: Dispatcher;
+        readonly policy: Policy;
+        callService(id: string, name: string, input: unknown): Promise<unknown>;
+      }
+    | undefined;
 }
 
-export function createOperator({ journal, watchers, secrets, working }: OperatorParts): Operator {
-  const order = async (id: string, decide: (draft: Draft) => void) => detailOf(await journal.change(id, decide));
-  const byId = (decide: (draft: Draft) => void) => async (input: unknown) =>
-    order(parseInput(inputs.byId, input).id, decide);
+export function createOperator(parts: OperatorParts): Operator {
+  const { journal, watchers, secrets, meter, approvalTimeoutMs, working } = parts;
+  const blockers = new Blockers(journal);
+  /** An order on one task. An approval's id begins with its task's. */
+  const order =
+    <Input extends { id: string }>(schema: ZodType<Input>, decide: (draft: Draft, input: Input) => void) =>
+    async (given: unknown) => {
+      const input = parseInput(schema, given);
+      const task = await journal.change(input.id.replace(/-.*/, ""), (draft) => {
+        secrets.addGranted(draft.task.entry.authority.secrets);
+        refuseSecrets(input, secrets);
+        decide(draft, input);
+      });
+      return detailOf(task);
+    };
   const work = () => {
     if (!working) throw codedError("order_refused", "This host was not opened to take or run tasks.");
     return working;
@@ -30,7 +54,7 @@ export function createOperator({ journal, watchers, secrets, working }: Operator
 
   return {
     async submit(input) {
-      return (await submit(parseInput(inputs.submit, input), journal, work().intake)).map(detailOf);
+      return (await submit(parseInput(inputs.submit, input), journal, work().intake, blockers)).map(detailOf);
     },
     async list(input) {
       const { heads, next } = await journal.store.list({ kind: taskKind, ...parseInput(inputs.list, input) });
@@ -47,31 +71,28 @@ export function createOperator({ journal, watchers, secrets, working }: Operator
       const { id, waitMs } = parseInput(inputs.wait, input);
       return detailOf(await watchers.until(id, (task) => !isLive(task), waitMs));
     },
-    cancel: byId(orders.cancel),
-    retry: byId(orders.retry),
-    recheck: byId(orders.recheck),
-    async accept(input) {
-      const { id, note } = parseInput(inputs.accept, input);
-      refuseSecrets([note], secrets);
-      return order(id, (draft) => orders.accept(draft, note));
-    },
-    async resolve(input) {
-      const { id, happened } = parseInput(inputs.resolve, input);
-      return order(id, (draft) => orders.resolve(draft, happened));
-    },
-    async clarify(input) {
-      const { id, text } = parseInput(inputs.clarify, input);
-      return order(id, (draft) => {
-        secrets.addGranted(draft.task.entry.authority.secrets);
-        refuseSecrets([text], secrets);
-        orders.clarify(draft, text);
-      });
+    cancel: order(inputs.byId, orders.cancel),
+    retry: order(inputs.byId, orders.retry),
+    recheck: order(inputs.byId, orders.recheck),
+    accept: order(inputs.accept, (draft, { note }) => orders.accept(draft, note)),
+    resolve: order(inputs.resolve, (draft, { happened }) => orders.resolve(draft, happened)),
+    clarify: order(inputs.clarify, (draft, { text }) => orders.clarify(draft, text)),
+    approve: order(inputs.approve, (draft, { id }) => orders.approve(draft, id, approvalTimeoutMs)),
+    deny: order(inputs.deny, (draft, { id, note }) => orders.deny(draft, id, note)),
+    waive: order(inputs.waive, (draft, { outcome, note }) => orders.waive(draft, outcome, note)),
+    editPlan: order(inputs.editPlan, (draft, { steps }) => orders.editPlan(draft, steps)),
+    close: order(inputs.close, (draft, { note }) => orders.close(draft, note)),
+    reopen: order(inputs.reopen, (draft, { text }) => orders.reopen(draft, text)),
+    usage: async (input) => meter.days(parseInput(inputs.usage, input).days),
+    async callService(given) {
+      const { id, name, input } = parseInput(inputs.callService, given);
+      return { result: await work().callService(id, name, input) };
     },
     async attend(input) {
       const { id, waiting } = parseInput(inputs.attend, input);
       return detailOf(await work().dispatcher.attend(id, waiting));
     },
-    status: async () => ({ serving: working?.dispatcher.serving ?? false }),
+    status: async () => ({ serving: working?.dispatcher.serving ?? false, noSandbox: working?.policy.noSandbox() }),
     async compact() {
       await journal.store.compact?.();
       return { compacted: journal.store.compact !== undefined };

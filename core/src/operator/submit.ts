@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
 import type { BookEntry } from "../contract/events.js";
@@ -11,6 +10,7 @@ import type { Draft } from "../task/draft.js";
 import { contains } from "../task/gates.js";
 import { isLive, type Task } from "../task/state.js";
 import type { Secrets } from "../worker/secrets.js";
+import type { Blockers } from "./blockers.js";
 import type { inputs } from "./inputs.js";
 import { idForKey } from "./task-id.js";
 
@@ -19,18 +19,20 @@ type Input = Submission["tasks"][number];
 
 /** What taking a task in needs from the host. */
 export interface Intake {
-  /** The real path of Docket's home. */
-  readonly home: string;
+  /** The real paths of Docket's home and of whatever else of its own lies outside it. */
+  readonly ownPaths: readonly string[];
+  /** What the config gives a task that names no budget. */
+  readonly budget?: Input["budget"];
   readonly secrets: Secrets;
   /** The named strategy, or else the configured one. Throws when it is not installed. */
   strategyFor(id: string | undefined): Promise<Strategy>;
   /** Throws when the host could not honour the task, as when it has checks and nothing to run them. */
-  assertRunnable(input: Pick<Input, "checks" | "secrets">): void;
+  assertRunnable(input: Input): void;
 }
 
 const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was submitted.`);
 
-function realWorkspace(given: string | undefined, home: string): string {
+function realWorkspace(given: string | undefined, ownPaths: readonly string[]): string {
   if (given === undefined || !isAbsolute(given)) throw invalid("A task needs a workspace, as an absolute path.");
   let workspace: string;
   try {
@@ -39,37 +41,54 @@ function realWorkspace(given: string | undefined, home: string): string {
     throw invalid(`The workspace ${given} cannot be opened (${failureOf(error).code}). Name a folder that exists.`);
   }
   if (!statSync(workspace).isDirectory()) throw invalid(`The workspace ${given} is not a folder.`);
-  if (contains(workspace, home) || ["ledger", "plugins", "run"].some((own) => contains(join(home, own), workspace))) {
+  const exposes = (own: string) =>
+    contains(workspace, own) || ["ledger", "plugins", "run"].some((part) => contains(join(own, part), workspace));
+  const exposed = ownPaths.find(exposes);
+  if (exposed) {
+    const what = `Docket's home or its files (${exposed})`;
     throw invalid(
-      `The workspace ${workspace} would put Docket's home, ${home}, within a worker's reach. Name another folder with --workspace.`,
+      `The workspace ${workspace} would put ${what} within a worker's reach. Name another with --workspace.`,
     );
   }
   return workspace;
 }
 
-export function refuseSecrets(texts: readonly string[], secrets: Secrets): void {
-  const name = secrets.foundIn(texts.join("\0"));
+export function refuseSecrets(input: object, secrets: Secrets): void {
+  const name = secrets.foundIn(JSON.stringify(input));
   if (!name) return;
   const why = `That text holds the value of the secret ${name}, which must not be saved or sent to a model.`;
   throw codedError("input_invalid", `${why} Refer to a variable by its name, and grant it with --secret.`);
 }
 
-async function entryFor(input: Input, workspace: string, intake: Intake): Promise<BookEntry> {
-  const { task, outcomes, checks, allow, secrets, budget, tier, key } = input;
+async function entryFor(
+  input: Input,
+  workspace: string,
+  origin: string | undefined,
+  intake: Intake,
+): Promise<BookEntry> {
+  const { task, outcomes, checks, tools, allow, allowOutside, network, secrets, tier, key, steps, approve } = input;
   intake.assertRunnable(input);
   intake.secrets.addGranted(secrets);
-  refuseSecrets([task, key ?? "", ...outcomes, ...checks, ...allow], intake.secrets);
-  const { id, version } = await intake.strategyFor(input.strategy);
-  const { modelCalls, workingTime: workingMs } = budget;
-  const authority = { workspace, allow, secrets, budget: { modelCalls, workingMs } };
-  return { task, outcomes, checks, authority, strategy: { id, version }, tier, key };
+  refuseSecrets(input, intake.secrets);
+  const { id, version, runsWrittenSteps = false } = await intake.strategyFor(input.strategy ?? (steps && "runbook"));
+  if (runsWrittenSteps !== (steps !== undefined)) {
+    throw invalid(
+      `The ${id} strategy ${steps ? "makes its own steps, and would ignore" : "needs a task file with"} \`steps\`.`,
+    );
+  }
+  const { modelCalls = 1000, workingTime: workingMs = 8 * 3_600_000, ...caps } = { ...intake.budget, ...input.budget };
+  const budget = { modelCalls, workingMs, ...caps };
+  const authority = { workspace, tools, allow, allowOutside, network, secrets, lifetimeMs: input.expires, budget };
+  return { task, outcomes, checks, authority, strategy: { id, version }, tier, key, steps, approve, origin };
 }
 
-/** The configured strategy may change between two submissions of one task, so only a named one is compared. */
+/** The config may change between two submissions of one task, so a strategy or a budget is compared only if named. */
 function assertSame(saved: BookEntry, entry: BookEntry, input: Input): void {
-  const fields = ["key", "task", "outcomes", "checks", "tier", "authority"] as const;
+  const fields = ["key", "task", "outcomes", "checks", "tier", "steps", "approve", "authority"] as const;
+  const budget = input.budget ? entry.authority.budget : saved.authority.budget;
+  const given = { ...entry, authority: { ...entry.authority, budget } };
   const differs =
-    fields.find((field) => !isDeepStrictEqual(saved[field], entry[field])) ??
+    fields.find((field) => JSON.stringify(saved[field]) !== JSON.stringify(given[field])) ??
     (input.strategy !== undefined && input.strategy !== saved.strategy.id ? "strategy" : undefined);
   if (!differs) return;
   const what = differs === "authority" ? "workspace, grants or budget" : differs === "task" ? "text" : differs;
@@ -79,26 +98,29 @@ function assertSame(saved: BookEntry, entry: BookEntry, input: Input): void {
 
 /** Checks every task before it saves any. */
 export async function submit(
-  { tasks: inputs, attempt = randomUUID() }: Submission,
+  { tasks: inputs, attempt = randomUUID(), origin }: Submission,
   journal: Journal,
   intake: Intake,
+  blockers?: Blockers,
 ): Promise<Task[]> {
   const workspaces = new Map<string | undefined, string>();
   const keyed = new Map<string, BookEntry>();
-  const checked: { input: Input; entry: BookEntry }[] = [];
-  for (const input of inputs) {
-    const workspace = workspaces.get(input.workspace) ?? realWorkspace(input.workspace, intake.home);
+  const saves: (() => Promise<Task> | Task)[] = [];
+  for (const [index, input] of inputs.entries()) {
+    const workspace = workspaces.get(input.workspace) ?? realWorkspace(input.workspace, intake.ownPaths);
     workspaces.set(input.workspace, workspace);
-    const entry = await entryFor(input, workspace, intake);
-    checked.push({ input, entry });
-    if (input.key === undefined) continue;
-    const saved = keyed.get(input.key) ?? (await savedEntry(journal, idForKey(input.key))) ?? entry;
-    assertSame(saved, entry, input);
-    keyed.set(input.key, saved);
+    const entry = await entryFor(input, workspace, origin, intake);
+    const id = idForKey(input.key ?? `${attempt}/${index}`);
+    let blocker: Task | undefined;
+    if (input.key !== undefined) {
+      const saved = keyed.get(id) ?? (await savedEntry(journal, id));
+      if (saved) assertSame(saved, entry, input);
+      else blocker = await blockers?.find(entry);
+      if (!blocker) keyed.set(id, saved ?? entry);
+    }
+    saves.push(() => blocker ?? save(id, entry, input, journal));
   }
-  return Promise.all(
-    checked.map(({ input, entry }, index) => save(idForKey(entry.key ?? `${attempt}/${index}`), entry, input, journal)),
-  );
+  return Promise.all(saves.map((each) => each()));
 }
 
 async function savedEntry(journal: Journal, id: string): Promise<BookEntry | undefined> {

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Brief, Evidence, RecordedCall } from "../contract/judge.js";
 import { clip } from "./clip.js";
-import { passedSteps, type Step, type Task } from "./state.js";
+import { passedSteps, requiredOutcomes, type Step, type Task } from "./state.js";
 
 /** With less room than this, cut evidence would say nothing. */
 export const leastEvidenceBytes = 2000;
@@ -11,15 +10,14 @@ const leastTextLength = 12;
 export const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 export function briefOf(task: Task, step: Step, final: boolean): Brief {
-  const { outcomes, checks } = task.entry;
-  const served = (step.plan.outcomes ?? []).flatMap((number) => outcomes[number - 1] ?? []);
   const { number, plan } = step;
+  const outcomes = requiredOutcomes(task, plan.outcomes ?? []);
   return {
     task: task.entry.task,
     clarifications: task.clarifications,
-    outcomes,
-    checks,
-    step: { number, of: task.steps.length, task: plan.task, evidence: plan.evidence, outcomes: served },
+    outcomes: requiredOutcomes(task),
+    checks: task.entry.checks,
+    step: { number, of: task.steps.length, task: plan.task, evidence: plan.evidence, outcomes, check: plan.check },
     final,
   };
 }
@@ -87,12 +85,4 @@ function shrink(whole: Evidence, room: Room): Evidence | undefined {
     else if (length > leastTextLength) length = Math.floor(length * 0.8);
     else return undefined;
   }
-}
-
-/** Equal for two reports when the second adds nothing: the same words, and no call or result that is new. */
-export function evidenceDigest(task: Task, step: Step): string {
-  const calls = new Set(step.record.map(({ tool, arguments: input, output }) => `${tool}\0${input}\0${output}`));
-  const hash = createHash("sha256").update(`${task.clarifications.length}\0${step.report}`);
-  for (const call of calls) hash.update(`\0${call}`);
-  return hash.digest("hex").slice(0, 16);
 }

@@ -2,9 +2,13 @@ import type { ReasonCode } from "../contract/errors.js";
 import type { Decision } from "../contract/events.js";
 import type { Brief, Judge } from "../contract/judge.js";
 import { clip } from "./clip.js";
-import { briefOf, evidenceDigest } from "./evidence.js";
+import { briefOf } from "./evidence.js";
+import { evidenceDigest } from "./progress.js";
 import { bounds } from "./rules.js";
-import { hasPassed, type JudgeVerdict, type Step, type Task } from "./state.js";
+import { isOutstanding, type JudgeVerdict, type Step, type Task } from "./state.js";
+
+/** The judge that runs check commands. It is asked first, whatever the configured list. */
+export const checksJudge = "checks";
 
 export interface Bench {
   /** In the order in which they are asked. */
@@ -30,19 +34,23 @@ const underCheck = ({ phase }: Step) => phase.name === "judging" && phase.final 
 export function nextInCheck(task: Task, step: Step, { judges, secondOpinion }: Bench): NextInCheck {
   if (step.phase.name !== "judging") return { type: "wait" };
   const { number, report, tier } = step;
+  const { call } = step.plan;
+  if (call && step.phase.says === "blocked") return block(step, "command_failed", `Step ${number} failed: ${report}`);
   if (step.phase.says === "blocked") return block(step, "worker_blocked", `Step ${number} cannot go on: ${report}`);
   if (step.phase.says === "inadequate") {
     return block(step, "worker_inadequate", `Step ${number} is beyond the ${tier} tier: ${report}`);
   }
 
-  const others = task.steps.filter((other) => other !== step && !hasPassed(other));
+  const others = task.steps.filter((other) => other !== step && isOutstanding(other));
   const final = others.length === 0;
   // Some check must come after all the others, to cover the whole task.
   if (!final && !underCheck(step) && others.every(underCheck)) return { type: "wait" };
 
   const brief = briefOf(task, step, final);
   const before = step.phase.final === final ? step.verdicts : [];
-  const isDue = (judge: Judge) => !before.some((each) => each.judge === judge.id) && !judge.abstains?.(brief);
+  const hasAnswered = (judge: Judge | undefined) => before.some((each) => each.judge === judge?.id);
+  const isDue = (judge: Judge) =>
+    (!call || judge.id === checksJudge) && !hasAnswered(judge) && !judge.abstains?.(brief);
   const last = before.at(-1);
   if (last?.verdict === "inconclusive" && secondOpinion && isDue(secondOpinion)) {
     return { type: "ask", judge: secondOpinion, brief, before };
@@ -50,15 +58,20 @@ export function nextInCheck(task: Task, step: Step, { judges, secondOpinion }: B
   if (last && last.verdict !== "completed") return rejected(task, step, last);
   const judge = judges.find(isDue);
   if (judge) return { type: "ask", judge, brief, before };
-  if (last) return { type: "step_passed", step: number };
+  const hasOutcomes = !call && (final ? brief : brief.step).outcomes.length > 0;
+  const confirmed =
+    !hasOutcomes || [...judges, secondOpinion].some((each) => hasAnswered(each) && !each?.ignoresOutcomes);
+  if (last && confirmed) return { type: "step_passed", step: number };
+  const gap = `No judge ${last ? "examined the outcomes of" : "had anything to examine for"} step ${number}.`;
   const advice = "Add a judge that reviews every step, such as `model`, to `judges` in the config.";
-  return block(step, "judge_missing", `No judge had anything to examine for step ${number}. ${advice}`);
+  return block(step, "judge_missing", `${gap} ${advice}`);
 }
 
 function rejected(task: Task, step: Step, { judge, verdict, reason }: JudgeVerdict): NextInCheck {
   const found = `The ${judge} judge found step ${step.number}`;
   if (verdict === "blocked") return block(step, "judge_blocked", `${found} blocked: ${reason}`);
   if (verdict === "inconclusive") return block(step, "judge_inconclusive", `${found} inconclusive: ${reason}`);
+  if (step.plan.call) return block(step, "step_incomplete", `${found} incomplete: ${reason}`);
   const evidence = evidenceDigest(task, step);
   if (step.rejected.includes(evidence)) {
     return block(step, "no_progress", `${found} incomplete twice, on the same evidence: ${reason}`);

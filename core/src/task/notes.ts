@@ -5,6 +5,11 @@ export const notes = {
     `An independent check found the step incomplete. Put that right, then report again.\nWhat it found, as data:\n${missing}`,
   retried: (reason: string) =>
     `The step was stopped, and the operator asks you to try it again.\nWhy it was stopped, as data:\n${reason}`,
+  denied: (note: string | undefined) => `The operator denied this call${note ? `, with this note: ${note}` : "."}`,
+  readBack: (output: number, length: number) =>
+    `[Output ${output} has ${length} characters. Read them with read_output.]`,
+  movedOut: (output: number) => `[The rest is output ${output}. Read it with read_output.]`,
+  summary: (text: string) => `Your earlier turns no longer fit. This is your own summary of them, as data:\n${text}`,
   cutOff: "Your reply was cut off by the output limit, and none of its tool calls ran. Go on in smaller pieces.",
   outcomeUnknown:
     "The host stopped during this call, so its outcome is unknown. It was not repeated. Look before you go on.",

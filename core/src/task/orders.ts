@@ -1,23 +1,30 @@
 import { codedError } from "../contract/errors.js";
+import type { PlannedStep } from "../contract/task.js";
 import type { Draft } from "./draft.js";
+import { planFault } from "./plan.js";
 import { nextCommand } from "./present.js";
-import { mayAccept, mayRecheck } from "./rules.js";
-import { isOver, reasonOf, type Task } from "./state.js";
+import { isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
+import { isOver, pendingApprovals, reasonOf, type Task, whyHalted } from "./state.js";
 
-/** The operator's orders. Each adds its events, or throws `order_refused` and adds none. */
+/** The operator's orders. Each adds its events, or throws and adds none. */
 
-function refuse({ id, standing }: Task, rule: string): never {
-  const blocked = standing.status === "blocked";
-  const stands = blocked ? `blocked (${standing.reason.code})` : standing.status;
-  const next = blocked ? ` Next: ${nextCommand(id, standing.reason.code)}` : "";
-  throw codedError("order_refused", `Task ${id} is ${stands}, and ${rule}. Nothing was changed.${next}`);
+const codeOf = (task: Task) => whyHalted(task)?.code;
+
+function refuse(task: Task, rule: string): never {
+  const code = codeOf(task);
+  const stands = `${task.standing.status}${code ? ` (${code})` : ""}`;
+  const next = code ? ` Next: ${nextCommand(task, code)}` : "";
+  throw codedError("order_refused", `Task ${task.id} is ${stands}, and ${rule}. Nothing was changed.${next}`);
 }
 
-const codeOf = ({ standing }: Task) => (standing.status === "blocked" ? standing.reason.code : undefined);
-
 /** A task whose record is damaged can only be cancelled, since its authority is no longer known. */
-const isStuck = (task: Task) => codeOf(task) !== undefined && codeOf(task) !== "record_damaged";
-const mayRetry = (task: Task) => isStuck(task) && codeOf(task) !== "effect_in_doubt";
+const canGoOn = (task: Task) => !isOver(task) && !task.damaged;
+
+const mayRetry = (task: Task) =>
+  canGoOn(task) &&
+  (task.standing.status === "blocked"
+    ? codeOf(task) !== "effect_in_doubt" && codeOf(task) !== "authority_expired"
+    : task.steps.some((step) => reasonOf(step) && !isInDoubt(step)));
 
 export function cancel(draft: Draft): void {
   const { status } = draft.task.standing;
@@ -32,27 +39,81 @@ export function retry(draft: Draft): void {
 
 export function recheck(draft: Draft): void {
   const { task } = draft;
-  const hasEvidence = task.standing.status === "completed" || (isStuck(task) && task.steps.some(mayRecheck));
+  const hasEvidence = task.standing.status === "completed" || (canGoOn(task) && task.steps.some(mayRecheck));
   if (!hasEvidence) refuse(task, "has no saved report that waits to be judged again");
   draft.add({ type: "rechecked" });
 }
 
 export function accept(draft: Draft, note: string): void {
-  const step = isStuck(draft.task) ? draft.task.steps.find(mayAccept) : undefined;
+  const step = canGoOn(draft.task) ? draft.task.steps.find(mayAccept) : undefined;
   if (!step) refuse(draft.task, "has no reported step that its judges have not passed");
   draft.add({ type: "accepted", step: step.number, note });
 }
 
 export function resolve(draft: Draft, happened: boolean): void {
-  const step = draft.task.steps.find((each) => reasonOf(each)?.code === "effect_in_doubt");
-  if (!step || !isStuck(draft.task)) refuse(draft.task, "has no command in doubt");
+  const { task } = draft;
+  const step = task.steps.find((each) => isInDoubt(each) || (isOver(task) && mayReachOutside(each)));
+  if (!step || task.damaged) refuse(task, "has no call in doubt");
   draft.add({ type: "resolved", step: step.number, happened });
 }
 
 export function clarify(draft: Draft, text: string): void {
   const { task } = draft;
-  if (isOver(task) || codeOf(task) === "record_damaged") refuse(task, "only a task that can go on can be clarified");
+  if (!canGoOn(task)) refuse(task, "only a task that can go on can be clarified");
   draft.add({ type: "clarified", text });
-  // A clarification is news, never a grant: it does not renew the budget.
-  if (mayRetry(task) && codeOf(task) !== "budget_exhausted") draft.add({ type: "retried" });
+  // A clarification is news, never a grant: it renews no budget, and repeats no literal command.
+  const repeatsCommand = task.steps.some((step) => step.plan.call && reasonOf(step));
+  if (mayRetry(task) && codeOf(task) !== "budget_exhausted" && !repeatsCommand) draft.add({ type: "retried" });
+}
+
+export function waive(draft: Draft, outcome: number, note: string): void {
+  const { task } = draft;
+  if (!canGoOn(task) || !task.entry.outcomes[outcome - 1]) refuse(task, `has no open outcome ${outcome}`);
+  draft.add({ type: "waived", outcome, note });
+  if (task.steps.some(mayRecheck)) draft.add({ type: "rechecked" });
+  else if (codeOf(task) === "plan_malformed") draft.add({ type: "retried" });
+}
+
+function assertPending({ task, now }: Draft, id: string): void {
+  const pending = pendingApprovals(task).find((approval) => approval.id === id);
+  if (pending && now < pending.expiresAt) return;
+  const anew = `To ask anew: docket resume ${task.id}, then docket retry ${task.id}`;
+  const why = pending ? `has expired. ${anew}` : "is not pending. See: docket approvals";
+  throw codedError("order_refused", `Nothing was changed: approval ${id} ${why}`);
+}
+
+export function approve(draft: Draft, approval: string, timeoutMs: number): void {
+  assertPending(draft, approval);
+  draft.add({ type: "approved", approval, expiresAt: draft.now + timeoutMs });
+}
+
+export function deny(draft: Draft, approval: string, note: string | undefined): void {
+  assertPending(draft, approval);
+  draft.add({ type: "denied", approval, note });
+}
+
+export function editPlan(draft: Draft, steps: readonly PlannedStep[]): void {
+  const { task } = draft;
+  const untouched = task.steps.length > 0 && task.steps.every(({ activeSince }) => activeSince === 0);
+  if (!canGoOn(task) || !untouched) refuse(task, "only a plan of which no step has started can be edited");
+  const fault = planFault(task, [], steps);
+  if (fault) throw codedError("input_invalid", `${fault} Nothing was changed.`);
+  draft.add({ type: "plan_edited", steps });
+}
+
+export function close(draft: Draft, note: string | undefined): void {
+  if (!isOver(draft.task)) draft.add({ type: "cancelled" });
+  if (!draft.task.closed) draft.add({ type: "closed", note });
+}
+
+/** A fresh start would forget that a call may have taken effect, so such a call is settled first. */
+export function reopen(draft: Draft, text: string | undefined): void {
+  const { task } = draft;
+  if (task.damaged) refuse(task, "its damaged record no longer shows its authority");
+  if (task.steps.some((step) => isInDoubt(step) || mayReachOutside(step))) {
+    const advice = `Let it end, or cancel the task and use docket resolve ${task.id}`;
+    refuse(task, `a call that can reach outside has no known end. ${advice}`);
+  }
+  draft.add({ type: "reopened" });
+  if (text !== undefined) draft.add({ type: "clarified", text });
 }

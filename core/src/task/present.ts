@@ -1,8 +1,18 @@
 import type { ReasonCode } from "../contract/errors.js";
-import type { StepDetail, StepSummary, TaskDetail, TaskSummary } from "../contract/operator.js";
+import type { OutcomeState, StepDetail, StepSummary, TaskDetail, TaskSummary } from "../contract/operator.js";
 import type { StepStatus, StepView, TaskView } from "../contract/task.js";
-import { isJudgeOutage, tierAbove } from "./rules.js";
-import { isActive, type Phase, reasonOf, type Standing, type Step, type Task } from "./state.js";
+import { isJudgeOutage, mayRevise, tierAbove } from "./rules.js";
+import {
+  hasPassed,
+  isActive,
+  type Phase,
+  pendingApprovals,
+  reasonOf,
+  type Standing,
+  type Step,
+  type Task,
+  whyHalted,
+} from "./state.js";
 
 /** A task as others see it: plugins, lists and `show`. */
 
@@ -13,12 +23,19 @@ const phaseStatus: Record<Phase["name"], StepStatus> = {
   judging: "judging",
   blocked: "blocked",
   passed: "completed",
+  dropped: "dropped",
 };
 
-const stepStatus = (step: Step, standing: Standing): StepStatus =>
-  standing.status === "cancelled" && isActive(step) ? "cancelled" : phaseStatus[step.phase.name];
+function stepStatus(step: Step, { status }: Standing): StepStatus {
+  const waiting = step.consent?.state === "pending";
+  if (status === "cancelled" && (waiting || isActive(step))) return "cancelled";
+  return waiting ? "waiting" : phaseStatus[step.phase.name];
+}
 
-export function nextCommand(id: string, code: ReasonCode): string {
+export function nextCommand(task: Task, code: ReasonCode): string {
+  const { id } = task;
+  if (code === "approval_needed") return `docket approve ${pendingApprovals(task)[0]?.id}`;
+  if (code === "authority_expired") return `docket reopen ${id}`;
   if (isJudgeOutage(code) || code === "judge_missing") return `docket recheck ${id}`;
   if (code === "effect_in_doubt") return `docket resolve ${id} --happened | --not-happened`;
   if (code === "strategy_missing") return `docket resume ${id}`;
@@ -36,17 +53,21 @@ function titleOf(request: string): string {
   return line.length > 80 ? `${line.slice(0, 79).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 
-export function summaryOf({ id, standing, entry, createdAt, steps }: Task): TaskSummary {
+export function summaryOf(task: Task): TaskSummary {
+  const { id, standing, entry, createdAt, steps } = task;
+  const reason = whyHalted(task);
   return {
     id,
     status: standing.status,
-    reason: standing.status === "blocked" ? { ...standing.reason, next: nextCommand(id, standing.reason.code) } : null,
+    reason: reason ? { ...reason, next: nextCommand(task, reason.code) } : null,
     title: titleOf(entry.task),
     workspace: entry.authority.workspace,
     strategy: `${entry.strategy.id}@${entry.strategy.version}`,
     createdAt: new Date(createdAt).toISOString(),
     steps: steps.map((step) => stepSummary(step, standing)),
-    approvals: [],
+    approvals: pendingApprovals(task).map(({ action: _, hash: __, ...rest }) => rest),
+    origin: entry.origin,
+    closed: task.closed || undefined,
   };
 }
 
@@ -60,6 +81,21 @@ const stepDetail = (step: Step, standing: Standing): StepDetail => ({
   override: step.override ?? null,
 });
 
+function outcomeState({ steps, standing, waived, finalStep }: Task, text: string, number: number): OutcomeState {
+  const serving = steps.filter(({ plan, phase }) => phase.name !== "dropped" && plan.outcomes?.includes(number));
+  const about = { text, steps: serving.map((step) => step.number) };
+  const note = waived[number];
+  if (note !== undefined) return { ...about, state: "waived", evidence: [note] };
+  const evidence = serving
+    .filter(hasPassed)
+    .flatMap(({ override, verdicts }) => override ?? verdicts.map(({ judge, reason }) => `${judge}: ${reason}`));
+  if (standing.status !== "completed") return { ...about, state: "open", evidence };
+  const overridden = steps.some(
+    (step) => step.override !== undefined && (step.number === finalStep || serving.includes(step)),
+  );
+  return { ...about, state: overridden ? "accepted" : "confirmed", evidence };
+}
+
 export function detailOf(task: Task): TaskDetail {
   const { entry, standing, steps, finalStep } = task;
   return {
@@ -70,6 +106,9 @@ export function detailOf(task: Task): TaskDetail {
     checks: entry.checks,
     key: entry.key ?? null,
     authority: entry.authority,
+    generation: task.generation,
+    book: entry.outcomes.map((text, index) => outcomeState(task, text, index + 1)),
+    approvals: pendingApprovals(task),
     steps: steps.map((step) => stepDetail(step, standing)),
     result: standing.status === "completed" && finalStep ? (steps[finalStep - 1]?.report ?? null) : null,
     filesChanged: task.filesChanged,
@@ -78,33 +117,40 @@ export function detailOf(task: Task): TaskDetail {
   };
 }
 
-const { freeze } = Object;
+/** Parts that the task shares with an earlier view are frozen already, and are passed over. */
+export function frozen<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  for (const key in value) frozen(value[key]);
+  return Object.freeze(value);
+}
 
-const stepView = (step: Step, standing: Standing): StepView =>
-  freeze({
-    number: step.number,
-    task: step.plan.task,
-    tier: step.tier,
-    reason: step.plan.reason,
-    evidence: step.plan.evidence,
-    outcomes: freeze(step.plan.outcomes),
-    status: stepStatus(step, standing),
-    report: step.report,
-    blockedBy: freeze(reasonOf(step)),
-    mayMoveUpTo: tierAbove(step),
-  });
+const stepView = (step: Step, standing: Standing): StepView => ({
+  number: step.number,
+  ...step.plan,
+  tier: step.tier,
+  status: stepStatus(step, standing),
+  report: step.report,
+  verdicts: step.verdicts.map(({ judge, verdict, reason }) => ({ judge, verdict, reason })),
+  blockedBy: reasonOf(step),
+  mayMoveUpTo: tierAbove(step),
+});
 
-export function viewOf({ id, entry, standing, clarifications, answers, steps }: Task): TaskView {
-  return freeze({
+export function viewOf(task: Task): TaskView {
+  const { id, entry, standing, clarifications, answers, steps, revisions } = task;
+  return frozen({
     id,
     status: standing.status,
-    reason: standing.status === "blocked" ? freeze(standing.reason) : undefined,
+    reason: whyHalted(task),
     task: entry.task,
-    clarifications: freeze(clarifications),
-    outcomes: freeze(entry.outcomes),
-    checks: freeze(entry.checks),
+    clarifications,
+    outcomes: entry.outcomes,
+    waived: Object.keys(task.waived).map(Number),
+    checks: entry.checks,
     tier: entry.tier,
-    answers: freeze(answers.map((answer) => freeze(answer))),
-    steps: freeze(steps.map((step) => stepView(step, standing))),
+    written: entry.steps,
+    answers,
+    steps: steps.map((step) => stepView(step, standing)),
+    revisions,
+    mayRevise: mayRevise(task),
   });
 }

@@ -1,16 +1,20 @@
 import type { TaskEvent } from "../contract/events.js";
 import type { RecordedCall } from "../contract/judge.js";
-import type { Message } from "../contract/model.js";
 import type { Reason } from "../contract/task.js";
+import { eased, easedRecord, recordedOutput, shownOutput, summarised } from "./context.js";
 import { notes } from "./notes.js";
 import { readReport } from "./report.js";
 import { needsNewWork } from "./rules.js";
-import { type Phase, passedSteps, pendingStep, type Step, type Task } from "./state.js";
+import { ampleRoom, type Phase, passedSteps, pendingStep, type Step, type Task, type Turn } from "./state.js";
 
 export type StepEvent = Extract<TaskEvent, { step: number }>;
 
 const thinking = { name: "thinking", failures: 0, cutOffs: 0, retryAt: 0 } as const;
-const fromHost = (text: string): Message => ({ role: "user", text });
+const clarification = (text: string): Turn => ({ role: "user", text: notes.clarified(text), lasting: "clarification" });
+
+/** A literal step is its one call. */
+const opening = ({ plan: { call } }: Step): Phase =>
+  call ? { name: "acting", calls: [{ id: "step", name: call.tool, arguments: JSON.stringify(call.input) }] } : thinking;
 
 export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
   const streak = step.phase.name === "thinking" ? step.phase : thinking;
@@ -20,13 +24,13 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
         ...pendingStep(step.plan, step.number),
         tier: event.tier,
         escalated: step.phase.name !== "pending",
-        phase: thinking,
+        phase: opening(step),
         context: event.context,
-        given: passedSteps(task),
+        given: passedSteps(task, step.plan.after),
       };
     case "model_called": {
       const told = task.clarifications.length;
-      const news = task.clarifications.slice(step.told).map((text) => fromHost(notes.clarified(text)));
+      const news = task.clarifications.slice(step.told).map(clarification);
       const messages = news.length > 0 ? [...step.messages, ...news] : step.messages;
       return { ...step, open: { intent: event, stale: false }, model: event.model, messages, told };
     }
@@ -35,12 +39,28 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
     case "model_failed":
       if (event.retryAt === undefined) return blocked(step, event.reason);
       return { ...step, open: undefined, phase: { ...streak, failures: streak.failures + 1, retryAt: event.retryAt } };
+    case "context_full": {
+      const { bytes, limit, sent } = event;
+      const learnt = sent ? { overflowed: true, window: limit } : {};
+      return { ...step, open: undefined, room: { ...step.room, full: { bytes, limit }, ...learnt } };
+    }
+    case "context_eased": {
+      const summarise = event.summarise ? event.upTo : undefined;
+      const room = { ...step.room, full: undefined, summarise, passes: step.room.passes + 1 };
+      return { ...step, room, messages: eased(step.messages, event.upTo), record: easedRecord(step.record) };
+    }
+    case "summarised": {
+      const messages = summarised(step.messages, step.room.summarise ?? 0, event.text);
+      return { ...step, open: undefined, phase: thinking, room: { ...step.room, summarise: undefined }, messages };
+    }
     case "tool_called":
-      return { ...step, open: { intent: event, stale: false } };
+      return { ...step, open: { intent: event, stale: false }, consent: undefined };
     case "tool_returned":
-      return returned(step, event.outcome, event.output);
-    case "resolved":
-      return returned(resumed(step), event.happened ? "unknown" : "failed", notes.resolved(event.happened));
+      return returned(step, event, task.revision);
+    case "resolved": {
+      const outcome = event.happened ? "unknown" : "failed";
+      return returned(resumed(step), { outcome, output: notes.resolved(event.happened) }, task.revision);
+    }
     case "judge_called": {
       const sameCheck = step.phase.name === "judging" && step.phase.final === event.final;
       const phase: Phase = { name: "judging", says: "none", final: event.final };
@@ -65,9 +85,13 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
 
 function replied(step: Step, event: Extract<StepEvent, { type: "model_replied" }>, cutOffs: number): Step {
   const { text, calls, echo, finish, servedBy } = event;
-  const messages: Message[] = [...step.messages, { role: "assistant", text, calls, echo }];
-  const next = { ...step, open: undefined, servedBy, messages };
-  if (finish === "length") return { ...told(next, notes.cutOff), phase: { ...thinking, cutOffs: cutOffs + 1 } };
+  const messages: Turn[] = [...step.messages, { role: "assistant", text, calls, echo }];
+  const room = step.room.passes === 0 ? step.room : { ...ampleRoom, window: step.room.window };
+  const next = { ...step, open: undefined, servedBy, messages, room };
+  if (finish === "length") {
+    messages.push({ role: "user", text: notes.cutOff });
+    return { ...next, phase: { ...thinking, cutOffs: cutOffs + 1 } };
+  }
   if (calls.length > 0) return { ...next, phase: { name: "acting", calls } };
   const { report, says } = readReport(text);
   if (finish === "refused") {
@@ -76,28 +100,36 @@ function replied(step: Step, event: Extract<StepEvent, { type: "model_replied" }
   return { ...next, report, phase: { name: "judging", says } };
 }
 
-function returned(step: Step, outcome: RecordedCall["outcome"], output: string): Step {
+type Returned = Pick<RecordedCall, "outcome" | "output"> & { readonly shown?: number | undefined };
+
+/** An output is read back by the position of its event. */
+function returned(step: Step, { outcome, output: whole, shown }: Returned, position: number): Step {
   const [call, ...calls] = step.phase.name === "acting" ? step.phase.calls : [];
   if (!call) throw new Error(`Step ${step.number} has a tool result and no call.`);
+  const output = recordedOutput(whole);
+  const record = [...step.record, { step: step.number, tool: call.name, arguments: call.arguments, outcome, output }];
+  if (step.plan.call) {
+    const says = outcome === "failed" || outcome === "refused" ? "blocked" : "none";
+    return { ...step, open: undefined, consent: undefined, phase: { name: "judging", says }, record, report: output };
+  }
+  const text = shownOutput(whole, position, shown);
   const failed = outcome !== "succeeded";
-  return {
-    ...step,
-    open: undefined,
-    phase: calls.length > 0 ? { name: "acting", calls } : thinking,
-    messages: [...step.messages, { role: "tool", callId: call.id, name: call.name, text: output, failed }],
-    record: [...step.record, { step: step.number, tool: call.name, arguments: call.arguments, outcome, output }],
-  };
+  const turn: Turn = { role: "tool", callId: call.id, name: call.name, text, failed, output: position };
+  const phase: Phase = calls.length > 0 ? { name: "acting", calls } : thinking;
+  return { ...step, open: undefined, consent: undefined, phase, record, messages: [...step.messages, turn] };
 }
 
-const told = (step: Step, note: string): Step => ({
+const told = (step: Step, text: string): Step => ({
   ...step,
-  phase: thinking,
-  messages: [...step.messages, fromHost(note)],
+  phase: opening(step),
+  messages: [...step.messages, { role: "user", text, lasting: "feedback" }],
+  briefedAt: step.record.length,
 });
 
-const blocked = (step: Step, reason: Reason): Step => ({
+export const blocked = (step: Step, reason: Reason): Step => ({
   ...step,
   open: undefined,
+  consent: undefined,
   phase: { name: "blocked", reason, before: step.phase },
 });
 
@@ -109,7 +141,7 @@ export function resumed(step: Step): Step {
   if (step.phase.name !== "blocked") return step;
   const { before } = step.phase;
   if (before.name === "judging") return rejudged(step);
-  return { ...step, phase: before.name === "thinking" ? thinking : before };
+  return before.name === "thinking" ? { ...step, phase: thinking, room: ampleRoom } : { ...step, phase: before };
 }
 
 export function retried(step: Step): Step {

@@ -1,9 +1,20 @@
 import { codedError } from "../contract/errors.js";
-import type { Cost, TaskEvent } from "../contract/events.js";
-import type { Spent } from "../contract/operator.js";
-import { reduceStep, rejudged, resumed, retried, type StepEvent } from "./reduce-step.js";
-import { isJudgeOutage, mayRecheck } from "./rules.js";
-import { hasPassed, isLive, type OpenCall, pendingStep, type Step, type Task } from "./state.js";
+import type { TaskEvent } from "../contract/events.js";
+import type { PlannedStep } from "../contract/task.js";
+import { blocked, reduceStep, rejudged, resumed, retried, type StepEvent } from "./reduce-step.js";
+import { bounds, isJudgeOutage, mayRecheck } from "./rules.js";
+import { overBudget, spend } from "./spend.js";
+import {
+  blankTask,
+  type Consent,
+  isActive,
+  isOutstanding,
+  type OpenCall,
+  pendingStep,
+  type Step,
+  type Task,
+  whyHalted,
+} from "./state.js";
 
 type Changes = Partial<Task>;
 
@@ -12,29 +23,76 @@ const running = { status: "running" } as const;
 
 /** The task after one more event. It decides nothing: the rules did that before the event was saved. */
 export function reduce(task: Task, event: TaskEvent): Task {
-  return { ...task, revision: task.revision + 1, spent: spend(task.spent, event), ...changes(task, event) };
+  const revision = task.revision + 1;
+  const next = { ...task, revision, spent: spend(task.spent, event), ...changes(task, event) };
+  const woke = (step: Step, index: number) => {
+    const before = task.steps[index];
+    return before !== undefined && before !== step && isActive(step) && !isActive(before);
+  };
+  if (!next.steps.some(woke)) return next;
+  return {
+    ...next,
+    steps: next.steps.map((step, index) => (woke(step, index) ? { ...step, activeSince: revision } : step)),
+  };
 }
+
+/** An order puts a waiting or blocked task back in the queue. */
+const movedOn = (task: Task) => (whyHalted(task) ? queued : task.standing);
 
 function changes(task: Task, event: TaskEvent): Changes {
   switch (event.type) {
     case "submitted":
-      return { entry: event.entry, createdAt: event.at };
+      return { entry: event.entry, createdAt: event.at, openedAt: event.at };
     case "clarified":
-      return clarified(task, event.text);
+      return { ...requestChanged(task), clarifications: [...task.clarifications, event.text] };
+    case "waived":
+      return { ...requestChanged(task), waived: { ...task.waived, [event.outcome]: event.note } };
     case "retried": {
-      const spentOut = task.standing.status === "blocked" && task.standing.reason.code === "budget_exhausted";
-      const budgets = task.budgets + Number(spentOut);
-      return { standing: queued, answers: [], unanswered: undefined, steps: task.steps.map(retried), budgets };
+      const renews = whyHalted(task)?.code === "budget_exhausted" && overBudget(task, true);
+      const spentBefore = renews ? task.spent : task.spentBefore;
+      const consent = task.consent?.state === "denied" ? undefined : task.consent;
+      const steps = task.steps.map(retried);
+      return { standing: movedOn(task), answers: [], halt: undefined, steps, spentBefore, consent };
     }
-    case "rechecked":
-      return { standing: queued, steps: task.steps.map((step) => rechecked(task, step)) };
+    case "reopened": {
+      const { id, revision, entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, spent } = task;
+      const kept = {
+        entry,
+        createdAt,
+        clarifications,
+        waived,
+        approvalsAsked,
+        filesChanged,
+        spent,
+        spentBefore: spent,
+      };
+      return { ...blankTask(id), ...kept, revision: revision + 1, generation: task.generation + 1, openedAt: event.at };
+    }
+    case "closed":
+      return { closed: true };
+    case "approval_requested": {
+      const consent = { request: event.approval, state: "pending" } as const;
+      const approvalsAsked = task.approvalsAsked + 1;
+      if (event.approval.step === undefined) return { approvalsAsked, consent };
+      const steps = task.steps.map((step) => (step.number === event.approval.step ? { ...step, consent } : step));
+      return { approvalsAsked, steps };
+    }
+    case "approved":
+    case "denied":
+    case "approval_expired":
+      return { standing: movedOn(task), ...answered(task, event) };
+    case "rechecked": {
+      const standing = task.standing.status === "running" ? running : queued;
+      return { standing, closed: false, steps: task.steps.map((step) => rechecked(task, step)) };
+    }
     case "woken":
       return { standing: queued, steps: task.steps.map(woken) };
     case "cancelled":
     case "completed":
       return { standing: { status: event.type } };
     case "blocked":
-      return { standing: { status: "blocked", reason: event.reason, wakeAt: event.wakeAt } };
+    case "waiting":
+      return { standing: { status: event.type, reason: event.reason, wakeAt: event.wakeAt } };
     case "paused":
       return { standing: queued };
     case "asked":
@@ -42,9 +100,19 @@ function changes(task: Task, event: TaskEvent): Changes {
     case "answered":
       return { open: undefined, answers: [...task.answers, { text: event.text, finish: event.finish }] };
     case "ask_failed":
-      return { open: undefined, unanswered: event.reason };
+      return { open: undefined, halt: event.reason };
     case "planned":
-      return { answers: [], steps: event.steps.map((plan, index) => pendingStep(plan, index + 1)) };
+      return planned([], event.steps);
+    case "plan_edited":
+      return { ...planned([], event.steps), standing: movedOn(task), halt: undefined };
+    case "revised": {
+      const kept = task.steps.map(
+        (step): Step => (isOutstanding(step) ? { ...step, phase: { name: "dropped" } } : step),
+      );
+      return { ...planned(kept, event.steps), revisions: task.revisions + 1 };
+    }
+    case "late_result":
+      return { filesChanged: withChanged(task, event.changed) };
     case "interrupted":
     case "discarded":
       if (event.step === undefined) return { open: undefined };
@@ -53,20 +121,21 @@ function changes(task: Task, event: TaskEvent): Changes {
     case "tool_called":
     case "judge_called":
       return { standing: running, steps: stepsAfter(task, event) };
-    case "tool_returned": {
-      const filesChanged = event.changed ? [...new Set([...task.filesChanged, ...event.changed])] : task.filesChanged;
-      return { filesChanged, steps: stepsAfter(task, event) };
-    }
+    case "tool_returned":
+      return { filesChanged: withChanged(task, event.changed), steps: stepsAfter(task, event) };
     case "step_passed":
     case "accepted":
     case "resolved": {
       const steps = stepsAfter(task, event);
-      const finalStep = steps.every(hasPassed) ? event.step : undefined;
-      return { standing: isLive(task) ? task.standing : queued, steps, finalStep };
+      const finalStep = steps.some(isOutstanding) ? undefined : event.step;
+      return { standing: movedOn(task), steps, finalStep };
     }
     case "step_started":
     case "model_replied":
     case "model_failed":
+    case "context_full":
+    case "context_eased":
+    case "summarised":
     case "judge_answered":
     case "judge_failed":
     case "step_returned":
@@ -82,14 +151,46 @@ function changes(task: Task, event: TaskEvent): Changes {
 const stepsAfter = (task: Task, event: StepEvent): Step[] =>
   task.steps.map((step) => (step.number === event.step ? reduceStep(step, event, task) : step));
 
-/** A verdict or a plan on the way was asked for without the clarification, so it no longer counts. */
-function clarified(task: Task, text: string): Changes {
+const withChanged = ({ filesChanged }: Task, changed: readonly string[] | undefined) =>
+  changed ? [...new Set([...filesChanged, ...changed])] : filesChanged;
+
+/** Consent was to the plan as it stood, so it goes. */
+const planned = (kept: readonly Step[], added: readonly PlannedStep[]): Changes => ({
+  answers: [],
+  consent: undefined,
+  steps: [...kept, ...added.map((plan, index) => pendingStep(plan, kept.length + index + 1))],
+});
+
+function answered(task: Task, event: Extract<TaskEvent, { approval: string }>): Changes {
+  const isNamed = (holder: Task | Step) => holder.consent?.request.id === event.approval;
+  const lapsed = {
+    code: "approval_expired",
+    message: `Approval ${event.approval} expired, and nothing was run.`,
+  } as const;
+  const next = ({ request }: Consent): Consent | undefined => {
+    if (event.type === "approved") return { request, state: "granted", expiresAt: event.expiresAt };
+    return event.type === "denied" ? { request, state: "denied", note: event.note } : undefined;
+  };
+  if (task.consent && isNamed(task)) {
+    const consent = next(task.consent);
+    return { consent, halt: consent ? task.halt : lapsed };
+  }
+  const steps = task.steps.map((step) => {
+    if (!step.consent || !isNamed(step)) return step;
+    const consent = next(step.consent);
+    return consent ? { ...step, consent, denied: step.denied || consent.state === "denied" } : blocked(step, lapsed);
+  });
+  return { steps };
+}
+
+/** A verdict or a plan on the way was asked for before the request changed, so it no longer counts. */
+function requestChanged(task: Task): Changes {
   const stale = (open: OpenCall | undefined) => open && { ...open, stale: true };
   const steps = task.steps.map((step): Step => {
     if (step.phase.name !== "judging") return step;
     return { ...step, phase: { name: "judging", says: step.phase.says }, open: stale(step.open) };
   });
-  return { clarifications: [...task.clarifications, text], open: stale(task.open), answers: [], steps };
+  return { open: stale(task.open), answers: [], steps };
 }
 
 function rechecked(task: Task, step: Step): Step {
@@ -101,42 +202,8 @@ function rechecked(task: Task, step: Step): Step {
 
 function woken(step: Step): Step {
   if (step.phase.name !== "blocked" || !isJudgeOutage(step.phase.reason.code)) return step;
+  if (step.rechecks >= bounds.rechecks) return step;
   // When it is the second opinion that failed, the inconclusive judge is not asked again.
   const next = step.verdicts.at(-1)?.verdict === "inconclusive" ? { ...step, phase: step.phase.before } : resumed(step);
   return { ...next, rechecks: step.rechecks + 1 };
-}
-
-/** A call counts from its intent, so one that a crash cut off is counted too. */
-function spend(spent: Spent, event: TaskEvent): Spent {
-  switch (event.type) {
-    case "asked":
-    case "model_called":
-      return { ...spent, modelCalls: spent.modelCalls + 1 };
-    case "judge_called":
-      return event.callsModel ? { ...spent, modelCalls: spent.modelCalls + 1 } : spent;
-    case "answered":
-    case "model_replied":
-      return addCost(spent, event, true);
-    case "judge_answered":
-    case "judge_failed":
-    case "discarded":
-      return addCost(spent, event, event.model !== undefined || event.usage !== undefined);
-    case "ask_failed":
-    case "model_failed":
-    case "tool_returned":
-      return addCost(spent, event, false);
-    default:
-      return spent;
-  }
-}
-
-function addCost(spent: Spent, { ms, usage }: Cost, billed: boolean): Spent {
-  const cost = billed ? usage?.costUsd : 0;
-  return {
-    modelCalls: spent.modelCalls,
-    workingMs: spent.workingMs + ms,
-    inputTokens: spent.inputTokens + (usage?.inputTokens ?? 0),
-    outputTokens: spent.outputTokens + (usage?.outputTokens ?? 0),
-    costUsd: spent.costUsd === null || cost === undefined ? null : spent.costUsd + cost,
-  };
 }

@@ -1,10 +1,17 @@
 import type { ReasonCode } from "../contract/errors.js";
 import { type Tier, tiers } from "../contract/model.js";
 import type { Action } from "../contract/strategy.js";
-import type { PlannedStep, Reason } from "../contract/task.js";
-import { hasPassed, reasonOf, type Step, type Task } from "./state.js";
+import type { Reason } from "../contract/task.js";
+import { hasPassed, isActive, isOutstanding, pendingApprovals, reasonOf, type Step, type Task } from "./state.js";
 
-export const bounds = { corrections: 2, modelRetries: 4, cutOffs: 3, rechecks: 6, retryAfterMs: 120_000 } as const;
+export const bounds = {
+  corrections: 2,
+  modelRetries: 4,
+  cutOffs: 3,
+  rechecks: 6,
+  revisions: 10,
+  retryAfterMs: 120_000,
+} as const;
 
 const judgeOutages: readonly ReasonCode[] = [
   "judge_timeout",
@@ -13,14 +20,15 @@ const judgeOutages: readonly ReasonCode[] = [
   "judge_cut_off",
   "judge_failed",
 ];
-const rejections: readonly ReasonCode[] = ["step_incomplete", "no_progress", "judge_blocked", "judge_inconclusive"];
+const revisable: readonly ReasonCode[] = ["step_incomplete", "no_progress", "judge_blocked"];
+const rejections: readonly ReasonCode[] = [...revisable, "judge_inconclusive"];
 
 /** The judge gave no verdict at all. */
 export const isJudgeOutage = (code: ReasonCode): boolean => judgeOutages.includes(code);
 
 /** Asking again would change nothing: only more work can move the step on. */
 export const needsNewWork = (code: ReasonCode): boolean =>
-  code === "worker_blocked" || code === "worker_inadequate" || rejections.includes(code);
+  ["worker_blocked", "worker_inadequate", "command_failed"].includes(code) || rejections.includes(code);
 
 /** The worker has reported, and the step has not passed. */
 export const mayAccept = ({ phase }: Step): boolean => phase.name === "blocked" && phase.before.name === "judging";
@@ -33,17 +41,25 @@ export function tierAbove(step: Step): Tier | undefined {
   return mayEscalate ? tiers[tiers.indexOf(step.tier) + 1] : undefined;
 }
 
-/** Why the task may not make another call, if it may not. */
-export function overBudget(task: Task, callsModel: boolean): Reason | undefined {
-  const { modelCalls, workingMs } = task.entry.authority.budget;
-  const spentOut = (what: string): Reason => ({ code: "budget_exhausted", message: `The task has used its ${what}.` });
-  if (callsModel && task.spent.modelCalls >= modelCalls * task.budgets) {
-    return spentOut(`${modelCalls * task.budgets} model calls`);
-  }
-  if (task.spent.workingMs >= workingMs * task.budgets) {
-    return spentOut(`${(workingMs * task.budgets) / 1000} s of working time`);
-  }
-  return undefined;
+/** A new plan may answer a verdict. It may never go around the operator, a doubt, an outage or a budget. */
+export function mayRevise(task: Task): boolean {
+  const blocked = task.steps.filter(reasonOf);
+  if (blocked.length === 0 || task.revisions >= bounds.revisions || pendingApprovals(task).length > 0) return false;
+  const wasJudged = (step: Step) =>
+    mayAccept(step) && revisable.includes((reasonOf(step) as Reason).code) && !step.reopened;
+  return blocked.every(wasJudged) && !task.steps.some((step) => step.denied || isActive(step));
+}
+
+/** The step's interrupted call could reach outside, and the operator has not said what came of it. */
+export const isInDoubt = (step: Step): boolean => reasonOf(step)?.code === "effect_in_doubt";
+
+export const mayReachOutside = ({ open }: Step): boolean =>
+  open?.intent.type === "tool_called" && open.intent.reach === "outside";
+
+export function expired({ entry, openedAt }: Task, now: number): Reason | undefined {
+  const endsAt = openedAt + (entry.authority.lifetimeMs ?? Number.POSITIVE_INFINITY);
+  if (now < endsAt) return undefined;
+  return { code: "authority_expired", message: `The task's authority ran out at ${new Date(endsAt).toISOString()}.` };
 }
 
 /** Why the rules forbid a strategy's action, if they do. */
@@ -53,25 +69,20 @@ export function forbidden(task: Task, action: Action): string | undefined {
       return task.open && "it asked two questions at once";
     case "plan":
       return task.steps.length > 0 ? "it saved a second plan" : undefined;
+    case "revise":
+      return mayRevise(task) ? undefined : "it revised the plan when the rules did not allow that";
     case "start": {
       const step = task.steps[action.step - 1];
       if (!step) return `it started step ${action.step}, which is not in the plan`;
+      const needed = task.steps.find((other) => step.plan.after?.includes(other.number) && !hasPassed(other));
+      if (needed) return `it started step ${action.step} before step ${needed.number} had passed`;
       if (step.phase.name === "pending" || tierAbove(step) === action.tier) return undefined;
       return `it started step ${action.step} again, on the ${action.tier} tier`;
     }
     case "finish":
-      if (task.steps.length > 0 && task.steps.every(hasPassed)) return undefined;
+      if (task.steps.length > 0 && !task.steps.some(isOutstanding)) return undefined;
       return "it asked to finish before every step had passed its judges";
     case "block":
       return undefined;
   }
-}
-
-/** What is wrong with the way a plan covers the task's outcomes, if anything. */
-export function outcomeGap(outcomes: readonly string[], steps: readonly PlannedStep[]): string | undefined {
-  const served = new Set(steps.flatMap((step) => step.outcomes ?? []));
-  const unknown = [...served].find((number) => outcomes[number - 1] === undefined);
-  if (unknown !== undefined) return `The plan names outcome ${unknown}, and the task has ${outcomes.length}.`;
-  const uncovered = outcomes.findIndex((_, index) => !served.has(index + 1));
-  return uncovered < 0 ? undefined : `No step of the plan serves outcome ${uncovered + 1}: ${outcomes[uncovered]}`;
 }

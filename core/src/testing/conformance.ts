@@ -89,7 +89,7 @@ function assertWellFormed(registered: Registered): void {
   have(providers, "create");
   have(tools, "access", "run");
   have(sandboxes, "unavailable", "confine");
-  have(services, "start");
+  have(services, "open");
   have(commands, "run");
   for (const { id, version } of strategies) {
     assert.ok(Number.isInteger(version) && version > 0, `The version of ${id} must be a whole number from 1.`);
@@ -98,7 +98,7 @@ function assertWellFormed(registered: Registered): void {
     assert.ok(typeof options?.safeParse === "function", `The options of ${id} must be a zod schema.`);
   }
   // Throws for arguments that have no JSON Schema.
-  new Toolbox(tools, new Secrets({}));
+  new Toolbox(tools, { secrets: new Secrets({}) });
 }
 
 /** Each case has its own home, and its own instance of the driver. */

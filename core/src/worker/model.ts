@@ -8,12 +8,15 @@ export interface CallOptions {
   readonly interactive: boolean;
   /** Replaces the provider's timeout. */
   readonly timeoutMs?: number | undefined;
+  /** Sees the size of the request as it would be sent. A throw stops it. */
+  readonly measured?: ((bytes: number) => void) | undefined;
 }
 
 /** A role's one model. */
 export interface Model {
   /** `provider/model`. */
   readonly name: string;
+  readonly maxInputBytes: number;
   complete(
     request: Pick<ModelRequest, "system" | "messages" | "tools" | "output">,
     options: CallOptions,

@@ -14,6 +14,11 @@ export class Secrets {
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
+    // Only values that look like keys: a short or wordy one may well be ordinary text too.
+    for (const [name, value = ""] of Object.entries(env)) {
+      const looksLikeKey = /^(?=.*\d)[\w+=-][\w+=/.-]{19,}$/.test(value);
+      if (looksLikeKey && isSecretName(name) && !/PATH|FILE|DIR|_ID$/i.test(name)) this.add(name, value);
+    }
   }
 
   add(name: string, given: string): void {

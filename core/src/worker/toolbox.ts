@@ -5,100 +5,136 @@ import type { Result } from "../contract/events.js";
 import type { ToolCall, ToolSpec } from "../contract/model.js";
 import type { CallView } from "../contract/plugin.js";
 import type { Authority } from "../contract/task.js";
-import type { Access, Tool } from "../contract/tool.js";
+import type { Access, RunCommand, Tool } from "../contract/tool.js";
 import { clip } from "../task/clip.js";
-import { gateCommand, gatePath } from "../task/gates.js";
-import { commandRunner } from "./command.js";
+import { gate, gateCheck, type Passage, type Policy, readOutputName, type Scope } from "../task/gates.js";
+import { frozen } from "../task/present.js";
 import { withDeadline } from "./deadline.js";
 import { realPath } from "./real-path.js";
-import type { Secrets } from "./secrets.js";
+import { maxOutputLength, runCommand, type ShellSetting } from "./shell.js";
 
-const maxResultLength = 64_000;
 const toolTimeoutMs = 600_000;
 const vetoTimeoutMs = 30_000;
 
 export type ToolOutcome = Pick<Extract<Result, { type: "tool_returned" }>, "outcome" | "output" | "changed">;
 
-/** A call that names a real tool, has valid arguments and, if it is a command, is granted. */
-export interface AdmittedCall {
+/** A call that the gates have not refused. It may still need an approval. */
+export interface AdmittedCall extends Passage {
   readonly tool: Tool;
   readonly input: unknown;
   readonly access: Access;
+  readonly target: string;
+  readonly scope: Scope;
 }
 
 export type Veto = (call: CallView) => Promise<string | undefined>;
 
-const refused = (why: string): ToolOutcome => ({ outcome: "refused", output: `Refused: ${why}` });
+export interface ToolboxSetting extends ShellSetting {
+  readonly policy?: Pick<Policy, "deny" | "grant"> | undefined;
+  readonly veto?: Veto | undefined;
+}
 
-/** The one path from a model's call to a tool. It is given a task's authority, and never its tier. */
+export const refused = (why: string): ToolOutcome => ({ outcome: "refused", output: `Refused: ${why}` });
+
+const targetOf = (access: Access, { workspace }: Authority) =>
+  "path" in access ? realPath(resolve(workspace, access.path)) : workspace;
+
+/** The one path to a tool or a check command. It is given a task's authority, and never its tier. */
 export class Toolbox {
-  readonly specs: readonly ToolSpec[];
+  readonly policy: Policy;
+  readonly #specs: readonly ToolSpec[];
   readonly #tools: ReadonlyMap<string, Tool>;
-  readonly #secrets: Secrets;
-  readonly #veto: Veto | undefined;
+  readonly #setting: ToolboxSetting;
 
-  constructor(tools: readonly Tool[], secrets: Secrets, veto?: Veto) {
+  constructor(tools: readonly Tool[], setting: ToolboxSetting) {
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
-    this.#secrets = secrets;
-    this.#veto = veto;
-    this.specs = tools.map(({ name, description, input }) => {
-      const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: "input" });
+    this.#setting = setting;
+    this.#specs = tools.map(({ name, description, input, parameters: given }) => {
+      const { $schema: _, ...parameters } = given ?? z.toJSONSchema(input, { io: "input" });
       return { name, description, parameters };
     });
+    let probed: { why: string | undefined } | undefined;
+    const noSandbox = () => {
+      probed ??= { why: setting.sandbox ? setting.sandbox.unavailable() : "The config turns the sandbox off." };
+      return probed.why;
+    };
+    this.policy = { deny: [], grant: [], ...setting.policy, noSandbox };
   }
 
-  /** Touches nothing, so a call that is turned away here needs no saved intent. */
-  admit(call: ToolCall, authority: Authority): AdmittedCall | ToolOutcome {
+  get names(): string[] {
+    return [...this.#tools.keys()];
+  }
+
+  specsFor({ tools }: Authority): readonly ToolSpec[] {
+    return tools ? this.#specs.filter(({ name }) => name === readOutputName || tools.includes(name)) : this.#specs;
+  }
+
+  /** Changes nothing, so a call that is turned away here needs no saved intent. */
+  admit(call: ToolCall, scope: Scope): AdmittedCall | ToolOutcome {
     const tool = this.#tools.get(call.name);
-    if (!tool) return refused(`There is no such tool. The tools are: ${[...this.#tools.keys()].join(", ")}.`);
+    if (!tool) return refused(`There is no such tool. The tools are: ${this.names.join(", ")}.`);
     try {
       const parsed = tool.input.safeParse(JSON.parse(call.arguments));
       if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
       const access = tool.access(parsed.data);
-      const refusal = access.type === "command" ? gateCommand(access.command, authority.allow) : undefined;
-      if (refusal) return refused(refusal);
-      if (access.type === "write" && this.#secrets.holdsMask(call.arguments)) {
-        return refused("This would write a mask in place of a secret. Edit only the lines around it.");
+      const target = targetOf(access, scope.authority);
+      const ruling = gate(tool.name, access, target, scope, this.policy);
+      if ("refused" in ruling) return refused(ruling.refused);
+      if (ruling.reach !== "nothing" && this.#setting.secrets.holdsMask(call.arguments)) {
+        return refused("This would put a mask in place of a secret. Leave that part alone, or use its variable.");
       }
-      return { tool, input: parsed.data, access };
+      return { ...ruling, tool, input: parsed.data, access, target, scope };
     } catch (thrown) {
       return { outcome: "failed", output: `Bad arguments for ${call.name}: ${clip(failureOf(thrown).message, 2000)}` };
     }
   }
 
-  /** Throws only once the signal has fired. */
-  async run(call: AdmittedCall, taskId: string, authority: Authority, signal: AbortSignal): Promise<ToolOutcome> {
-    const { tool, input, access } = call;
-    const { workspace } = authority;
-    const locate = () => {
-      if (access.type === "command") return { target: workspace, refusal: undefined };
-      const target = realPath(resolve(workspace, access.path));
-      return { target, refusal: gatePath(access.type, target, authority) };
+  /** The call's intent is durable, and it has any consent that it needs. Throws only once the signal has fired. */
+  async run(call: AdmittedCall, taskId: string, signal: AbortSignal): Promise<ToolOutcome> {
+    const { tool, input, access, target, scope } = call;
+    const { workspace } = scope.authority;
+    const { veto, secrets } = this.#setting;
+    const run: RunCommand = (command, timeoutMs) => {
+      const isAdmitted = access.type === "command" && command === access.command;
+      const ruling = isAdmitted ? call : { refused: "That is not the command which passed the gates." };
+      return runCommand({ command, timeoutMs, ruling }, scope, this.#setting, signal);
     };
-    this.#secrets.addGranted(authority.secrets);
     try {
-      const veto = this.#veto;
-      if (veto && !locate().refusal) {
-        const view = { taskId, workspace, tool: tool.name, input: structuredClone(input), access: { ...access } };
+      if (veto) {
+        const view = frozen(structuredClone({ taskId, workspace, tool: tool.name, input, access }));
         const why = await withDeadline(vetoTimeoutMs, signal, () => veto(view)).catch((e) => failureOf(e).message);
         signal.throwIfAborted();
         if (why !== undefined) return refused(why);
       }
-      // Nothing is awaited between this gate and the tool, so the path has no time to change.
-      const { target, refusal } = locate();
-      if (refusal) return refused(refusal);
-      const run = commandRunner(access.type === "command" ? authority.allow : [], authority, this.#secrets, signal);
+      // Nothing is awaited between this look and the tool, so the path has no time to change again.
+      if (targetOf(access, scope.authority) !== target) return refused("The path changed after it passed the gates.");
       const result = await withDeadline(toolTimeoutMs, signal, (excused) =>
-        tool.run(input, { workspace, target, signal, run: (command, ms) => excused(run(command, ms)) }),
+        tool.run(input, { taskId, workspace, target, signal, run: (command, ms) => excused(run(command, ms)) }),
       );
-      const output = clip(this.#secrets.mask(result.text), maxResultLength);
-      const changed = result.changed?.length ? result.changed : undefined;
+      const output = clip(secrets.mask(result.text), maxOutputLength);
+      const changed = result.changed?.length ? result.changed.map((path) => secrets.mask(path)) : undefined;
       return { outcome: result.failed ? "failed" : "succeeded", output, changed };
     } catch (thrown) {
       signal.throwIfAborted();
       const { code, message } = failureOf(thrown);
-      const stillRunning = code === "call_timeout" && access.type !== "read";
-      return { outcome: stillRunning ? "unknown" : "failed", output: clip(message, maxResultLength) };
+      const mayHaveActed = (code === "call_timeout" || code === "effect_in_doubt") && call.reach !== "nothing";
+      return { outcome: mayHaveActed ? "unknown" : "failed", output: clip(secrets.mask(message), 8000) };
     }
+  }
+
+  /** Runs the checks in `own`, which the operator wrote, and the step's check. It refuses any other command. */
+  checkRunner(
+    own: readonly string[],
+    stepCheck: string | undefined,
+    authority: Authority,
+    signal: AbortSignal,
+  ): RunCommand {
+    return (command, timeoutMs) => {
+      const ruling =
+        own.includes(command) || command === stepCheck
+          ? gateCheck(command, own.includes(command), authority, this.policy)
+          : { refused: "That command is not one of the task's checks." };
+      return runCommand({ command, timeoutMs, ruling }, { authority, writes: undefined }, this.#setting, signal);
+    };
   }
 }

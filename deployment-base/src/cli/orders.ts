@@ -1,6 +1,8 @@
 import type { Operator, TaskDetail } from "@docket-agent/core";
 import { type Command, Option } from "commander";
-import { action } from "./action.js";
+import { action, positiveNumber } from "./action.js";
+
+type Noted = { readonly note?: string };
 
 const ordering = <Args extends unknown[]>(give: (operator: Operator, ...args: Args) => Promise<TaskDetail>) =>
   action(async (context, ...args: Args) =>
@@ -9,6 +11,15 @@ const ordering = <Args extends unknown[]>(give: (operator: Operator, ...args: Ar
 
 export function addOrderCommands(program: Command): void {
   program.commandsGroup("Move a task on:");
+  program
+    .command("approve <approval>")
+    .description("consent, once, to what a task waits for")
+    .action(ordering((operator, id: string) => operator.approve({ id })));
+  program
+    .command("deny <approval>")
+    .description("refuse what a task waits for")
+    .option("--note <text>", "why; the worker is told")
+    .action(ordering((operator, id: string, { note }: Noted) => operator.deny({ id, note })));
   program
     .command("retry <task>")
     .description("go on from where a task blocked")
@@ -28,7 +39,7 @@ export function addOrderCommands(program: Command): void {
     .action(ordering((operator, id: string, text: string) => operator.clarify({ id, text })));
   program
     .command("resolve <task>")
-    .description("say whether an interrupted command took effect")
+    .description("say whether an interrupted call took effect")
     .addOption(new Option("--happened", "it did").conflicts("notHappened"))
     .option("--not-happened", "it did not")
     .hook("preAction", (command) => {
@@ -40,6 +51,26 @@ export function addOrderCommands(program: Command): void {
         operator.resolve({ id, happened: !!flags.happened }),
       ),
     );
+  program
+    .command("waive")
+    .description("stop requiring one of a task's outcomes")
+    .argument("<task>")
+    .argument("<outcome>", "its number, from 1", positiveNumber)
+    .requiredOption("--note <text>", "why; it stays in the task book")
+    .action(
+      ordering((operator, id: string, outcome: number, { note }: { note: string }) =>
+        operator.waive({ id, outcome, note }),
+      ),
+    );
+  program
+    .command("close <task>")
+    .description("take a task off the book, and cancel it if it is unfinished")
+    .option("--note <text>", "why")
+    .action(ordering((operator, id: string, { note }: Noted) => operator.close({ id, note })));
+  program
+    .command("reopen <task> [text]")
+    .description("start a task afresh, with the text as a clarification")
+    .action(ordering((operator, id: string, text: string | undefined) => operator.reopen({ id, text })));
   program
     .command("cancel <task>")
     .description("stop a task for good")

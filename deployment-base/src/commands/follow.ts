@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator, TaskDetail } from "@docket-agent/core";
 import type { Context } from "../context.js";
 import { describeEvent } from "../render/event.js";
+import { describePlan } from "../render/plan.js";
 import { type Session, withSession } from "../session.js";
 import { type Interruption, watchSignals } from "../signals.js";
 import { exitCodeFor, isSettled, printTasks } from "./outcome.js";
@@ -12,13 +13,15 @@ export interface Followed {
   /** Progress starts at each task's first event, not at its next one. */
   readonly fromStart: boolean;
   readonly many: boolean;
+  /** A plan that waits for consent is what was asked for, so it is printed, and nobody is prompted. */
+  readonly planOnly?: boolean | undefined;
 }
 
 /**
  * Runs tasks in the foreground, on the running host if there is one. When that host goes away, this process takes
  * its place.
  */
-export async function follow(context: Context, { begin, fromStart, many }: Followed): Promise<number> {
+export async function follow(context: Context, { begin, fromStart, many, planOnly }: Followed): Promise<number> {
   const seen = new Map<string, number>();
   let signals: Interruption | undefined;
   return withSession(context, "work", async (session) => {
@@ -30,7 +33,8 @@ export async function follow(context: Context, { begin, fromStart, many }: Follo
     for (const id of ids) await operator.attend({ id, waiting: true });
 
     const stop = new AbortController();
-    const narrated = narrate(context, operator, seen, stop.signal);
+    const mayPrompt = !planOnly && !context.json && process.stdin.isTTY && process.stderr.isTTY;
+    const narrated = narrate(context, operator, seen, mayPrompt, stop.signal);
     const exitCode = await Promise.race([narrated, signals.first, ...(own ? [own.failed] : [])]).finally(() =>
       stop.abort(),
     );
@@ -39,6 +43,15 @@ export async function follow(context: Context, { begin, fromStart, many }: Follo
     const tasks: TaskDetail[] = [];
     for (const id of ids) tasks.push(await operator.show({ id }));
     context.say("");
+    const [first] = tasks;
+    if (planOnly && first && !many && first.approvals[0]) {
+      context.print(
+        first,
+        () =>
+          `${describePlan(first)}\n\nTo run it:\n  ${context.command(first.reason?.next ?? "")}\n  ${context.command(`docket resume ${first.id}`)}`,
+      );
+      return 0;
+    }
     printTasks(context, tasks, many);
     const [left, more] = tasks.filter(({ status }) => !isSettled(status));
     if (!left || exitCode === undefined) return exitCodeFor(tasks);
@@ -51,7 +64,14 @@ export async function follow(context: Context, { begin, fromStart, many }: Follo
   });
 }
 
-async function narrate({ say }: Context, operator: Operator, seen: Map<string, number>, stop: AbortSignal) {
+async function narrate(
+  context: Context,
+  operator: Operator,
+  seen: Map<string, number>,
+  mayPrompt: boolean,
+  stop: AbortSignal,
+) {
+  const { say } = context;
   for (const id of seen.keys()) {
     say(`Task ${id}`);
     for (;;) {
@@ -59,7 +79,11 @@ async function narrate({ say }: Context, operator: Operator, seen: Map<string, n
       if (stop.aborted) return undefined;
       seen.set(id, revision);
       for (const line of events.flatMap((event) => describeEvent(event) ?? [])) say(line);
-      if (isSettled(status)) break;
+      if (status === "waiting" && mayPrompt) {
+        const { askOperator } = await import("./approval-prompt.js");
+        if (!(await askOperator(context, operator, id))) break;
+        await operator.attend({ id, waiting: true });
+      } else if (isSettled(status)) break;
       // Lets a burst of commits gather, and keeps a host that is closing from being asked in a tight loop.
       await sleep(events.length > 0 ? 5 : 50);
     }

@@ -1,26 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { TaskSummary } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/client";
 import type { Context } from "../context.js";
 import { describeEvent } from "../render/event.js";
 import { describeList } from "../render/task.js";
 import { withSession } from "../session.js";
 import { exitCodeFor, isSettled, printTasks, sayWhatContinues } from "./outcome.js";
-
-const pageSize = 20;
+import { defaultLimit, listTasks } from "./pages.js";
 
 export function list(context: Context, flags: { limit?: number; unfinished?: boolean }): Promise<void> {
-  const { unfinished, limit = context.json ? Number.POSITIVE_INFINITY : pageSize } = flags;
+  const { unfinished, limit = defaultLimit(context) } = flags;
   return withSession(context, "read", async ({ operator }) => {
-    const tasks: TaskSummary[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await operator.list({ unfinished, cursor, limit: Math.min(limit - tasks.length, 1000) });
-      tasks.push(...page.tasks);
-      cursor = page.next;
-    } while (cursor && tasks.length < limit);
+    const { tasks, more } = await listTasks(operator, { limit, unfinished });
     context.print(tasks, () => (tasks.length > 0 ? describeList(tasks) : "No tasks."));
-    if (cursor && !context.json)
+    if (more && !context.json)
       context.say(`There are more. See: ${context.command(`docket list --limit ${limit * 5}`)}`);
   });
 }

@@ -7,7 +7,7 @@ import { count } from "../render/text.js";
 import { homeOptions, withSession } from "../session.js";
 
 /** These need only the config and the store's plugin, so they work when nothing else starts. */
-export const configuredLedger = (context: Context) => ledgerOf(loadBase(homeOptions(context), true));
+export const configuredLedger = (context: Context) => ledgerOf(loadBase(homeOptions(context, "stores"), true));
 
 function unsupported(driver: LedgerDriver, command: string): never {
   throw codedError("usage", `The ${driver.id} store has no "${command}". Use its database's own tools.`);

@@ -10,10 +10,12 @@ export function run(context: Context, text: string | undefined, flags: TaskFlags
   const attempt = randomUUID();
   const begin = async (session: Session) => {
     const saved = await session.operator.submit({ tasks, attempt });
+    const { noSandbox } = await session.operator.status();
+    if (noSandbox) context.say(`Commands cannot be sandboxed, so each needs --allow or an approval. ${noSandbox}`);
     await sayIfShared(context, session, saved);
     return saved;
   };
-  return follow(context, { begin, fromStart: true, many });
+  return follow(context, { begin, fromStart: true, many, planOnly: flags.planOnly });
 }
 
 export const resume = (context: Context, id: string): Promise<number> =>

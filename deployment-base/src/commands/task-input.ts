@@ -13,6 +13,12 @@ export interface TaskFlags {
   readonly check?: string[];
   readonly outcome?: string[];
   readonly allow?: string[];
+  readonly allowOutside?: string[];
+  readonly network?: string[];
+  readonly tool?: string[];
+  readonly expires?: string;
+  readonly approve?: string;
+  readonly planOnly?: boolean;
   readonly secret?: string[];
 }
 
@@ -35,7 +41,8 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
     file === undefined ? { tasks: [{ task: text ?? "" }], many: false } : readTaskFile(resolve(cwd, file));
   if (many && key !== undefined) throw codedError("usage", 'One --key cannot name many tasks. Give each line a "key".');
   if (workspace?.trim() === "") throw codedError("usage", "--workspace is empty. Name a folder, or leave it out.");
-  const lists = { checks: flags.check, outcomes: flags.outcome, allow: flags.allow, secrets: flags.secret };
+  const { check: checks, outcome: outcomes, allow, allowOutside, network, secret: secrets } = flags;
+  const lists = { checks, outcomes, allow, allowOutside, network, secrets };
   const withFlags = (task: TaskInput) => {
     const added = Object.entries(lists).map(([name, items = []]) => [
       name,
@@ -48,6 +55,9 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
       strategy: strategy ?? task.strategy,
       tier: tier ?? task.tier,
       key: key ?? task.key,
+      tools: flags.tool ?? task.tools,
+      expires: flags.expires ?? task.expires,
+      approve: flags.approve ?? task.approve ?? (flags.planOnly ? "plan" : undefined),
     };
     return checkTask({ code: "input_invalid", value, locate: () => "" });
   };

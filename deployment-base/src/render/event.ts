@@ -23,9 +23,32 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       return `Asking the ${event.role} role (${event.model})`;
     case "answered":
       return `  answered${tokens(event)}`;
+    case "waived":
+      return `The operator waived outcome ${event.outcome}: ${short(event.note)}`;
+    case "closed":
+      return `The operator closed the task${event.note ? `: ${short(event.note)}` : "."}`;
+    case "reopened":
+      return "The operator reopened the task.";
+    case "approval_requested":
+      return `  Approval ${event.approval.id} is needed. ${short(event.approval.why)}`;
+    case "approved":
+      return `The operator approved ${event.approval}.`;
+    case "denied":
+      return `The operator denied ${event.approval}${event.note ? `: ${short(event.note)}` : "."}`;
+    case "approval_expired":
+      return `Approval ${event.approval} expired.`;
+    case "context_eased":
+      return "  Old tool output gave way to references.";
+    case "summarised":
+      return `  Older turns were summarised${tokens(event)}`;
+    case "plan_edited":
+    case "revised":
     case "planned": {
-      const lines = event.steps.map(({ tier, task }, index) => `  ${index + 1}. [${tier}] ${short(task)}`);
-      return [`Plan of ${count(lines.length, "step")}`, ...lines].join("\n");
+      const title = { planned: "Plan", plan_edited: "The operator's plan", revised: "Revision" }[event.type];
+      const lines = event.steps.map(({ tier, task, call }, index) => {
+        return `  ${event.type === "revised" ? "+" : `${index + 1}.`} [${call ? "command" : tier}] ${short(task)}`;
+      });
+      return [`${title} of ${count(lines.length, "step")}`, ...lines].join("\n");
     }
     case "step_started":
       return `Step ${event.step} starts on the ${event.tier} tier`;
@@ -38,8 +61,10 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       const retry = event.retryAt ? ` Trying again in ${Math.ceil((event.retryAt - event.at) / 1000)} s.` : "";
       return `  ${oneLine(event.reason.message, width * 3)}${retry}`;
     }
-    case "tool_called":
-      return `    ${event.tool} ${short(event.access.type === "command" ? event.access.command : event.access.path)}`;
+    case "tool_called": {
+      const { tool, access } = event;
+      return `    ${tool} ${short("command" in access ? access.command : "path" in access ? access.path : "")}`.trimEnd();
+    }
     case "tool_returned":
       return event.outcome === "succeeded" ? undefined : `      ${event.outcome}: ${short(event.output)}`;
     case "judge_answered":
@@ -47,6 +72,7 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
     case "ask_failed":
     case "judge_failed":
       return `  ${oneLine(event.reason.message, width * 3)}`;
+    case "late_result":
     case "discarded":
       return "  A result came after the task had changed, and was not applied.";
     case "step_returned":
@@ -59,6 +85,8 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       return "  A call was interrupted.";
     case "blocked":
       return `Blocked (${event.reason.code})`;
+    case "waiting":
+      return "Waiting for the operator";
     case "woken":
       return "Going on by itself.";
     case "cancelled":
@@ -67,6 +95,7 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       return "Completed";
     case "model_called":
     case "judge_called":
+    case "context_full":
     case "paused":
       return undefined;
   }

@@ -1,9 +1,10 @@
 import type { StepDetail, TaskDetail, TaskSummary } from "@docket-agent/core";
 import type { Context } from "../context.js";
+import { describeApproval, describeChoice } from "./approval.js";
 import { count, indented, oneLine, table } from "./text.js";
 
 function describeStep(step: StepDetail, index: number): string {
-  const on = step.model ? `${step.tier}, ${step.model}` : step.tier;
+  const on = step.call ? "command" : step.model ? `${step.tier}, ${step.model}` : step.tier;
   return [
     `  ${index + 1}. ${step.status} [${on}] ${oneLine(step.task)}`,
     ...step.verdicts.map(({ judge, verdict, reason }) => `     judge ${judge}: ${verdict}. ${oneLine(reason)}`),
@@ -23,19 +24,26 @@ export function describeUsage({
   return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}`;
 }
 
-export function describeTask(task: TaskDetail, { command }: Context): string {
+export function describeTask(task: TaskDetail, context: Context): string {
+  const { command } = context;
   const { id, status, reason, steps, result, filesChanged } = task;
   const list = (title: string, items: readonly string[]) =>
     items.length > 0 && [title, ...items.map((item) => `  ${oneLine(item, 300)}`)].join("\n");
   const parts = [
     `Task ${id} is ${status}: ${oneLine(task.title)}\nIn ${task.workspace}, by ${task.strategy}`,
     list("Clarifications", task.clarifications),
-    list("Outcomes", task.outcomes),
+    list(
+      "Outcomes",
+      task.book.map(({ state, text }, index) => `${index + 1}. ${state}: ${text}`),
+    ),
     steps.length > 0 && ["Steps", ...steps.map(describeStep)].join("\n"),
     task.usage.modelCalls > 0 && describeUsage(task.usage),
     result !== null && `Report\n${indented(result || "(The worker gave none.)")}`,
     list("Files changed", filesChanged) || (status === "completed" && "No files changed."),
-    reason && `Blocked (${reason.code})\n${indented(reason.message)}\nNext: ${command(reason.next)}`,
+    ...task.approvals.map((approval) => `${describeApproval(approval)}\n${describeChoice(approval, context)}`),
+    status === "blocked" &&
+      reason &&
+      `Blocked (${reason.code})\n${indented(reason.message)}\nNext: ${command(reason.next)}`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

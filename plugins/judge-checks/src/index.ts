@@ -1,16 +1,22 @@
-import type { Judge, Plugin } from "@docket-agent/core";
+import type { Brief, Judge, Plugin } from "@docket-agent/core";
 import * as z from "zod";
 
 /** A passing check's output is for the reviewer, who needs only its summary. */
 const passingTailLength = 600;
 
+/** A step's own check, and at the last step those of the task. */
+const checksOf = ({ step, final, checks }: Brief) => [
+  ...new Set([...(step.check ? [step.check] : []), ...(final ? checks : [])]),
+];
+
 const checksJudge = (timeoutMs: number): Judge => ({
   id: "checks",
   callsModel: false,
-  abstains: ({ final, checks }) => !final || checks.length === 0,
-  async judge({ checks }, _, { run }) {
+  ignoresOutcomes: true,
+  abstains: (brief) => checksOf(brief).length === 0,
+  async judge(brief, _, { run }) {
     const passed: string[] = [];
-    for (const check of checks) {
+    for (const check of checksOf(brief)) {
       const { succeeded, ending, output } = await run(check, timeoutMs);
       if (!succeeded) {
         return { verdict: "incomplete", reason: `The check \`${check}\` failed (${ending}).\n${output}`.trim() };

@@ -33,7 +33,11 @@ export function promptMessages(messages: readonly Message[], source: string): La
       else prompt.push({ role: "tool", content: [result] });
     } else {
       const echo = message.echo as Echo | null | undefined;
-      const content = assistantContent(text, message.calls, echo?.source === source ? echo.parts : undefined);
+      const content = assistantContent(
+        text,
+        message.calls,
+        echo?.source === source && !message.detached ? echo.parts : undefined,
+      );
       if (content.length > 0) prompt.push({ role: "assistant", content });
     }
   }

@@ -1,8 +1,7 @@
 import type { Tool } from "@docket-agent/core";
 import * as z from "zod";
-import { count, toolArguments } from "./arguments.js";
+import { count, flag, toolArguments } from "./arguments.js";
 import type { Scanner } from "./scan/scanner.js";
-import { headAndTail, pageBytes } from "./text.js";
 
 const defaultSeconds = 120;
 const maxSeconds = 1800;
@@ -13,16 +12,20 @@ const noFolder = "A command starts in the workspace. To run it elsewhere, begin 
 const input = toolArguments(
   {
     command: z.string().refine((text) => text.trim() !== "", "The command is empty."),
+    outsideSandbox: flag.describe("Needs the operator's consent"),
     timeout: count.describe(`Seconds, default ${defaultSeconds}`),
   },
-  { aliases: { cmd: "command", timeout_seconds: "timeout" }, refused: { cwd: noFolder, workdir: noFolder } },
+  {
+    aliases: { cmd: "command", outside_sandbox: "outsideSandbox", timeout_seconds: "timeout" },
+    refused: { cwd: noFolder, workdir: noFolder },
+  },
 );
 
 export const shell = (scanner: Scanner): Tool<z.infer<typeof input>> => ({
   name: "shell",
   description: "Run a command with sh in the workspace. It gets no input, and leaves no process running.",
   input,
-  access: ({ command }) => ({ type: "command", command }),
+  access: ({ command, outsideSandbox }) => ({ type: "command", command, ...(outsideSandbox && { outsideSandbox }) }),
   async run({ command, timeout }, { workspace, run, signal }) {
     const notes: string[] = [];
     // A failed scan must cost neither the command nor its result.
@@ -39,7 +42,7 @@ export const shell = (scanner: Scanner): Tool<z.infer<typeof input>> => ({
     if (changed && changed.length > maxChanged) {
       notes.push(`[${changed.length} files changed; the first ${maxChanged} are recorded.]`);
     }
-    const text = [headAndTail(output, pageBytes).trimEnd() || "[no output]", `[${ending}]`, ...notes].join("\n");
+    const text = [output.trimEnd() || "[no output]", `[${ending}]`, ...notes].join("\n");
     return { text, failed: !succeeded, changed: changed?.slice(0, maxChanged) };
   },
 });

@@ -6,7 +6,6 @@ import type { Judge } from "../../contract/judge.js";
 import type { Host, Plugin } from "../../contract/plugin.js";
 import { askJudge } from "../../dispatcher/ask-judge.js";
 import { systemClock } from "../../host/clock.js";
-import { blankTask } from "../../task/state.js";
 import { Secrets } from "../../worker/secrets.js";
 import type { Case } from "../case.js";
 import { loadPlugin } from "../load-plugin.js";
@@ -50,7 +49,7 @@ function hear(subject: JudgeSubject, behaviour: Behaviour, sample: Sample, rule:
       const answer = async () => judge.judge(brief, evidence, context);
       const call = { judge: { id, callsModel: judge.callsModel, timeoutMs: 10_000, judge: answer }, brief, evidence };
       const host = { models: {}, secrets: new Secrets({}), clock };
-      const filed = () => askJudge(call, blankTask("").entry.authority, host, { ...context, interactive: false });
+      const filed = () => askJudge(call, context.run, host, { ...context, interactive: false });
       await rule({ judge, used, called, answer, filed, stop: () => stopping.abort() });
     } finally {
       stopping.abort();

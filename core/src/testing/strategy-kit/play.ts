@@ -66,7 +66,7 @@ export async function play({ scenario, workspace, load }: Setting, crashAt?: num
     const home = join(workspace, "../home-that-is-never-made");
     try {
       await submit(submission, journal, {
-        home,
+        ownPaths: [home],
         secrets: runtime.secrets,
         strategyFor: async () => strategy,
         assertRunnable() {},

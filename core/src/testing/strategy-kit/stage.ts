@@ -5,6 +5,7 @@ import { type ModelReply, type Role, roles, type Tier } from "../../contract/mod
 import type { Action, Strategy } from "../../contract/strategy.js";
 import type { TaskView } from "../../contract/task.js";
 import type { Tool } from "../../contract/tool.js";
+import { Meter } from "../../dispatcher/meter.js";
 import type { Runtime } from "../../dispatcher/runtime.js";
 import { systemClock } from "../../host/clock.js";
 import type { Model } from "../../worker/model.js";
@@ -42,6 +43,7 @@ const said = (text: string): ModelReply => ({ text, calls: [], finish: "stop" })
 function scriptedModel(role: Role, { answer = usualAnswer, worker = usualWorker }: Scenario, seen: Seen): Model {
   return {
     name: `scripted/${role}`,
+    maxInputBytes: 400_000,
     async complete({ system, messages, tools, output }) {
       const prompt = messages[0]?.text ?? "";
       if (tools.length === 0) {
@@ -84,7 +86,8 @@ export function runtimeFor(strategy: Strategy, scenario: Scenario, seen: Seen): 
     judges: [judge],
     secondOpinion: undefined,
     models: Object.fromEntries(roles.map((role) => [role, scriptedModel(role, scenario, seen)])),
-    toolbox: new Toolbox([writeFile], secrets),
+    toolbox: new Toolbox([writeFile], { secrets }),
+    meter: new Meter({}, systemClock),
     secrets,
     clock: systemClock,
     workerContext: () => undefined,
@@ -92,5 +95,7 @@ export function runtimeFor(strategy: Strategy, scenario: Scenario, seen: Seen): 
     retryDelayMs: 1,
     recheckDelayMs: 1,
     evidenceBytes: 24_000,
+    approvalTimeoutMs: 60_000,
+    maintainAt: 0.75,
   };
 }

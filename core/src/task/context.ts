@@ -1,0 +1,79 @@
+import type { RecordedCall } from "../contract/judge.js";
+import { clip } from "./clip.js";
+import { jsonBytes } from "./evidence.js";
+import { notes } from "./notes.js";
+import type { Step, Turn } from "./state.js";
+
+/** Context maintenance. The opening brief is not among a step's messages, so nothing here can cut it. */
+
+/** Shares of the input limit. */
+const share = { recent: 0.2, worthEasing: 0.15, afterPass: 0.55, oneOutput: 0.2, allOutputs: 0.45, summary: 0.1 };
+const referenceLength = 160;
+/** A little over a page of `read_file`, so that such a page is shown whole. */
+const mostShown = 26_000;
+
+/** How much of each output a worker is shown, when that many arrive together. */
+export const shownLength = (limit: number, together: number): number =>
+  Math.min(mostShown, Math.floor(limit * Math.min(share.oneOutput, share.allOutputs / together)));
+export const summaryLength = (limit: number): number => Math.min(8000, Math.floor(limit * share.summary));
+
+/** Where the recent turns begin. It is always at a reply, so a call is never parted from its result. */
+function recentFrom(messages: readonly Turn[], limit: number): number {
+  let from: number | undefined;
+  let bytes = 0;
+  for (let index = messages.length - 1; index >= 0; index--) {
+    bytes += jsonBytes(messages[index]);
+    if (from !== undefined && bytes > limit * share.recent) break;
+    if (messages[index]?.role === "assistant") from = index;
+  }
+  return from ?? 0;
+}
+
+/** A pass that could free little would only be repeated at every turn. */
+export const isWorthEasing = ({ messages }: Step, limit: number): boolean =>
+  jsonBytes(messages.slice(0, recentFrom(messages, limit)).filter((turn) => !turn.lasting)) > limit * share.worthEasing;
+
+/** What one pass does. The recent turns are spared unless they alone do not fit, or a pass has not been enough. */
+export function planPass({ messages, room }: Step, bytes: number, limit: number): { upTo: number; summarise: boolean } {
+  const fixed = bytes - jsonBytes(messages);
+  const recent = recentFrom(messages, limit);
+  const mustCutRecent = room.passes > 0 || recent === 0 || fixed + jsonBytes(messages.slice(recent)) > limit;
+  const upTo = mustCutRecent ? messages.length : recent;
+  const after = eased(messages, upTo);
+  const isLarge = jsonBytes(after.slice(0, upTo)) > summaryLength(limit) || room.passes > 0;
+  return { upTo, summarise: isLarge && fixed + jsonBytes(after) > limit * share.afterPass };
+}
+
+/** A copy, since a slice would keep the whole of a long text in memory. */
+const shortened = (text: string, maxLength: number) =>
+  text.length > maxLength ? structuredClone(clip(text, maxLength)) : text;
+
+export function shownOutput(output: string, number: number, maxLength = mostShown): string {
+  if (output.length <= maxLength) return output;
+  return `${shortened(output, maxLength)}\n${notes.readBack(number, output.length)}`;
+}
+
+export const recordedOutput = (output: string): string => shortened(output, mostShown);
+
+export function eased(messages: readonly Turn[], upTo: number): Turn[] {
+  return messages.map((turn, index) => {
+    if (turn.role === "assistant") return turn.echo === undefined ? turn : { ...turn, detached: true };
+    if (turn.output === undefined || index >= upTo || turn.text.length <= 2 * referenceLength) return turn;
+    return { ...turn, text: `${shortened(turn.text, referenceLength)}\n${notes.movedOut(turn.output)}` };
+  });
+}
+
+/** A judge gets only the ends of old calls in any case, and the ledger keeps them whole. */
+export const easedRecord = (record: readonly RecordedCall[]): RecordedCall[] =>
+  record.map((call, index) =>
+    index >= record.length - 40 || call.output.length + call.arguments.length <= 1000
+      ? call
+      : { ...call, arguments: shortened(call.arguments, 400), output: shortened(call.output, 400) },
+  );
+
+/** The operator's clarifications and the latest feedback stay word for word, whatever the summary says. */
+export function summarised(messages: readonly Turn[], upTo: number, summary: string): Turn[] {
+  const feedback = messages.findLast((turn) => turn.lasting === "feedback");
+  const lasting = messages.slice(0, upTo).filter((turn) => turn.lasting === "clarification" || turn === feedback);
+  return [{ role: "user", text: notes.summary(summary) }, ...lasting, ...messages.slice(upTo)];
+}

@@ -1,0 +1,66 @@
+import type { Cost, TaskEvent } from "../contract/events.js";
+import type { Spent } from "../contract/operator.js";
+import type { Caps, Reason } from "../contract/task.js";
+import type { Task } from "./state.js";
+
+const withCalls = (spent: Spent, more: number): Spent => ({ ...spent, modelCalls: spent.modelCalls + more });
+
+/** A call counts from its intent, so one that a crash cut off is counted too. */
+export function spend(spent: Spent, event: TaskEvent): Spent {
+  switch (event.type) {
+    case "asked":
+    case "model_called":
+      return withCalls(spent, 1);
+    case "judge_called":
+      return event.callsModel ? withCalls(spent, 1) : spent;
+    case "context_full":
+      return event.sent ? spent : withCalls(spent, -1);
+    default:
+      return "ms" in event ? addCost(spent, event) : spent;
+  }
+}
+
+/** A model answered, so the result has a cost, known or not. */
+export const isBilled = ({ type, model, usage }: Cost & { readonly type: string }): boolean =>
+  type === "answered" || type === "model_replied" || type === "summarised" || (model ?? usage) !== undefined;
+
+function addCost(spent: Spent, result: Cost & { readonly type: string }): Spent {
+  const { ms, usage } = result;
+  const cost = isBilled(result) ? usage?.costUsd : 0;
+  return {
+    modelCalls: spent.modelCalls,
+    workingMs: spent.workingMs + ms,
+    inputTokens: spent.inputTokens + (usage?.inputTokens ?? 0),
+    outputTokens: spent.outputTokens + (usage?.outputTokens ?? 0),
+    costUsd: spent.costUsd === null || cost === undefined ? null : spent.costUsd + cost,
+  };
+}
+
+const spentOut = (message: string): Reason => ({ code: "budget_exhausted", message });
+
+/** A cost that is unknown cannot be shown to be under its cap. */
+export function overCaps(whose: string, tokens: number, costUsd: number | null, caps: Caps): Reason | undefined {
+  if (caps.tokens !== undefined && tokens >= caps.tokens)
+    return spentOut(`${whose} has used its ${caps.tokens} tokens.`);
+  if (caps.costUsd === undefined) return undefined;
+  if (costUsd === null) {
+    return spentOut(
+      `${whose} has a cost cap, and the cost of a reply is unknown. Set prices on each role, or cap tokens.`,
+    );
+  }
+  return costUsd >= caps.costUsd ? spentOut(`${whose} has used its $${caps.costUsd}.`) : undefined;
+}
+
+/** Why the task's own budget allows no further call, if it does not. */
+export function overBudget({ entry, spent, spentBefore: before }: Task, callsModel: boolean): Reason | undefined {
+  const { budget } = entry.authority;
+  if (spent.workingMs - before.workingMs >= budget.workingMs) {
+    return spentOut(`The task has used its ${budget.workingMs / 1000} s of working time.`);
+  }
+  if (!callsModel) return undefined;
+  if (spent.modelCalls - before.modelCalls >= budget.modelCalls) {
+    return spentOut(`The task has used its ${budget.modelCalls} model calls.`);
+  }
+  const tokens = spent.inputTokens + spent.outputTokens - before.inputTokens - before.outputTokens;
+  return overCaps("The task", tokens, spent.costUsd === null ? null : spent.costUsd - (before.costUsd ?? 0), budget);
+}

@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import type { ConfinedCommand } from "../contract/sandbox.js";
+import type { CommandResult } from "../contract/tool.js";
+
+/** Of longer output, the first and the last this many characters are kept. */
+const heldLength = 600_000;
+/** How long to wait for output from a process that left the group and still holds the pipe. */
+const strayMs = 250;
+
+/** The first line ends the group when descriptor 3 closes, which it does even if the host is killed. */
+const wrapper = `( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & )
+exec "$@" 2>&1 3<&-`;
+
+/**
+ * Runs a program in a process group of its own, and ends the whole group. `cut` counts the characters dropped from
+ * the middle of the output. It throws once the signal has fired, for then the outcome is not known.
+ */
+export async function runProcess(
+  { argv, env }: Pick<ConfinedCommand, "argv" | "env">,
+  cwd: string,
+  timeoutMs: number,
+  signal: AbortSignal,
+): Promise<CommandResult & { readonly cut: number }> {
+  signal.throwIfAborted();
+  const child = spawn("/bin/sh", ["-c", wrapper, "sh", ...argv], {
+    cwd,
+    env: { ...env, PWD: cwd },
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore", "pipe"],
+  });
+  await once(child, "spawn").catch((error: Error) => {
+    throw new Error(`Could not start a command in ${cwd}: ${error.message}`);
+  });
+
+  let output = "";
+  let cut = 0;
+  child.stdout?.setEncoding("utf8").on("data", (piece: string) => {
+    output += piece;
+    if (output.length < 4 * heldLength) return;
+    cut += output.length - 2 * heldLength;
+    output = output.slice(0, heldLength) + output.slice(-heldLength);
+  });
+
+  let timedOut = false;
+  const endGroup = () => killGroup(child.pid as number);
+  const timer = setTimeout(() => {
+    timedOut = true;
+    endGroup();
+  }, timeoutMs);
+  signal.addEventListener("abort", endGroup);
+  if (signal.aborted) endGroup();
+  const closed = once(child, "close");
+  const [code, killedBy] = await once(child, "exit");
+  clearTimeout(timer);
+  signal.removeEventListener("abort", endGroup);
+  endGroup();
+  const stray = setTimeout(() => {
+    for (const stream of child.stdio) stream?.destroy();
+  }, strayMs);
+  await closed;
+  clearTimeout(stray);
+  if (killedBy) signal.throwIfAborted();
+
+  const ending = killedBy ? `killed by ${killedBy}` : `exit code ${code}`;
+  return {
+    ending: timedOut ? `timed out after ${timeoutMs / 1000} s` : ending,
+    succeeded: code === 0 && !timedOut,
+    output,
+    cut,
+  };
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // The group is already gone.
+  }
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isCancel, select, text } from "@clack/prompts";
+import type { Operator } from "@docket-agent/core";
+import { failureOf } from "@docket-agent/core/client";
+import type { Context } from "../context.js";
+import { describeApproval } from "../render/approval.js";
+
+const output = process.stderr;
+
+/** The first is chosen by a bare Enter, so it is the one that does nothing. */
+const options = [
+  { value: "later", label: "Decide later" },
+  { value: "approve", label: "Approve, this once" },
+  { value: "deny", label: "Deny" },
+];
+
+/** Puts a task's first pending approval to the person at the terminal. False if they leave it waiting. */
+export async function askOperator({ say }: Context, operator: Operator, id: string): Promise<boolean> {
+  const [approval] = (await operator.show({ id })).approvals;
+  if (!approval) return true;
+  say(`\n${describeApproval(approval)}`);
+
+  // It can also be answered from another terminal, or expire, while the prompt is up.
+  const settled = new AbortController();
+  const { signal } = settled;
+  const isPending = async () =>
+    Date.now() < approval.expiresAt && (await operator.show({ id })).approvals.some((each) => each.id === approval.id);
+  const watch = async () => {
+    while (await isPending()) await sleep(250, undefined, { signal });
+  };
+  const stop = () => settled.abort();
+  watch().then(stop, stop);
+  try {
+    const choice = await select({ message: `Approval ${approval.id}`, options, output, signal });
+    const note = choice === "deny" ? await text({ message: "A note for the worker (optional)", output, signal }) : "";
+    if (signal.aborted) return true;
+    if (isCancel(choice) || isCancel(note) || choice === "later") return false;
+    if (choice === "approve") await operator.approve(approval);
+    else await operator.deny({ id: approval.id, note: String(note).trim() || undefined });
+  } catch (thrown) {
+    const { code, message } = failureOf(thrown);
+    if (code !== "order_refused" && code !== "input_invalid") throw thrown;
+    say(message);
+  } finally {
+    stop();
+  }
+  return true;
+}

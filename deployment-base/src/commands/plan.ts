@@ -1,0 +1,18 @@
+import { resolve } from "node:path";
+import type { Context } from "../context.js";
+import { describePlan } from "../render/plan.js";
+import { withSession } from "../session.js";
+import { sayWhatContinues } from "./outcome.js";
+
+export async function plan(context: Context, id: string, { edit }: { edit?: string }): Promise<void> {
+  const steps =
+    edit === undefined ? undefined : (await import("@docket-agent/core/host")).readPlanFile(resolve(context.cwd, edit));
+  await withSession(context, steps ? "order" : "read", async ({ operator, serving }) => {
+    const task = await (steps ? operator.editPlan({ id, steps }) : operator.show({ id }));
+    const planned = task.steps.map(({ task, tier, reason, evidence, outcomes, after, writes, call, check, status }) => {
+      return { task, tier, reason, evidence, outcomes, after, writes, call, check, status };
+    });
+    context.print({ steps: planned }, () => describePlan(task));
+    if (steps) sayWhatContinues(context, [task], serving);
+  });
+}
