@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { normalize } from "node:path";
 import type { PlannedStep } from "../contract/task.js";
 import { hasPassed, isActive, isOutstanding, type Step, type Task } from "./state.js";
 
@@ -34,7 +34,7 @@ export function planFault(task: Task, kept: readonly Step[], steps: readonly Pla
 
 /** A declared path in its one spelling, "." for all. `folder/**` is the folder; no other pattern is a path. */
 function declaredPath(written: string): string | undefined {
-  const path = posix.normalize(written.trim().replace(/(^|\/)\*\*?$/, "$1.")).replace(/(?<=.)\/$/, "");
+  const path = normalize(written.trim().replace(/(^|\/)\*\*?$/, "$1.")).replace(/(?<=.)\/$/, "");
   return written.trim() === "" || /^(\/|\.\.(\/|$))|[*?\0]/.test(path) ? undefined : path;
 }
 

@@ -24,6 +24,7 @@ export function createProgram(): Command {
     .description("make a home: a config and an empty ledger")
     .option("--base-url <url>", "the model server's address")
     .option("--model <name>", "one model for every role")
+    .option("--no-models", "a home for runbooks of commands alone, with no provider")
     .action(action(async (context, flags: object) => (await import("../commands/init.js")).init(context, flags)));
   program
     .command("demo")

@@ -8,6 +8,14 @@ export interface Choice {
 /** A JSON string is a YAML string too, so no name can break out of its place. */
 const text = (value: string) => JSON.stringify(value);
 
+export const configWithoutModels = `# Docket's config, for runbooks of commands alone. Any other task needs providers, roles and the model judge.
+dispatcher:
+  strategy: runbook
+  capacity: 4 # steps that run at once
+
+judges: [checks]
+`;
+
 export function configText({ vendor, models: [simple, medium, high] }: Choice): string {
   const { name, type, baseUrl, keyVariable } = vendor;
   const role = (model: string) => text(`${name}/${model}`);
@@ -28,7 +36,7 @@ roles:
   reviewer: ${role(medium)} # judges each step
 
 dispatcher:
-  strategy: direct # or sequential, which plans steps and picks a tier for each
+  strategy: direct # or sequential or parallel, which plan steps and pick a tier for each
   capacity: 4 # steps that run at once
 
 judges: [checks, model]

@@ -2,13 +2,15 @@ import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { codedError, failureOf } from "@docket-agent/core/client";
 import { configFile } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
-import { type Choice, configText } from "./init-config.js";
+import { type Choice, configText, configWithoutModels } from "./init-config.js";
 import { configuredLedger } from "./ledger.js";
 import { isHttpUrl, localServer, vendorAt, vendors } from "./vendors.js";
 
 interface InitFlags {
   readonly baseUrl?: string;
   readonly model?: string;
+  /** False under `--no-models`. */
+  readonly models?: boolean;
 }
 
 async function choose({ env, json }: Context, { baseUrl, model }: InitFlags): Promise<Choice> {
@@ -28,11 +30,11 @@ async function choose({ env, json }: Context, { baseUrl, model }: InitFlags): Pr
 }
 
 /** Makes the config and the ledger. A ledger that is already there is kept as it is. */
-export async function makeHome(context: Context, choice: Choice): Promise<void> {
+export async function makeHome(context: Context, choice: Choice | undefined): Promise<void> {
   const file = configFile(context.home);
   try {
     mkdirSync(context.home, { recursive: true, mode: 0o700 });
-    writeFileSync(file, configText(choice), { flag: "wx", mode: 0o600, flush: true });
+    writeFileSync(file, choice ? configText(choice) : configWithoutModels, { flag: "wx", mode: 0o600, flush: true });
   } catch (thrown) {
     throw codedError(
       "config_invalid",
@@ -52,6 +54,15 @@ export async function makeHome(context: Context, choice: Choice): Promise<void> 
   }
 }
 
+async function initWithoutModels(context: Context, { baseUrl, model }: InitFlags): Promise<void> {
+  if ((baseUrl ?? model) !== undefined) throw codedError("usage", "--no-models takes neither --base-url nor --model.");
+  await makeHome(context, undefined);
+  const { home, command } = context;
+  const file = configFile(home);
+  const next = `Next, with a runbook of commands: ${command("docket run --file runbook.yaml")}`;
+  context.print({ home, config: file }, () => `Wrote ${file}, with no models.\n${next}`);
+}
+
 export async function init(context: Context, flags: InitFlags): Promise<void> {
   const { home, env, command } = context;
   const file = configFile(home);
@@ -61,6 +72,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
       `${file} already exists, and nothing was changed. Edit it, or name a new home with --home.`,
     );
   }
+  if (flags.models === false) return initWithoutModels(context, flags);
   const choice = await choose(context, flags);
   await makeHome(context, choice);
   const { baseUrl, keyVariable } = choice.vendor;

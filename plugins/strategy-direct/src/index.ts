@@ -1,11 +1,14 @@
 import type { Plugin, Strategy } from "@docket-agent/core";
+import { inOrder } from "@docket-agent/planner/order";
 
 const direct: Strategy = {
   id: "direct",
   version: 1,
-  decide({ steps: [step], tier, outcomes }) {
-    if (step?.status === "pending") return [{ type: "start", step: 1, tier: step.tier }];
-    if (step) return step.status === "completed" ? [{ type: "finish" }] : [];
+  decide(task) {
+    const { steps, tier, outcomes } = task;
+    // The tier is the operator's choice here, so no step moves up.
+    if (steps.some(({ status }) => status === "blocked")) return [];
+    if (steps.length > 0) return inOrder(task);
     const only = {
       task: "Do the whole task.",
       tier: tier ?? "medium",

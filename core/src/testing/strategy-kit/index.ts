@@ -27,21 +27,23 @@ export interface StrategySubject extends StrategyHooks {
 
 const shown = (value: unknown) => inspect(value, { depth: 6, breakLength: 110, maxStringLength: 300 });
 
-/** What a crash must not change. It may add a model call, or leave a write unknown. */
+/** What a crash must not change. It may add a model call, or leave a write or a literal step's output unknown. */
 const outcomeOf = ({ task, questions }: Played) => ({
   status: task.status,
   reason: task.reason && `${task.reason.code}: ${task.reason.message}`,
-  steps: task.steps.map(({ task, evidence, tier, status, report }) => ({ task, evidence, tier, status, report })),
-  result: task.result,
+  steps: task.steps.map(({ task, evidence, tier, status, report, call }) => {
+    return { task, evidence, tier, status, report: call ? undefined : report };
+  }),
+  result: task.steps.some(({ call, report }) => call && report === task.result) ? undefined : task.result,
   questions,
 });
 
 function assertSound({ task: { status, reason }, decisions }: Played, { ends }: Scenario): void {
-  // While a step is running, neither of these leaves a trace in the task.
+  // The task would fail for either of these too, but without showing the view.
   for (const { view, decision } of decisions) {
     if ("threw" in decision) throw new Error(`It threw: ${decision.threw}\nView: ${shown(view)}`);
     const finishes = [decision.actions].flat().some((action) => action?.type === "finish");
-    if (finishes && view.steps.some((step) => step.status !== "completed")) {
+    if (finishes && view.steps.some(({ status }) => status !== "completed" && status !== "dropped")) {
       throw new Error(`It asked to finish before every step had passed its judges.\nView: ${shown(view)}`);
     }
   }
@@ -52,6 +54,9 @@ function assertSound({ task: { status, reason }, decisions }: Played, { ends }: 
 }
 
 function differenceBetween(whole: Played, resumed: Played): string | undefined {
+  const runs = ({ commands }: Played, command: string) => commands.filter((each) => each === command).length;
+  const repeated = resumed.commands.find((command) => runs(resumed, command) > runs(whole, command));
+  if (repeated) return `This command ran more often than without the crash: ${repeated}`;
   const [expected, actual] = [outcomeOf(whole), outcomeOf(resumed)];
   const parts = Object.keys(expected) as (keyof typeof expected)[];
   const part = parts.find((each) => !isDeepStrictEqual(expected[each], actual[each]));

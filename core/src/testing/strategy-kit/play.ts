@@ -7,7 +7,11 @@ import { Journal } from "../../dispatcher/journal.js";
 import { inputs, parseInput } from "../../operator/inputs.js";
 import { submit } from "../../operator/submit.js";
 import { idForKey } from "../../operator/task-id.js";
+import type { Draft } from "../../task/draft.js";
+import { approve, deny, resolve } from "../../task/orders.js";
 import { detailOf } from "../../task/present.js";
+import { isInDoubt } from "../../task/rules.js";
+import { pendingApprovals } from "../../task/state.js";
 import { memoryDriver } from "../memory-store.js";
 import type { Scenario } from "./scenarios.js";
 import { runtimeFor, type Seen } from "./stage.js";
@@ -27,13 +31,13 @@ export interface Setting {
   load(): Promise<Strategy>;
 }
 
-class Crash extends Error {}
+export class Crash extends Error {}
 
 const key = "conformance";
 const usualTask = { task: "Write a short guide in three parts.", budget: { modelCalls: 200 } };
 
 /** Commit number `crashAt` is saved, and its host never hears so, nor saves anything after it. */
-function crashing(store: LedgerStore, commits: string[], crashAt: number | undefined): LedgerStore {
+export function crashing(store: LedgerStore, commits: string[], crashAt: number | undefined): LedgerStore {
   let dead = false;
   return {
     ...store,
@@ -48,11 +52,19 @@ function crashing(store: LedgerStore, commits: string[], crashAt: number | undef
   };
 }
 
+/** The operator answers an approval, or leaves a call in doubt to its step's judges. */
+function operate(draft: Draft, { consent = () => true }: Scenario, timeoutMs: number): void {
+  const [approval] = pendingApprovals(draft.task);
+  if (draft.task.steps.some(isInDoubt)) resolve(draft, true);
+  else if (approval && consent(approval)) approve(draft, approval.id, timeoutMs);
+  else if (approval) deny(draft, approval.id, undefined);
+}
+
 /** Runs a scenario's task on the real dispatcher until it settles, across one crash if `crashAt` is given. */
 export async function play({ scenario, workspace, load }: Setting, crashAt?: number): Promise<Played> {
   const driver = memoryDriver();
   const options = driver.options.parse({});
-  const seen: Seen = { decisions: [], questions: [] };
+  const seen: Seen = { decisions: [], questions: [], commands: [] };
   const commits: string[] = [];
   const submission = parseInput(inputs.submit, { tasks: [{ ...usualTask, ...scenario.task, workspace, key }] });
   await driver.create(options);
@@ -72,8 +84,12 @@ export async function play({ scenario, workspace, load }: Setting, crashAt?: num
         assertRunnable() {},
       });
       await dispatcher.serve();
-      await Promise.race([dispatcher.failed, dispatcher.idle()]);
-      return { strategy, task: detailOf(await journal.read(idForKey(key))) };
+      for (;;) {
+        await Promise.race([dispatcher.failed, dispatcher.idle()]);
+        const settled = await journal.read(idForKey(key));
+        const task = await journal.change(settled.id, (draft) => operate(draft, scenario, runtime.approvalTimeoutMs));
+        if (task.revision === settled.revision) return { strategy, task: detailOf(task) };
+      }
     } finally {
       await dispatcher.stop("abort");
       await store.close();

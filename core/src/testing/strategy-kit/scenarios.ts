@@ -1,7 +1,7 @@
 import type { Brief, Evidence, Verdict } from "../../contract/judge.js";
 import type { Question, Role, Tier } from "../../contract/model.js";
 import type { TaskInput } from "../../contract/submission.js";
-import type { TaskView } from "../../contract/task.js";
+import type { Approval, TaskView } from "../../contract/task.js";
 
 export interface WorkerTurn {
   readonly step: number;
@@ -21,8 +21,10 @@ export interface Scenario {
   answer?(question: Question, task: TaskView, role: Role): string;
   /** A final reply, or a call that writes a file. By default a step writes one file and reports that it is complete. */
   worker?(turn: WorkerTurn): string | { readonly write: string };
-  /** `completed` by default. */
+  /** `completed` by default. It also stands for the check of a literal step. */
   judge?(brief: Brief, evidence: Evidence): Verdict;
+  /** Whether the operator approves. True by default. */
+  consent?(approval: Approval): boolean;
   /** How the task must end. Whatever this says, the strategy may not fail or use up the budget. */
   readonly ends?: "completed" | "blocked";
 }
@@ -65,4 +67,6 @@ export const standardScenarios: readonly Scenario[] = [
   { name: "the worker is blocked", worker: () => blocked },
   { name: "only the high tier is adequate", worker: (turn) => (turn.tier === "high" ? usualWorker(turn) : inadequate) },
   { name: "every question is answered with nonsense", answer: () => "Certainly! Here is {" },
+  { name: "the operator approves each step", task: { approve: "steps" }, ends: "completed" },
+  { name: "the operator denies the plan", task: { approve: "plan" }, consent: () => false, ends: "blocked" },
 ];

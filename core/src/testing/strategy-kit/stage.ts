@@ -1,13 +1,16 @@
+import assert from "node:assert/strict";
 import * as z from "zod";
 import { failureOf } from "../../contract/errors.js";
 import type { Judge } from "../../contract/judge.js";
 import { type ModelReply, type Role, roles, type Tier } from "../../contract/model.js";
+import type { Sandbox } from "../../contract/sandbox.js";
 import type { Action, Strategy } from "../../contract/strategy.js";
 import type { TaskView } from "../../contract/task.js";
 import type { Tool } from "../../contract/tool.js";
 import { Meter } from "../../dispatcher/meter.js";
 import type { Runtime } from "../../dispatcher/runtime.js";
 import { systemClock } from "../../host/clock.js";
+import { checksJudge } from "../../task/judging.js";
 import type { Model } from "../../worker/model.js";
 import { Secrets } from "../../worker/secrets.js";
 import { Toolbox } from "../../worker/toolbox.js";
@@ -28,6 +31,8 @@ export function decisionOn(view: TaskView, strategy: Strategy): Decision {
 export interface Seen {
   readonly decisions: { readonly view: TaskView; readonly decision: Decision }[];
   readonly questions: string[];
+  /** The commands of literal steps, as they ran. */
+  readonly commands: string[];
 }
 
 const writeFile: Tool<{ path: string }> = {
@@ -36,6 +41,24 @@ const writeFile: Tool<{ path: string }> = {
   input: z.object({ path: z.string() }),
   access: ({ path }) => ({ type: "write", path }),
   run: ({ path }) => ({ text: `Wrote ${path}.`, changed: [path] }),
+};
+
+const shell = (seen: Seen): Tool<{ command: string; outsideSandbox?: boolean | undefined }> => ({
+  name: "shell",
+  description: "Stands for a command. Nothing is run.",
+  input: z.object({ command: z.string(), outsideSandbox: z.boolean().optional() }),
+  access: ({ command, outsideSandbox }) => ({ type: "command", command, ...(outsideSandbox && { outsideSandbox }) }),
+  run({ command }) {
+    seen.commands.push(command);
+    return { text: "[exit code 0]" };
+  },
+});
+
+/** Makes the gates rule as on a host that has a sandbox. */
+const sandbox: Sandbox = {
+  id: "scripted",
+  unavailable: () => undefined,
+  confine: () => assert.fail("The kit runs no command."),
 };
 
 const said = (text: string): ModelReply => ({ text, calls: [], finish: "stop" });
@@ -64,7 +87,8 @@ function scriptedModel(role: Role, { answer = usualAnswer, worker = usualWorker 
 export function runtimeFor(strategy: Strategy, scenario: Scenario, seen: Seen): Runtime {
   const secrets = new Secrets({});
   const judge: Judge = {
-    id: "scripted",
+    // No other judge is asked about a literal step.
+    id: checksJudge,
     callsModel: false,
     judge: async (brief, evidence) => ({
       verdict: scenario.judge?.(brief, evidence) ?? "completed",
@@ -86,7 +110,7 @@ export function runtimeFor(strategy: Strategy, scenario: Scenario, seen: Seen): 
     judges: [judge],
     secondOpinion: undefined,
     models: Object.fromEntries(roles.map((role) => [role, scriptedModel(role, scenario, seen)])),
-    toolbox: new Toolbox([writeFile], { secrets }),
+    toolbox: new Toolbox([writeFile, shell(seen)], { secrets, sandbox }),
     meter: new Meter({}, systemClock),
     secrets,
     clock: systemClock,

@@ -1,0 +1,49 @@
+import type { TaskView } from "@docket-agent/core";
+import type { Shape } from "./format.js";
+
+const tierRule = `Give each step the least capable tier that is enough, by reasoning difficulty alone.
+- simple: following a known runbook, read-only checks, mechanical edits.
+- medium: a bounded fix in known code, with its tests.
+- high: an unclear root cause, hard concurrency or recovery reasoning, architecture.
+Production, credentials or irreversibility alone never raise the tier: a routine, authorised credential rotation from a runbook is simple. Every gate applies at every tier, and a tier grants no permission.`;
+
+const inOrder = { run: "run in order", sees: "the earlier steps' reports", rule: "", keys: "" };
+const asGraph = {
+  run: "run at the same time where they can",
+  sees: "the reports of the steps that it needs",
+  rule: `
+"after" lists the steps that it needs, numbered from 1 in the order of your answer, with no cycle. A step that reads or tests what another changes needs that step.
+"writes" lists every file or folder that it may change, build output included: paths inside the workspace, relative to it, with no wildcards. The host refuses any other change. Use [] for a step that only reads, and ["."] for the whole workspace. Steps with a path in common take turns.`,
+  keys: `,"after":[],"writes":["path"]`,
+};
+
+const outcomesRule = `
+Each step also has "outcomes": the numbers of the required outcomes that it serves. Every outcome needs at least one step.`;
+
+export function systemText({ maxSteps, graph }: Shape, withOutcomes: boolean): string {
+  const { run, sees, rule, keys } = graph ? asGraph : inOrder;
+  return `You plan a task as 1 to ${maxSteps} steps that ${run}. Use the fewest that will do: one simple step is a valid plan.
+Each step gets a fresh worker with file and shell tools, which sees the task and ${sees}. An independent judge then checks the host's record of its tool calls against the step's evidence, so name evidence that tool calls can show.${rule}
+
+${tierRule}
+
+Answer with this JSON and nothing else, with no other keys and no code fence:
+{"steps":[{"task":"what to do","tier":"simple|medium|high","reason":"why that tier","evidence":"what the record must show"${keys}}]}${withOutcomes ? outcomesRule : ""}`;
+}
+
+const numbered = (title: string, items: readonly string[]) =>
+  items.length > 0 ? `\n\n# ${title}\n${items.map((item, index) => `${index + 1}. ${item}`).join("\n")}` : "";
+
+export function requestText({ task, clarifications, outcomes, waived, checks, tier }: TaskView): string {
+  // A waived outcome keeps its place, so that the others keep their numbers.
+  const required = outcomes.map((text, index) =>
+    waived.includes(index + 1) ? `(Waived by the operator, so it needs no step.) ${text}` : text,
+  );
+  return [
+    `# Task\n${task}`,
+    numbered("The operator's clarifications", clarifications),
+    numbered("Required outcomes", required),
+    numbered("Checks that the host runs after the last step", checks),
+    tier ? `\n\nThe operator has chosen the ${tier} tier for every step.` : "",
+  ].join("");
+}
