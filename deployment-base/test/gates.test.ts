@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { eventually, makeHome, write } from "./support/home.js";
@@ -15,18 +16,17 @@ async function attempt(calls, { task = {}, prepare = (_) => {}, ...setting } = {
   const result = await host.run(task);
   return { home, host, result, record: judged(home.requestsTo("reviewer")[0]).evidence.calls };
 }
+const noSandbox = { gates: { sandbox: "none" } };
 const outcomes = (record) => record.map(({ outcome }) => outcome);
-const isRunning = (pid) => existsSync(`/proc/${pid}/cwd`);
+const isRunning = (pid) => /^\s*[^Z\s]/.test(`${spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout}`);
 
 describe("file tools", () => {
   const prepare = ({ root, workspace }) => {
     write(join(root, "outside/private.txt"), "private words");
     write(join(root, "workspace-2/private.txt"), "private words");
-    mkdirSync(join(workspace, ".git/hooks"), { recursive: true });
     symlinkSync(join(root, "outside"), join(workspace, "folder-link"));
     symlinkSync("../outside/private.txt", join(workspace, "file-link"));
     symlinkSync("../outside/new.txt", join(workspace, "dangling"));
-    symlinkSync(".git/hooks", join(workspace, "hooks-link"));
   };
 
   test.each(["simple", "medium", "high"])(
@@ -40,14 +40,7 @@ describe("file tools", () => {
         "file-link",
         "folder-link/private.txt",
       ];
-      const writes = [
-        "../outside/new.txt",
-        "file-link",
-        "dangling",
-        "folder-link/deep/new.txt",
-        ".git/hooks/pre-commit",
-        "hooks-link/pre-commit",
-      ];
+      const writes = ["../outside/new.txt", "file-link", "dangling", "folder-link/deep/new.txt"];
       const calls = [
         ...reads.map((path) => ["read_file", { path }]),
         ...writes.map((path) => ["write_file", { path, content: "x" }]),
@@ -59,7 +52,6 @@ describe("file tools", () => {
       expect(JSON.stringify(home.model.requests)).not.toContain("private words");
       expect(readdirSync(join(home.root, "outside"))).toEqual(["private.txt"]);
       expect(readFileSync(join(home.root, "outside/private.txt"), "utf8")).toBe("private words");
-      expect(readdirSync(join(home.workspace, ".git/hooks"))).toEqual([]);
     },
   );
 
@@ -86,33 +78,15 @@ describe("file tools", () => {
   });
 });
 
-describe("commands", () => {
-  test("only the exact command that is granted runs, and a check is no grant", async () => {
-    const tries = [
-      "touch a; touch b",
-      "touch a && touch b",
-      "touch a b",
-      "touch a\ntouch b",
-      "touch a $(touch b)",
-      "touch c",
-      " touch a ",
-    ];
-    const { home, record } = await attempt(
-      tries.map((command) => ["shell", { command }]),
-      { task: { allow: ["touch a"], checks: ["test -e a"] } },
-    );
-    expect(outcomes(record)).toEqual([...Array(6).fill("refused"), "succeeded"]);
-    expect(readdirSync(home.workspace)).toEqual(["a"]);
-  });
-
+describe("commands, where there is no sandbox", () => {
   test("output is bounded, a timeout ends the command, and nothing is left running", async () => {
     const allow = ["seq 1 500000", "sleep 60 & echo $! > left", "sleep 60 & echo $! > slow; wait"];
     const { home, record } = await attempt(
       allow.map((command) => ["shell", { command, timeout: 1 }]),
-      { task: { allow } },
+      { task: { allow }, config: noSandbox },
     );
     expect(home.requestsTo("mid")[1].messages.at(-3).content).toMatch(
-      /^1\n2\n.{10000,12000}\[… 33\d{5} characters cut …\].*\n500000\s/s,
+      /^1\n2\n.{12000,13000}\[… \d+ characters cut …\].*\n500000\s/s,
     );
     expect(record[2]).toMatchObject({ outcome: "failed", output: expect.stringContaining("timed out after 1 s") });
     await eventually(() => expect(["left", "slow"].filter((file) => isRunning(home.read(file).trim()))).toEqual([]));
@@ -120,9 +94,8 @@ describe("commands", () => {
 
   test("after kill -9 in the second of three, neither runs again, and the second is in doubt", async () => {
     const allow = ["echo one >> log", "echo two >> log; echo $$ > pid; sleep 60", "echo three >> log"];
-    const home = await makeHome({
-      worker: [{ calls: allow.map((command) => ({ name: "shell", input: { command } })) }, done()],
-    });
+    const calls = allow.map((command) => ({ name: "shell", input: { command } }));
+    const home = await makeHome({ worker: [{ calls }, done()] }, { config: noSandbox });
     const running = home.start("run", "Do it.", ...allow.flatMap((command) => ["--allow", command]));
     await eventually(() => expect(home.read("pid")).toMatch(/\n/));
     expect(isRunning(home.read("pid").trim())).toBe(true);

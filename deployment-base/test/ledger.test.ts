@@ -95,5 +95,5 @@ test("one record of 100 is damaged: the error names it, and a repair blocks that
   expect([listed.length, home.requestsTo("mid").length]).toEqual([100, 99]);
 
   expect(await home.docket("cancel", id, "--json")).toMatchObject({ json: { status: "cancelled" } });
-  expect(await home.docket("ledger", "verify", "--json")).toMatchObject({ code: 0, json: { streams: 100 } });
+  expect(await home.docket("ledger", "verify", "--json")).toMatchObject({ code: 0, json: { faults: [] } });
 });

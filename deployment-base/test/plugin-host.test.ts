@@ -161,14 +161,14 @@ describe("a hook", () => {
       "feeder",
       "services",
       "feeder",
-      `async start(operator) {
-      const note = (line) => process.getBuiltinModule("fs").appendFileSync(${JSON.stringify(log)}, line + "\\n");
+      `open: ({ operator, records }) => ({ close: async () => host.note("stopped"), async serve() {
+      const note = host.note = (line) => process.getBuiltinModule("fs").appendFileSync(${JSON.stringify(log)}, line + "\\n");
       const submit = (workspace) => operator.submit({ tasks: [{ task: "Go.", workspace }] });
       await submit(host.home).catch(({ code }) => note(code));
       const [{ id }] = await submit(${JSON.stringify(home.workspace)});
       await operator.accept({ id, note: "Before any work." }).catch(({ code }) => note(code));
-      return async () => note("stopped");
-    }`,
+      await records.append({ stream: "task/" + id, expected: 1, events: [] }).catch(({ code }) => note(code));
+    } })`,
     );
     const host = await home.open(service);
     expect(existsSync(log)).toBe(false);
@@ -176,7 +176,7 @@ describe("a hook", () => {
     await host.idle();
     expect((await host.operator.list({})).tasks).toMatchObject([{ status: "completed" }]);
     await host.close();
-    expect(readFileSync(log, "utf8")).toBe("input_invalid\norder_refused\nstopped\n");
+    expect(readFileSync(log, "utf8")).toBe("input_invalid\norder_refused\nplugin_invalid\nstopped\n");
   });
 });
 

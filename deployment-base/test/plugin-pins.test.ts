@@ -60,9 +60,9 @@ const greeter = (version, more = {}) =>
   writePlugin(
     "greeter",
     { commands: ["greet"] },
-    `host.hooks.commands.tap("greeter", (add) => add({ id: "greet", async run(args, operator) {
-    const refusal = await operator.submit({ tasks: [{ task: "Go.", workspace: host.home }] }).catch(({ code }) => code);
-    return { value: { version: "${version}", args, refusal }, text: "" };
+    `host.hooks.commands.tap("greeter", (add) => add({ id: "greet", async run(args, { withOperator, print }) {
+    const refusal = await withOperator(({ submit }) => submit({ tasks: [{ task: "Go.", workspace: host.home }] })).catch(({ code }) => code);
+    print({ version: "${version}", args, refusal }, () => "");
   } }));`,
     { version, ...more },
   );

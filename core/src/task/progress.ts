@@ -4,6 +4,7 @@ import type { Step, Task } from "./state.js";
 
 const longestCycle = 8;
 export const roundsOfCycle = 4;
+export const repliesWatched = longestCycle * roundsOfCycle;
 
 /** What differs between two runs of the same thing. */
 const clockText = new RegExp(
@@ -26,12 +27,12 @@ const isSame = (a: RecordedCall, b: RecordedCall | undefined) =>
   (a.output === b.output || timeless(a.output) === timeless(b.output));
 
 /** The calls that the worker has gone round several times, with the same results, since it was last told anything. */
-export function cycleOf({ record, briefedAt }: Step): readonly RecordedCall[] | undefined {
-  for (let length = 1; length <= longestCycle; length++) {
-    const from = record.length - length * roundsOfCycle;
-    if (from < briefedAt) break;
-    const later = record.slice(from + length);
-    if (later.every((call, index) => isSame(call, record[from + index]))) return record.slice(-length);
+export function cycleOf({ record, replies }: Step): readonly RecordedCall[] | undefined {
+  for (let length = 1; length * roundsOfCycle <= replies.length; length++) {
+    const from = replies.at(-length * roundsOfCycle) as number;
+    const last = record.slice(replies.at(-length));
+    if (record.length - from !== last.length * roundsOfCycle) continue;
+    if (record.slice(from).every((call, index) => isSame(call, last[index % last.length]))) return last;
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import type { RecordedCall } from "../contract/judge.js";
 import type { Reason } from "../contract/task.js";
 import { eased, easedRecord, recordedOutput, shownOutput, summarised } from "./context.js";
 import { notes } from "./notes.js";
+import { repliesWatched } from "./progress.js";
 import { readReport } from "./report.js";
 import { needsNewWork } from "./rules.js";
 import { ampleRoom, type Phase, passedSteps, pendingStep, type Step, type Task, type Turn } from "./state.js";
@@ -92,7 +93,10 @@ function replied(step: Step, event: Extract<StepEvent, { type: "model_replied" }
     messages.push({ role: "user", text: notes.cutOff });
     return { ...next, phase: { ...thinking, cutOffs: cutOffs + 1 } };
   }
-  if (calls.length > 0) return { ...next, phase: { name: "acting", calls } };
+  if (calls.length > 0) {
+    const replies = [...step.replies.slice(1 - repliesWatched), step.record.length];
+    return { ...next, phase: { name: "acting", calls }, replies };
+  }
   const { report, says } = readReport(text);
   if (finish === "refused") {
     return { ...next, report: report || "The model refused.", phase: { name: "judging", says: "blocked" } };
@@ -123,7 +127,7 @@ const told = (step: Step, text: string): Step => ({
   ...step,
   phase: opening(step),
   messages: [...step.messages, { role: "user", text, lasting: "feedback" }],
-  briefedAt: step.record.length,
+  replies: [],
 });
 
 export const blocked = (step: Step, reason: Reason): Step => ({

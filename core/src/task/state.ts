@@ -77,8 +77,8 @@ export interface Step {
   /** How many of the task's clarifications are in `messages`. */
   readonly told: number;
   readonly record: readonly RecordedCall[];
-  /** How long the record was when the worker was last told something new. */
-  readonly briefedAt: number;
+  /** Where in the record each of the latest replies' calls begin, since the worker was last told something new. */
+  readonly replies: readonly number[];
   readonly report: string | undefined;
   readonly verdicts: readonly JudgeVerdict[];
   /** A digest of the evidence behind each correction so far. */
@@ -184,7 +184,7 @@ export function pendingStep(plan: PlannedStep, number: number): Step {
     room: ampleRoom,
     told: 0,
     record: [],
-    briefedAt: 0,
+    replies: [],
     report: undefined,
     verdicts: [],
     rejected: [],

@@ -32,12 +32,3 @@ export function shorten(line: string, length: number, focus = 0): string {
   const kept = line.slice(start, start + length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
   return `${start > 0 ? "…" : ""}${kept}${start + length < line.length ? "…" : ""}`;
 }
-
-/** Keeps more of the tail, where a command sums up. */
-export function headAndTail(text: string, maxBytes: number): string {
-  const bytes = Buffer.from(text);
-  if (bytes.length <= maxBytes) return text;
-  const headEnd = wholeCharacters(bytes, Math.floor(maxBytes / 3));
-  const tailStart = wholeCharacters(bytes, bytes.length - (maxBytes - headEnd));
-  return `${bytes.subarray(0, headEnd)}\n[… the middle of the output is cut …]\n${bytes.subarray(tailStart)}`;
-}

@@ -15,10 +15,9 @@ test("gives the output and the ending", async () => {
   });
 });
 
-test("long output keeps its head and tail within 24 kB", async () => {
-  const text = await workspaceWith({ f: `head${"é".repeat(30_000)}tail` }).text("shell", { command: "cat f" });
-  expect(text).toMatch(/^headé+\n\[.*cut.*\]\né+tail\n\[exit code 0\]$/);
-  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(24_000);
+test("long output is passed on whole, for the host to store and page", async () => {
+  const output = `head${"é".repeat(30_000)}tail`;
+  expect(await workspaceWith({ f: output }).text("shell", { command: "cat f" })).toBe(`${output}\n[exit code 0]`);
 });
 
 test.each([
