@@ -23,6 +23,7 @@ export const reasonCodes = {
   budget_exhausted: "The task, or the day, has used its calls, time, tokens or money.",
   input_too_large: "A request does not fit the limit of its model or judge.",
   strategy_missing: "The strategy version that the task began under is not installed.",
+  workspace_missing: "No serving node has the task's workspace.",
   strategy_failed: "The strategy threw, or asked for something that the rules forbid.",
   strategy_blocked: "The strategy stopped the task for a reason of its own.",
   plugin_failed: "A plugin failed while the host prepared a worker's request.",

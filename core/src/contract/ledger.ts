@@ -41,6 +41,42 @@ export interface Claim {
   readonly stream: string;
   /** Differs from that of every earlier claim on the stream that could still be presented. */
   readonly epoch: number;
+  /** Present where a claim can run out while its holder lives. */
+  readonly lease?: Lease | undefined;
+}
+
+/** The store renews it. Once that fails, the holder must stop acting before another can be given the stream. */
+export interface Lease {
+  readonly lost: AbortSignal;
+  /** Fires `lost` now if it is overdue, as it is in a process that was paused and whose timers have not yet run. */
+  check(): void;
+}
+
+/** One append, which took a stream from one revision to another. */
+export interface Commit {
+  readonly stream: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What a store adds so that several nodes can work on one ledger. */
+export interface Sharing {
+  /** From the moment it resolves, tells of each commit by another writer, in each stream's order. */
+  watch(listener: (commit: Commit) => void): Promise<void>;
+  /**
+   * Up to `limit` streams whose `wakeAt` has come, which have no live claim, and which the caller wants. It waits a
+   * moment for some, and may give none. It grants nothing: a stream is given again until it is claimed.
+   */
+  due(
+    kind: string,
+    limit: number,
+    wanted: (head: StreamHead) => Promise<boolean>,
+    signal: AbortSignal,
+  ): Promise<readonly StreamHead[]>;
+  /** Answers other nodes' `isOffered` from now on. `need` is opaque to the store. */
+  offer(meets: (need: string) => Promise<boolean>): void;
+  /** False when no other node has said, within a few seconds, that it meets the need. */
+  isOffered(need: string): Promise<boolean>;
 }
 
 export interface Append {
@@ -95,6 +131,8 @@ export interface LedgerStore {
   claim(stream: string): Promise<Claim | undefined>;
   /** Appends that name the claim are fenced from now on. */
   release(claim: Claim): Promise<void>;
+  /** Without it, the host takes itself to be the only writer. */
+  readonly sharing?: Sharing | undefined;
   /** Checkpoints and collects now, where the store has such work. */
   compact?(): Promise<void>;
   /** Waits for appends under way, then gives up the ledger. */

@@ -1,6 +1,6 @@
 import { codedError } from "../contract/errors.js";
 import type { TaskEvent } from "../contract/events.js";
-import type { Claim, LargeValue, LedgerStore, StreamHead, StreamState } from "../contract/ledger.js";
+import type { Claim, Commit, LargeValue, LedgerStore, StreamHead, StreamState } from "../contract/ledger.js";
 import type { TaskSummary } from "../contract/operator.js";
 import type { Clock } from "../contract/plugin.js";
 import { Draft } from "../task/draft.js";
@@ -11,7 +11,9 @@ import { decode, encode } from "./codec.js";
 
 export const taskKind = "task";
 export const streamOf = (id: string): string => `${taskKind}/${id}`;
-export const idIn = ({ stream }: StreamHead): string => stream.slice(taskKind.length + 1);
+/** Reading from here gives a stream's head alone. */
+export const pastTheEnd = 2 ** 31 - 1;
+export const idIn = ({ stream }: { readonly stream: string }): string => stream.slice(taskKind.length + 1);
 
 /** A task that somebody in this process is using. */
 interface Held {
@@ -40,6 +42,7 @@ export class Journal {
   readonly #clock: Clock;
   readonly #held = new Map<string, Held>();
   readonly #listeners: Listener[] = [];
+  readonly #hearers: ((id: string, commit: Commit) => void)[] = [];
 
   constructor(store: LedgerStore, clock: Clock) {
     this.store = store;
@@ -49,6 +52,17 @@ export class Journal {
   /** The listener runs after each commit, and must not throw. */
   onCommit(listener: Listener): void {
     this.#listeners.push(listener);
+  }
+
+  /** The listener runs after each commit by another node, and must not throw. */
+  onElsewhere(listener: (id: string, commit: Commit) => void): void {
+    this.#hearers.push(listener);
+  }
+
+  async watchOthers(): Promise<void> {
+    await this.store.sharing?.watch((commit) => {
+      if (commit.stream.startsWith(`${taskKind}/`)) for (const hearer of this.#hearers) hearer(idIn(commit), commit);
+    });
   }
 
   /** Keeps the task in memory until `letGo`. */
@@ -68,6 +82,11 @@ export class Journal {
   }
 
   async read(id: string): Promise<Task> {
+    return this.store.sharing ? this.change(id, () => {}) : this.lastSeen(id);
+  }
+
+  /** May be behind another node's commits. That does for a worker, whose own commit then meets a conflict. */
+  async lastSeen(id: string): Promise<Task> {
     return this.#held.get(id)?.task ?? this.change(id, () => {});
   }
 
@@ -108,7 +127,8 @@ export class Journal {
 
   async #commit(id: string, held: Held, decide: (draft: Draft) => void, { claim, create }: ChangeOptions) {
     try {
-      let task = held.task ?? (create ? blankTask(id) : await this.#load(id, held));
+      const known = claim || !this.store.sharing ? held.task : undefined;
+      let task = known ?? (create && !held.task ? blankTask(id) : await this.#load(id, held));
       for (;;) {
         const draft = new Draft(task, this.#clock.now());
         decide(draft);
@@ -134,8 +154,9 @@ export class Journal {
   }
 
   async #load(id: string, held: Held): Promise<Task> {
-    const { head, events } = await this.events(id, 0);
-    const task = events.reduce(reduce, blankTask(id));
+    const known = held.task && !held.task.damaged ? held.task : blankTask(id);
+    const { head, events } = await this.events(id, known.revision);
+    const task = events.reduce(reduce, known);
     held.task = head.damage === undefined ? task : damaged(task, head.damage);
     held.summary = head.summary;
     return held.task;

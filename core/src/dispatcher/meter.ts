@@ -4,6 +4,7 @@ import type { DayUsage } from "../contract/operator.js";
 import type { Clock } from "../contract/plugin.js";
 import type { Caps, Reason } from "../contract/task.js";
 import { overCaps } from "../task/spend.js";
+import { pastTheEnd } from "./journal.js";
 
 export const usageKind = "usage";
 const saveEveryMs = 1000;
@@ -57,7 +58,16 @@ export class Meter {
 
   async open(store: LedgerStore): Promise<void> {
     this.#store = store;
-    if (this.#isCapped) this.#saved = await this.days(1);
+    if (!this.#isCapped) return;
+    await store.sharing?.watch(({ stream }) => {
+      if (stream !== `${usageKind}/${this.#day}`) return;
+      // In turn with the saves, so that older totals never replace newer ones.
+      const hear = async () => {
+        this.#saved = JSON.parse((await store.read(stream, pastTheEnd))?.head.summary ?? "null") ?? [];
+      };
+      this.#saving = this.#saving.then(hear, hear).catch(() => {});
+    });
+    this.#saved = await this.days(1);
   }
 
   add(role: string, model: string, usage: Usage | undefined): void {
@@ -94,7 +104,7 @@ export class Meter {
   async #saveDay(store: LedgerStore): Promise<number> {
     const day = this.#unsaved[0]?.day;
     const stream = `${usageKind}/${day}`;
-    const head = (await store.read(stream, 2 ** 31 - 1))?.head;
+    const head = (await store.read(stream, pastTheEnd))?.head;
     const taken = this.#unsaved.filter((row) => row.day === day);
     const added = totalled(taken);
     const totals = totalled([...(JSON.parse(head?.summary ?? "null") ?? []), ...added]);

@@ -12,6 +12,10 @@ export class Slots {
     this.#free = count;
   }
 
+  get free(): number {
+    return this.#free;
+  }
+
   /** A slot is free only while nobody waits, so this never jumps the queue. */
   tryTake(): boolean {
     if (this.#free === 0) return false;

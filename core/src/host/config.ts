@@ -12,20 +12,24 @@ export interface Config {
   readonly settings: Settings;
   readonly source: Source;
   readonly secrets: Secrets;
+  /** The `ledger` section before its references are filled in. */
+  readonly writtenLedger: object | undefined;
 }
 
 export const configFile = (home: string): string => join(home, "docket.yaml");
 
 /**
  * Reads `docket.yaml` and fills in its `${NAME}` references. With `ledgerOnly`, a section that needs an unset
- * variable is left out unless it is the ledger's, so that reading tasks takes no model key.
+ * variable is left out unless it is the ledger's, so that reading tasks takes no model key. `ledger` is YAML
+ * for that one section, and is read in place of the file.
  */
-export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boolean): Config {
+export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boolean, ledger?: string): Config {
   const file = configFile(home);
   if (!existsSync(file)) {
     throw codedError("config_invalid", `There is no config at ${file}. Run "docket init", or name a home with --home.`);
   }
-  const source = parseYaml(readText(file, maxConfigBytes, "config_invalid"), file, "config_invalid");
+  const text = ledger === undefined ? readText(file, maxConfigBytes, "config_invalid") : `ledger: ${ledger}`;
+  const source = parseYaml(text, ledger === undefined ? file : "the other ledger", "config_invalid");
   const secrets = new Secrets(env);
   const unset: { path: Path; name: string }[] = [];
 
@@ -60,5 +64,6 @@ export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boo
     throw codedError("config_invalid", faults.join("\n"));
   }
   for (const { path } of unset) delete filled[path[0] ?? ""];
-  return { settings: validate(configSchema, filled, source), source, secrets };
+  const writtenLedger = (source.value as { ledger?: object } | null | undefined)?.ledger;
+  return { settings: validate(configSchema, filled, source), source, secrets, writtenLedger };
 }

@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { json } from "node:stream/consumers";
 import { codedError, commandCodes, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
+import { connect } from "./client.js";
 import { type Operation, routes } from "./routes.js";
 import { isOurs, socketPath } from "./socket-path.js";
 
@@ -60,5 +61,28 @@ export async function listen(home: string, operator: Operator): Promise<() => Pr
     const cutOff = setTimeout(() => server.closeAllConnections(), 5000);
     await closed;
     clearTimeout(cutOff);
+  };
+}
+
+/** Where hosts share a ledger, no lock says whose the socket is. This one takes it whenever nobody answers there. */
+export async function listenInTurn(home: string, operator: Operator): Promise<() => Promise<void>> {
+  let stop: (() => Promise<void>) | undefined;
+  const look = async () => {
+    if (await connect(home)) return;
+    await stop?.();
+    stop = undefined;
+    stop = await listen(home, operator);
+  };
+  await look();
+  let looking: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    looking ??= look()
+      .catch(() => {})
+      .then(() => (looking = undefined));
+  }, 1000).unref();
+  return async () => {
+    clearInterval(timer);
+    await looking;
+    await stop?.();
   };
 }

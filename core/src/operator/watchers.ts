@@ -14,19 +14,29 @@ export class Watchers {
 
   constructor(journal: Journal) {
     this.#journal = journal;
-    journal.onCommit((task) => {
+    const look = (task: Task) => {
       for (const { isMet, end } of this.#waiting.get(task.id) ?? []) if (isMet(task)) end(task);
+    };
+    journal.onCommit(look);
+    journal.onElsewhere((id) => {
+      // After a failure each waiter reads for itself, and so gets the error.
+      const endAll = () => {
+        for (const { end } of this.#waiting.get(id) ?? []) end();
+      };
+      if (this.#waiting.has(id)) journal.read(id).then(look, endAll);
     });
   }
 
   /** The task, once it meets the condition or the time is up. */
   async until(id: string, isMet: (task: Task) => boolean, waitMs: number): Promise<Task> {
     const { promise, end } = this.#watch(id, isMet, this.#closed ? 0 : waitMs);
+    this.#journal.hold(id);
     try {
       const task = await this.#journal.read(id);
       return isMet(task) ? task : ((await promise) ?? (await this.#journal.read(id)));
     } finally {
       end();
+      this.#journal.letGo(id);
     }
   }
 
