@@ -29,7 +29,7 @@ The record of this run: ${context.command("docket list")}
 
 To run your own task on a real model (OpenAI, Anthropic, OpenRouter, Ollama, llama.cpp, vLLM):
   ${command("docket init")}
-  ${command('docket run "Fix the failing test" --workspace ~/my-project --check "npm test" --allow "npm test"')}`);
+  ${command('docket run "Fix the failing test" --workspace ~/my-project --check "npm test"')}`);
     return exitCode;
   } finally {
     await server.close();
