@@ -37,6 +37,9 @@ describe("docket.yaml", () => {
     [adding("judges: []"), ":8: judges: needs at least one judge"],
     [adding("plugins:\n  judge-check: {}"), ':9: plugins["judge-check"]: no such plugin is installed'],
     [adding("plugins:\n  judge-checks:\n    timout: 1s"), ':10: plugins["judge-checks"].timout: unknown key'],
+    [replacing("type: ", "type:\u00a0"), ":3: This line holds a no-break space"],
+    [(text) => `\`\`\`yaml\n${text}\`\`\``, ":1: This is a Markdown code fence"],
+    [() => "# Nothing yet.\n", " is empty"],
     [adding("roles: {}"), ":8: Map keys must be unique"],
     [adding("dispatcher:\n\tcapacity: 2"), ":9: Tabs are not allowed"],
   ])("case %# is refused with its file, line and cause", async (change, message) => {
@@ -53,6 +56,7 @@ describe("docket.yaml", () => {
       "other letter case",
       (text) => text.replace("baseUrl", "baseURL").replace("roles", "Roles").replace("openai", "OpenAI"),
     ],
+    ["CR alone", (text) => `# A comment\n${text}`.replaceAll("\n", "\r")],
     ["empty sections", adding("plugins:\njudges:\ndispatcher:\n  # capacity: 8\n")],
     ["a variable inside a value", replacing("local/mid", "local/${MODEL}")],
   ])("works with %s", async (_, change) => {
@@ -100,6 +104,7 @@ describe("task files", () => {
     ["t.yaml", "task: Fix bug #12 today", 't.yaml:1: The text after "#" would be dropped'],
     ["t.yaml", "task: Backups: check them", 't.yaml:1: A value that holds ": " needs quotes'],
     ["t.yaml", "task: One.\n---\ntask: Two.", "t.yaml:2: A file holds one document"],
+    ["t.yaml", "task: Fix it.\nchecks: [npm\u00a0test]", "t.yaml:2: checks[0]: holds a no-break space"],
     ["t.yaml", "tier: simple", "t.yaml:1: task: is required"],
     ["t.md", "Just fix it.", "t.md:1: This is not a task"],
     ["t.yaml", Buffer.from("\ufefftask: Fix it.", "utf16le"), "save it as UTF-8"],

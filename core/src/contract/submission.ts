@@ -18,7 +18,9 @@ const list = (item: z.ZodString) =>
     .nullish()
     .transform((items) => items ?? []);
 
-const argument = text(limits.lineLength).refine((value) => !value.includes("\0"), "holds a NUL character");
+const argument = text(limits.lineLength)
+  .refine((value) => !value.includes("\0"), "holds a NUL character")
+  .refine((value) => !/^[\w-]+\u00a0/.test(value), "holds a no-break space; type a plain one in its place");
 
 const outcomeNumbers = z.array(z.int()).max(limits.listItems).optional();
 
@@ -31,7 +33,7 @@ const writtenStep = z
     command: argument.optional(),
     name: text(200).optional(),
     outsideSandbox: z.boolean().optional(),
-    timeout: duration.optional(),
+    timeout: duration.refine((ms) => ms <= 1_800_000, "a command may take at most 30m").optional(),
     check: argument.optional(),
     outcomes: outcomeNumbers,
   })
@@ -68,6 +70,7 @@ export const budget = z.strictObject({
 export const taskInput = z.strictObject({
   task: text(limits.taskLength),
   workspace: argument.optional(),
+  worktree: z.boolean("must be true or false").optional(),
   strategy: id.optional(),
   tier: word(tiers).optional(),
   checks: list(argument),

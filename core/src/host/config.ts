@@ -30,6 +30,8 @@ export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boo
   }
   const text = ledger === undefined ? readText(file, maxConfigBytes, "config_invalid") : `ledger: ${ledger}`;
   const source = parseYaml(text, ledger === undefined ? file : "the other ledger", "config_invalid");
+  if (source.value === null)
+    throw codedError("config_invalid", `${file} is empty. Restore it, or remove it and run "docket init".`);
   const secrets = new Secrets(env);
   const unset: { path: Path; name: string }[] = [];
 
@@ -57,7 +59,7 @@ export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boo
     return filled;
   };
 
-  const filled = fill(source.value ?? {}, []) as Record<PropertyKey, unknown>;
+  const filled = fill(source.value, []) as Record<PropertyKey, unknown>;
   const needed = unset.filter(({ path }) => !ledgerOnly || String(path[0]).toLowerCase() === "ledger");
   if (needed.length > 0) {
     const faults = needed.map(({ path, name }) => faultAt(source, path, `${name} is not set. Export it first.`));

@@ -16,7 +16,7 @@ export interface Source {
 export function readText(file: string, maxBytes: number, code: SourceCode): string {
   try {
     if (statSync(file).size > maxBytes) throw new Error(`it is past the limit of ${maxBytes} bytes`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
   } catch (thrown) {
     const failure = failureOf(thrown);
     const known: Record<string, string> = {
@@ -25,6 +25,12 @@ export function readText(file: string, maxBytes: number, code: SourceCode): stri
     };
     throw codedError(code, `Cannot read ${file}: ${known[failure.code] ?? failure.message}.`);
   }
+}
+
+/** What comes along when text is copied from a page or a chat, for a line that does not parse. */
+export function pastedFault(line: string): string | undefined {
+  if (line.startsWith("```")) return "This is a Markdown code fence; remove it and its partner";
+  return line.includes("\u00a0") ? "This line holds a no-break space; type a plain one in its place" : undefined;
 }
 
 /** Reads YAML, and so JSON too. */
@@ -38,7 +44,8 @@ export function parseYaml(text: string, file: string, code: SourceCode): Source 
       MULTIPLE_DOCS: "A file holds one document; remove the second `---`",
       BLOCK_AS_IMPLICIT_KEY: 'A value that holds ": " needs quotes around it',
     };
-    throw codedError(code, `${at(fault.pos[0])}: ${hints[fault.code] ?? fault.message}.`);
+    const line = text.split("\n", lineCounter.linePos(fault.pos[0]).line).at(-1) ?? "";
+    throw codedError(code, `${at(fault.pos[0])}: ${pastedFault(line) ?? hints[fault.code] ?? fault.message}.`);
   }
   visit(document, {
     Scalar(_, { type, value, range }) {

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
 import { limits, plannedStep, type TaskInput, taskInput } from "../contract/submission.js";
 import type { PlannedStep } from "../contract/task.js";
-import { parseYaml, readText, type Source } from "./source.js";
+import { parseYaml, pastedFault, readText, type Source } from "./source.js";
 import { tidy, validate } from "./validate.js";
 
 const maxBytes = { one: 4 * 1024 * 1024, many: 128 * 1024 * 1024 };
@@ -30,7 +30,8 @@ function jsonLines(lines: readonly string[], file: string): Source[] {
     try {
       return { code: "input_invalid", value: JSON.parse(line), locate: () => place };
     } catch (thrown) {
-      throw codedError("input_invalid", `${place}: This line is not JSON: ${failureOf(thrown).message}`);
+      const why = pastedFault(line) ?? `This line is not JSON: ${failureOf(thrown).message}`;
+      throw codedError("input_invalid", `${place}: ${why}. Each line holds one whole object, and nothing else.`);
     }
   });
 }
