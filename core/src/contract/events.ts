@@ -121,6 +121,8 @@ export type Decision =
   | { readonly type: "interrupted"; readonly step?: number | undefined }
   /** `wakeAt` is when the host looks again by itself. */
   | { readonly type: "blocked" | "waiting"; readonly reason: Reason; readonly wakeAt?: number | undefined }
+  /** The strategy failed or gave up while the task could not yet block. It is not asked again before a retry. */
+  | { readonly type: "halted"; readonly reason: Reason }
   | { readonly type: "woken" }
   /** The task is back in the queue: it waits for its turn, or for a host. */
   | { readonly type: "paused" }

@@ -38,6 +38,10 @@ export function advance(round: Round, newsForStrategy: boolean, wantsSlot: () =>
   }
 
   const { task } = draft;
+  // Asked again later, the strategy would see another view, and its fault might leave no trace.
+  const isOwnStop = stop?.code === "strategy_failed" || stop?.code === "strategy_blocked";
+  const mustWait = task.open || activeSteps(task) > 0 || pendingApprovals(task).length > 0;
+  if (stop && isOwnStop && mustWait && !task.halt) draft.add({ type: "halted", reason: stop });
   if (isLive(task) && !task.open && activeSteps(task) === 0 && (stop || !wantsSlot())) block(round, stop);
 }
 

@@ -110,9 +110,12 @@ function start(round: Round, step: Step, tier: Tier): Reason | undefined {
   return undefined;
 }
 
-function inWords({ number, plan: { call, tier, task, check } }: Step): string {
+function inWords({ number, plan: { call, tier, task, evidence, after, writes, check } }: Step): string {
   const what = call ? `[${call.tool}] ${JSON.stringify(call.input)}` : `[${tier}] ${task}`;
-  return `${number}. ${what}${check ? ` (check: ${check})` : ""}`;
+  const terms = Object.entries({ evidence: call ? undefined : evidence, after, writes, check });
+  const lines = terms.flatMap(([name, term]) => (term ? `   ${name}: ${JSON.stringify(term)}` : []));
+  // Set in, so that no line of a planner's text can pass for a step or a term.
+  return [`${number}. ${what.replaceAll("\n", "\n     | ")}`, ...lines].join("\n");
 }
 
 /** Consent is bound to the whole plan, so an edit or a revision needs it again. */

@@ -2,10 +2,11 @@ import { isActive, isLive, type Task } from "../task/state.js";
 import { type Lane, questionLane } from "./call.js";
 import type { Slots } from "./slots.js";
 
+const hasCall = (task: Task, lane: Lane) => (lane === questionLane ? task : task.steps[lane - 1])?.open !== undefined;
+
 function needsSlot(task: Task, lane: Lane): boolean {
   const step = task.steps[lane - 1];
-  if (lane === questionLane || !step) return task.open !== undefined;
-  return step.open !== undefined || (isLive(task) && isActive(step));
+  return hasCall(task, lane) || (step !== undefined && isLive(task) && isActive(step));
 }
 
 /**
@@ -29,7 +30,7 @@ export class TaskSlots {
 
   take(lane: Lane, task: Task): boolean {
     if (this.#lanes.has(lane) && needsSlot(task, lane)) return true;
-    this.#releaseEnded(task);
+    this.#keepOnly(needsSlot, task);
     if (this.#spare > 0) this.#spare--;
     else if (!this.#pool.tryTake()) {
       this.wanted = true;
@@ -41,7 +42,8 @@ export class TaskSlots {
 
   /** After a commit: gives back what is not in use, and queues for what is wanted. */
   settle(task: Task, interactive: boolean): void {
-    this.#releaseEnded(task);
+    // A step with no call now waits for another step, which may need this very slot.
+    this.#keepOnly(hasCall, task);
     if (!this.wanted) this.#giveUpSpare();
     else if (this.#spare === 0 && !this.#requested) {
       this.#requested = true;
@@ -67,9 +69,9 @@ export class TaskSlots {
     for (; this.#spare > 0; this.#spare--) this.#pool.release();
   }
 
-  #releaseEnded(task: Task): void {
+  #keepOnly(keeps: typeof hasCall, task: Task): void {
     for (const lane of this.#lanes) {
-      if (needsSlot(task, lane)) continue;
+      if (keeps(task, lane)) continue;
       this.#lanes.delete(lane);
       this.#pool.release();
     }

@@ -41,10 +41,10 @@ function declaredPath(written: string): string | undefined {
 export const writesOf = ({ writes }: PlannedStep): string[] | undefined =>
   writes?.flatMap((path) => declaredPath(path) ?? []);
 
-/** Letter case is ignored, since some file systems do. */
+/** Letter case and Unicode form are ignored, since some file systems do. */
 function overlap(a: Step, b: Step): boolean {
   const folders = ({ plan }: Step) =>
-    (writesOf(plan) ?? ["."]).map((path) => (path === "." ? "" : `${path.toLowerCase()}/`));
+    (writesOf(plan) ?? ["."]).map((path) => (path === "." ? "" : `${path.normalize().toLowerCase()}/`));
   const theirs = folders(b);
   return folders(a).some((one) => theirs.some((other) => one.startsWith(other) || other.startsWith(one)));
 }
@@ -58,8 +58,12 @@ export function isHeldUp(task: Task, step: Step): boolean {
 
 /** A revision that only numbers the same work anew. */
 export function isUnchanged(task: Task, steps: readonly PlannedStep[]): boolean {
-  const gistOf = (plan: PlannedStep) =>
-    JSON.stringify([plan.task.trim(), plan.tier, plan.evidence.trim(), writesOf(plan), plan.call]);
+  const unfinished = [...task.steps.map((step) => (isOutstanding(step) ? step.plan : undefined)), ...steps];
+  const gistOf = (plan: PlannedStep) => {
+    const needs = new Set(plan.after?.flatMap((number) => unfinished[number - 1]?.task.trim() ?? []));
+    const work = [plan.task.trim(), plan.tier, plan.evidence.trim(), plan.call, plan.check];
+    return JSON.stringify([work, writesOf(plan)?.sort(), [...needs].sort()]);
+  };
   const gist = (plans: readonly PlannedStep[]) => plans.map(gistOf).sort().join();
   return gist(steps) === gist(task.steps.filter(isOutstanding).map(({ plan }) => plan));
 }

@@ -52,7 +52,7 @@ function changes(task: Task, event: TaskEvent): Changes {
       const spentBefore = renews ? task.spent : task.spentBefore;
       const consent = task.consent?.state === "denied" ? undefined : task.consent;
       const steps = task.steps.map(retried);
-      return { standing: movedOn(task), answers: [], halt: undefined, steps, spentBefore, consent };
+      return { ...askedAnew(task), standing: movedOn(task), halt: undefined, steps, spentBefore, consent };
     }
     case "reopened": {
       const { id, revision, entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, spent } = task;
@@ -83,7 +83,7 @@ function changes(task: Task, event: TaskEvent): Changes {
       return { standing: movedOn(task), ...answered(task, event) };
     case "rechecked": {
       const standing = task.standing.status === "running" ? running : queued;
-      return { standing, closed: false, steps: task.steps.map((step) => rechecked(task, step)) };
+      return { ...askedAnew(task), standing, closed: false, steps: task.steps.map((step) => rechecked(task, step)) };
     }
     case "woken":
       return { standing: queued, steps: task.steps.map(woken) };
@@ -101,6 +101,8 @@ function changes(task: Task, event: TaskEvent): Changes {
       return { open: undefined, answers: [...task.answers, { text: event.text, finish: event.finish }] };
     case "ask_failed":
       return { open: undefined, halt: event.reason };
+    case "halted":
+      return { halt: event.reason };
     case "planned":
       return planned([], event.steps);
     case "plan_edited":
@@ -128,7 +130,7 @@ function changes(task: Task, event: TaskEvent): Changes {
     case "resolved": {
       const steps = stepsAfter(task, event);
       const finalStep = steps.some(isOutstanding) ? undefined : event.step;
-      return { standing: movedOn(task), steps, finalStep };
+      return { ...(event.type === "accepted" && askedAnew(task)), standing: movedOn(task), steps, finalStep };
     }
     case "step_started":
     case "model_replied":
@@ -183,14 +185,18 @@ function answered(task: Task, event: Extract<TaskEvent, { approval: string }>): 
   return { steps };
 }
 
+const stale = (open: OpenCall | undefined) => open && { ...open, stale: true };
+
+/** The strategy's questions were about the task as it stood before the operator's order. */
+const askedAnew = (task: Task): Changes => ({ open: stale(task.open), answers: [] });
+
 /** A verdict or a plan on the way was asked for before the request changed, so it no longer counts. */
 function requestChanged(task: Task): Changes {
-  const stale = (open: OpenCall | undefined) => open && { ...open, stale: true };
   const steps = task.steps.map((step): Step => {
     if (step.phase.name !== "judging") return step;
     return { ...step, phase: { name: "judging", says: step.phase.says }, open: stale(step.open) };
   });
-  return { open: stale(task.open), answers: [], steps };
+  return { ...askedAnew(task), steps };
 }
 
 function rechecked(task: Task, step: Step): Step {

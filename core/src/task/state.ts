@@ -115,7 +115,7 @@ export interface Task {
   /** The strategy's question. */
   readonly open: OpenCall | undefined;
   readonly answers: readonly Answer[];
-  /** Why the strategy is not to be asked again: its question failed, or consent to its plan lapsed. */
+  /** Why the strategy is not to be asked again: it or its question failed, or consent to its plan lapsed. */
   readonly halt: Reason | undefined;
   readonly steps: readonly Step[];
   /** The step whose verdict covered the whole task. */

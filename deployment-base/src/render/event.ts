@@ -87,6 +87,8 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       return `Blocked (${event.reason.code})`;
     case "waiting":
       return "Waiting for the operator";
+    case "halted":
+      return `No further step starts. ${oneLine(event.reason.message, width * 3)}`;
     case "woken":
       return "Going on by itself.";
     case "cancelled":

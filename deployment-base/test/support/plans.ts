@@ -1,0 +1,26 @@
+import { plan, step, verdict } from "./script.js";
+
+export const strategies = ["direct", "sequential", "parallel", "runbook"];
+
+/** A step of a graph, which by default writes the file of its own name. */
+export const node = (task, after = [], more = {}) => ({ ...step("simple", task), after, writes: [task], ...more });
+
+/** Plans two steps, in whichever format it is asked for. */
+export const twoSteps = (request) =>
+  request.messages[0].content.includes('"after"') ? plan(node("a"), node("b", [1])) : plan("simple", "simple");
+
+/** A task for any strategy, where the planner is `twoSteps`. */
+export const taskFor = (strategy, more = {}) => ({
+  strategy,
+  ...(strategy === "runbook" && { steps: [{ task: "a" }, { task: "b" }] }),
+  ...more,
+});
+
+/** A reviewer with these verdicts by a step's text, and `completed` for the rest. */
+export const reviewing = (verdicts) => (request) => {
+  const given = verdicts[JSON.parse(request.messages.at(-1).content).brief.step.task];
+  return typeof given === "string" ? verdict(given, "The table is missing.") : (given ?? verdict());
+};
+
+export const statuses = ({ steps }) => steps.map(({ status }) => status);
+export const ofType = (events, type) => events.filter((event) => event.type === type);
