@@ -1,0 +1,57 @@
+import type { ServiceContext, StreamHead, StreamQuery } from "@docket-agent/core";
+
+/** A service keeps a stream's whole state in its summary, so reading it costs the same after any number of events. */
+
+export type Records = ServiceContext["records"];
+
+const pastEveryEvent = 1_000_000_000;
+
+export async function headOf(records: Records, stream: string): Promise<StreamHead | undefined> {
+  return (await records.read(stream, pastEveryEvent))?.head;
+}
+
+/** The most recently created first. */
+export async function* allHeads(
+  records: Records,
+  query: Pick<StreamQuery, "kind" | "unfinished">,
+  limit = 500,
+): AsyncGenerator<StreamHead> {
+  let cursor: string | undefined;
+  do {
+    const page = await records.list({ ...query, limit, cursor });
+    yield* page.heads;
+    cursor = page.next;
+  } while (cursor);
+}
+
+export interface Update<State> {
+  readonly state: State;
+  /** For the audit trail. The operator's orders go in the `book`. */
+  readonly event: object;
+  readonly half?: "book" | "execution";
+  readonly finished: boolean;
+}
+
+/**
+ * Commits what `decide` makes of the state, and resolves to the state as it then stands. If another writer comes
+ * first, `decide` runs again. A state that was never saved, or that a repair lost, is undefined.
+ */
+export async function updateState<State>(
+  records: Records,
+  stream: string,
+  decide: (state: State | undefined) => Update<State> | undefined | Promise<Update<State> | undefined>,
+): Promise<State | undefined> {
+  for (;;) {
+    const head = await headOf(records, stream);
+    const before: State | undefined = (head && JSON.parse(head.summary)) ?? undefined;
+    const update = await decide(before);
+    if (!update) return before;
+    const result = await records.append({
+      stream,
+      expected: head?.revision ?? 0,
+      events: [{ half: update.half ?? "execution", json: JSON.stringify(update.event) }],
+      state: { summary: JSON.stringify(update.state), wakeAt: null, finished: update.finished },
+    });
+    if (result === "committed") return update.state;
+  }
+}

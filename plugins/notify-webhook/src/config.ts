@@ -1,0 +1,66 @@
+import type { ConfigFields } from "@docket-agent/core";
+import * as z from "zod";
+
+const word = <const Words extends readonly string[]>(words: Words) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+
+const statuses = ["waiting", "blocked", "completed"] as const;
+export type Status = (typeof statuses)[number];
+
+const formats = ["json", "slack", "ntfy"] as const;
+const formatAt = new Map<string, (typeof formats)[number]>([
+  ["hooks.slack.com", "slack"],
+  ["ntfy.sh", "ntfy"],
+]);
+
+const makeOne = 'Make one with: echo "whsec_$(openssl rand -base64 32)"';
+
+/** As Standard Webhooks writes it. The key is the decoded bytes. */
+const secret = z
+  .string()
+  .trim()
+  .overwrite((text) => text.replace(/^whsec_/, ""))
+  .regex(/^[A-Za-z0-9+/]{32,}={0,2}$/, `must be at least 24 bytes in base64. ${makeOne}`);
+
+const endpoint = (fields: ConfigFields) =>
+  z
+    .strictObject({
+      url: fields.url,
+      format: word(formats).optional(),
+      secret: secret.optional(),
+      token: fields.apiKey.optional(),
+      on: z
+        .array(word(statuses), "must be a list, such as [waiting, blocked]")
+        .min(1)
+        .default([...statuses]),
+    })
+    .transform((given, context) => {
+      const { hostname, pathname } = new URL(given.url);
+      const format = given.format ?? formatAt.get(hostname) ?? "json";
+      const fault = (key: string, message: string) => context.addIssue({ code: "custom", path: [key], message });
+      if (format === "json" && !given.secret) {
+        fault("secret", `is needed to sign notices, unless the format is slack or ntfy. ${makeOne}`);
+      }
+      if (format === "ntfy" && !/\/[\w-]{1,64}\/?$/.test(pathname)) {
+        fault("url", "must end in a topic, as in https://ntfy.sh/TOPIC");
+      }
+      return { ...given, format };
+    });
+
+const name = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+
+export const config = (fields: ConfigFields) =>
+  z.strictObject({
+    endpoints: z
+      .record(z.string().regex(name), endpoint(fields), {
+        error: ({ code }) => (code === "invalid_key" ? "a name is lower-case letters, digits and dashes" : undefined),
+      })
+      .default({}),
+    dashboardUrl: fields.url.default("http://127.0.0.1:8700"),
+    timeout: fields.duration.prefault("10s"),
+    retryDelay: fields.duration.prefault("5s"),
+    retryFor: fields.duration.prefault("72h"),
+  });
+
+export type Config = z.infer<ReturnType<typeof config>>;
+export type Endpoint = Config["endpoints"][string];

@@ -1,0 +1,59 @@
+import type { Endpoint } from "./config.js";
+import type { Notice } from "./notice.js";
+
+interface Message {
+  readonly url: string;
+  readonly body: object;
+}
+
+const headlines = { waiting: "waits for your approval", blocked: "is blocked", completed: "is completed" };
+const headlineOf = ({ task, status }: Notice) => `Task ${task} ${headlines[status]}`;
+
+/** No line of a task's or a model's text can pass for one of Docket's own. */
+const oneLine = (text: string) => text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+
+function textOf({ title, reason, movedOnTo }: Notice): string {
+  const lines = [
+    `Task: ${oneLine(title)}`,
+    reason && `Reason: ${oneLine(reason.message)}`,
+    reason?.next && `Next: ${reason.next}`,
+    movedOnTo && `It has moved on since, and is now ${movedOnTo}.`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+function json(notice: Notice, link: string, url: string): Message {
+  const { id, status, at, task, title, origin = null, reason, movedOnTo = null } = notice;
+  const data = { id: task, status, title, origin, reason, movedOnTo, link };
+  return { url, body: { id, type: `task.${status}`, timestamp: new Date(at).toISOString(), data } };
+}
+
+/** With these three escaped, Slack reads no mention or link in a text. */
+const forSlack = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+function slack(notice: Notice, link: string, url: string): Message {
+  const headline = headlineOf(notice);
+  const linked = `<${forSlack(link).replaceAll("|", "%7C")}|${headline}>`;
+  const blocks = [
+    { type: "section", text: { type: "mrkdwn", text: `*${linked}*`, verbatim: true } },
+    { type: "section", text: { type: "plain_text", text: forSlack(textOf(notice)), emoji: false } },
+  ];
+  const text = `${headline}: ${forSlack(oneLine(notice.title))}`;
+  return { url, body: { text, mrkdwn: false, blocks, unfurl_links: false, unfurl_media: false } };
+}
+
+/** ntfy takes JSON at its root, which keeps task text out of headers. It shows a message as plain text. */
+function ntfy(notice: Notice, link: string, topicUrl: string): Message {
+  const url = new URL(topicUrl);
+  const path = url.pathname.split("/").filter(Boolean);
+  const topic = path.pop();
+  url.pathname = [...path, ""].join("/");
+  const priority = notice.status === "completed" || notice.movedOnTo ? 3 : 4;
+  return { url: url.href, body: { topic, title: headlineOf(notice), message: textOf(notice), priority, click: link } };
+}
+
+export function messageFor(notice: Notice, { format, url }: Endpoint, dashboardUrl: string): Message {
+  const { origin, pathname } = new URL(dashboardUrl);
+  const link = `${origin}${pathname.replace(/\/+$/, "")}/#/tasks/${notice.task}`;
+  return { json, slack, ntfy }[format](notice, link, url);
+}

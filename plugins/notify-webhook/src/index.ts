@@ -1,0 +1,24 @@
+import type { Plugin, Service } from "@docket-agent/core";
+import { type Config, config } from "./config.js";
+
+const plugin: Plugin<Config> = {
+  name: "notify-webhook",
+  config,
+  setup(host, settings) {
+    const endpoints = Object.entries(settings.endpoints);
+    for (const [name, { url }] of endpoints) {
+      // A bare origin opens nothing, and may well be named in a task.
+      if (new URL(url).href !== `${new URL(url).origin}/`)
+        host.keepSecret(`plugins.notify-webhook.endpoints.${name}.url`, url);
+    }
+    const service: Service = {
+      id: "notify-webhook",
+      eager: true,
+      open: async (context) =>
+        endpoints.length > 0 ? (await import("./service.js")).open(host, context, settings) : {},
+    };
+    host.hooks.services.tap(plugin.name, (register) => register(service));
+  },
+};
+
+export default plugin;

@@ -1,0 +1,47 @@
+import type { Reason, TaskEvent, TaskStatus, TaskSummary } from "@docket-agent/core";
+import type { Status } from "./config.js";
+
+/** One time that a task waited, blocked or completed. It holds nothing that could give an order. */
+export interface Notice {
+  /** Made of the task's id and the event's place in its record, so every host finds the same one. */
+  readonly id: string;
+  readonly status: Status;
+  readonly at: number;
+  readonly task: string;
+  readonly title: string;
+  readonly origin?: string | undefined;
+  readonly reason: (Reason & { readonly next?: string | undefined }) | null;
+  /** Set when the task had left that status by the time the notice was made. */
+  readonly movedOnTo?: TaskStatus | undefined;
+}
+
+/** Escaped, a notice then fits Slack's 3,000 characters a block and ntfy's 4,096 bytes. */
+const maxMessageLength = 450;
+
+export const isNews = (event: TaskEvent): event is TaskEvent & { type: Status } =>
+  event.type === "waiting" || event.type === "blocked" || event.type === "completed";
+
+function cut(text: string): string {
+  if (text.length <= maxMessageLength) return text;
+  return `${text.slice(0, maxMessageLength).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** `events` follow the task's first `from`, and `task` is how they leave it. */
+export function noticesIn(events: readonly TaskEvent[], from: number, task: TaskSummary): Notice[] {
+  const latest = events.findLast(isNews);
+  return events.flatMap((event, index) => {
+    if (!isNews(event)) return [];
+    const stands = event === latest && event.type === task.status;
+    const next = stands ? task.reason?.next : undefined;
+    return {
+      id: `msg_${task.id}_${from + index + 1}`,
+      status: event.type,
+      at: event.at,
+      task: task.id,
+      title: task.title,
+      origin: task.origin,
+      reason: "reason" in event ? { code: event.reason.code, message: cut(event.reason.message), next } : null,
+      movedOnTo: stands ? undefined : task.status,
+    };
+  });
+}

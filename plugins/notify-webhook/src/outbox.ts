@@ -1,0 +1,83 @@
+import type { Host, ServiceContext, TaskStatus } from "@docket-agent/core";
+import { allHeads, type Update, updateState } from "@docket-agent/service-kit";
+import type { Status } from "./config.js";
+import { isNews, type Notice, noticesIn } from "./notice.js";
+
+export interface Delivery {
+  readonly notice: Notice;
+  /** When the notice was made. Retries are bounded from then. */
+  readonly madeAt: number;
+  readonly attempts: number;
+  readonly triedAt: number;
+  /** No host tries it before this time, so it is both the retry delay and the lease of an attempt. */
+  readonly nextAt: number;
+}
+
+/** What one endpoint has been told of one task. Its stream is unfinished while there is, or may be, more to tell. */
+export interface Entry {
+  /** How many of the task's events have been looked at. */
+  readonly seen: number;
+  readonly over: boolean;
+  /** Oldest first. Only the first is ever tried, so a task's notices arrive in order. */
+  readonly due: readonly Delivery[];
+}
+
+/** An endpoint that comes back into the config is not told of all that it has missed. */
+const staleMs = 7 * 24 * 3_600_000;
+
+const isOver = (status: TaskStatus) => status === "completed" || status === "cancelled";
+
+export const saved = (entry: Entry, event: object): Update<Entry> => ({
+  state: entry,
+  event,
+  finished: entry.over && entry.due.length === 0,
+});
+
+/** One endpoint's entries in the ledger. */
+export class Outbox {
+  readonly #kind: string;
+
+  /** Events before `since` are from before the endpoint was first configured. */
+  constructor(
+    private readonly host: Host,
+    private readonly context: ServiceContext,
+    private readonly wanted: { readonly name: string; readonly on: readonly Status[]; readonly since: number },
+  ) {
+    this.#kind = `notice-${wanted.name}`;
+  }
+
+  change(task: string, decide: Parameters<typeof updateState<Entry>>[2]): Promise<Entry | undefined> {
+    return updateState(this.context.records, `${this.#kind}/${task}`, decide);
+  }
+
+  /** By task. Undefined stands for an entry that a repair lost. */
+  async unfinished(): Promise<Map<string, Entry | undefined>> {
+    const entries = new Map<string, Entry | undefined>();
+    for await (const { stream, summary } of allHeads(this.context.records, { kind: this.#kind, unfinished: true })) {
+      entries.set(stream.slice(this.#kind.length + 1), JSON.parse(summary) ?? undefined);
+    }
+    return entries;
+  }
+
+  /** Makes a notice of each piece of news among the task's events that have not been looked at. */
+  catchUp(id: string): Promise<Entry | undefined> {
+    const { operator } = this.context;
+    const { on, since } = this.wanted;
+    return this.change(id, async (entry) => {
+      const { seen: from = 0, due = [] } = entry ?? {};
+      const { events, revision, status } = await operator.events({ id, from }).catch((thrown) => {
+        if (thrown.code !== "task_not_found") throw thrown;
+        return { events: [], revision: from, status: "cancelled" as const };
+      });
+      const now = this.host.clock.now();
+      const all = events.some(isNews) ? noticesIn(events, from, await operator.show({ id })) : [];
+      const notices = all.filter(({ status, at }) => on.includes(status) && at >= Math.max(since, now - staleMs));
+      const over = isOver(status);
+      const nothingNew = entry ? revision === from && over === entry.over : over && notices.length === 0;
+      if (nothingNew) return undefined;
+      const added = notices.map((notice) => ({ notice, madeAt: now, attempts: 0, triedAt: 0, nextAt: 0 }));
+      const event = { type: "looked", at: now, notices: notices.map((notice) => notice.id) };
+      return saved({ seen: revision, over, due: [...due, ...added] }, event);
+    });
+  }
+}

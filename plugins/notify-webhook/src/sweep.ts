@@ -1,0 +1,76 @@
+import type { ServiceContext, TaskSummary } from "@docket-agent/core";
+import { allHeads, type Records, updateState } from "@docket-agent/service-kit";
+import type { Entry, Outbox } from "./outbox.js";
+
+/**
+ * A sweep finds the news that no listener saved, as after a crash. Every task up to `mark` in the order of creation
+ * has been looked at, and has an unfinished entry if it may have more to tell. So a sweep reads only newer tasks
+ * and unfinished ones, however long the history.
+ */
+interface Watermark {
+  readonly since: number;
+  readonly mark: string | null;
+  /** It becomes `mark` one sweep later, since a store with many writers may show an older task after a newer. */
+  readonly nextMark: string | null;
+}
+
+const streamOf = (endpoint: string) => `notify/${endpoint}`;
+
+async function newestTask(records: Records): Promise<string | null> {
+  return (await records.list({ kind: "task", limit: 1 })).heads[0]?.stream ?? null;
+}
+
+/** Sets the watermark of an endpoint that has none, so that it hears nothing of the past. Resolves to that time. */
+export async function beginWatching(records: Records, endpoint: string, now: number): Promise<number> {
+  const watermark = await updateState<Watermark>(records, streamOf(endpoint), async (watermark) => {
+    if (watermark) return undefined;
+    const mark = await newestTask(records);
+    return { state: { since: now, mark, nextMark: mark }, event: { type: "began", at: now }, finished: true };
+  });
+  return watermark?.since ?? now;
+}
+
+export interface Sweep {
+  readonly endpoint: string;
+  readonly outbox: Outbox;
+  /** Catches up with these tasks. */
+  lookAt(tasks: Iterable<string>): Promise<void>;
+  /** Gets each entry that was unfinished as the sweep began. */
+  found(task: string, entry: Entry | undefined): void;
+}
+
+export async function sweep({ records }: ServiceContext, { endpoint, outbox, lookAt, found }: Sweep): Promise<void> {
+  const idIn = (stream: string) => stream.slice("task/".length);
+  const entries = await outbox.unfinished();
+  for (const [task, entry] of entries) found(task, entry);
+
+  const behind = new Set([...entries].filter(([, entry]) => !entry?.over).map(([task]) => task));
+  const upToDate = new Set<string>();
+  for await (const { stream, revision, summary } of allHeads(records, { kind: "task", unfinished: true })) {
+    const task = idIn(stream);
+    const entry = entries.get(task);
+    const isWorking = () => ["queued", "running"].includes((JSON.parse(summary) as TaskSummary | null)?.status ?? "");
+    if (entry && !entry.over && (entry.seen === revision || isWorking())) upToDate.add(task);
+    else behind.add(task);
+  }
+  await lookAt([...behind].filter((task) => !upToDate.has(task)).reverse());
+
+  await updateState<Watermark>(records, streamOf(endpoint), async (watermark) => {
+    if (!watermark) return undefined;
+    const newer: string[] = [];
+    for await (const { stream } of allHeads(records, { kind: "task" }, 20)) {
+      if (stream === watermark.mark) break;
+      newer.push(stream);
+    }
+    const [nextMark] = newer;
+    if (nextMark === undefined) return undefined;
+    await lookAt(
+      newer
+        .reverse()
+        .map(idIn)
+        .filter((task) => !upToDate.has(task)),
+    );
+    const state = { since: watermark.since, mark: watermark.nextMark, nextMark };
+    return { state, event: { type: "swept", upTo: idIn(nextMark) }, finished: true };
+  });
+}

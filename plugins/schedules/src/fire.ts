@@ -1,0 +1,88 @@
+import type { CodedError, Host, Operator, TaskStatus } from "@docket-agent/core";
+import type { Change, Firing, Schedule, Schedules } from "./schedule.js";
+import { nextAfter } from "./timing.js";
+
+export interface Parts {
+  readonly host: Host;
+  readonly operator: Operator;
+  readonly schedules: Schedules;
+}
+
+const keptFirings = 10;
+/** A clock that goes back further than this was wrong before, and waiting for it would silence the schedule. */
+const correctionMs = 3 * 3_600_000;
+/** These would come back on a second try. Any other failure leaves the firing pending. */
+const refusals = ["input_invalid", "key_conflict", "config_invalid", "plugin_invalid", "plugin_incompatible"];
+
+const isOver = (status: TaskStatus) => status === "completed" || status === "cancelled";
+
+function fired(schedule: Schedule, firing: Firing): Change {
+  const firings = [firing, ...schedule.firings].slice(0, keptFirings);
+  const lastTask = firing.outcome === "submitted" ? firing.task : schedule.lastTask;
+  return { schedule: { ...schedule, pending: undefined, lastTask, firings }, event: { type: "fired", ...firing } };
+}
+
+/** Decides on one firing: it is skipped while the last task is unfinished, and otherwise becomes pending. */
+export async function begin({ operator }: Parts, schedule: Schedule, at: number, byHand = false): Promise<Change> {
+  const { name, lastTask } = schedule;
+  const last = lastTask === undefined ? undefined : await operator.show({ id: lastTask }).catch(unlessLost);
+  if (last && !isOver(last.status)) return fired(schedule, { at, outcome: "skipped", task: last.id });
+  const key = `schedule/${name}/${byHand ? "by-hand/" : ""}${new Date(at).toISOString()}`;
+  return { schedule: { ...schedule, pending: { at, key } }, event: { type: "due", at, key } };
+}
+
+export function unlessLost(thrown: CodedError): undefined {
+  if (thrown.code !== "task_not_found") throw thrown;
+  return undefined;
+}
+
+async function submit({ operator, schedules }: Parts, schedule: Schedule, at: number, key: string): Promise<Firing> {
+  const input = await schedules.taskOf(schedule);
+  if (!input) return { at, outcome: "failed", message: "A ledger repair set the schedule's task aside." };
+  try {
+    const [task] = await operator.submit({ tasks: [{ ...input, key }], origin: `schedule/${schedule.name}` });
+    // Core answers with a task of another key when the same request is blocked there.
+    return { at, outcome: task?.key === key ? "submitted" : "skipped", task: task?.id ?? "" };
+  } catch (thrown) {
+    const { code, message } = thrown as CodedError;
+    if (!refusals.includes(code)) throw thrown;
+    return { at, outcome: "failed", message };
+  }
+}
+
+/** Submits the pending firing, if there is one. Its key makes this safe after a crash, and on two hosts at once. */
+export function finish(parts: Parts, name: string): Promise<Schedule | undefined> {
+  return parts.schedules.change(name, "execution", async (schedule) => {
+    if (!schedule?.pending) return undefined;
+    const firing = await submit(parts, schedule, schedule.pending.at, schedule.pending.key);
+    const level = firing.outcome === "failed" ? "error" : "info";
+    parts.host.log[level]({ schedule: name, ...firing }, `firing ${firing.outcome}`);
+    return fired(schedule, firing);
+  });
+}
+
+const isDue = ({ nextAt }: Schedule, now: number) => nextAt !== null && nextAt <= now;
+const isAhead = ({ plannedAt }: Schedule, now: number) => plannedAt - now > correctionMs;
+
+export const needsTurn = (schedule: Schedule, now: number) =>
+  schedule.pending !== undefined || isDue(schedule, now) || isAhead(schedule, now);
+
+/** Counts from now, so that any number of missed times make one firing. */
+export const planned = (schedule: Schedule, now: number): Schedule => ({
+  ...schedule,
+  plannedAt: now,
+  nextAt: schedule.status === "active" ? nextAfter(schedule, now) : null,
+});
+
+/** Brings one schedule up to the present. The revision check lets only one host decide each firing. */
+export async function takeTurn(parts: Parts, name: string): Promise<Schedule | undefined> {
+  await finish(parts, name);
+  await parts.schedules.change(name, "execution", (schedule) => {
+    const now = parts.host.clock.now();
+    if (!schedule || schedule.pending) return undefined;
+    if (isDue(schedule, now)) return begin(parts, planned(schedule, now), schedule.nextAt ?? now);
+    if (!isAhead(schedule, now)) return undefined;
+    return { schedule: planned(schedule, now), event: { type: "clock_corrected", at: now } };
+  });
+  return finish(parts, name);
+}

@@ -1,0 +1,39 @@
+import type { Operator, TaskStatus } from "@docket-agent/core";
+import { unlessLost } from "./fire.js";
+import type { Firing, Schedule, Timing } from "./schedule.js";
+
+export interface FiringView {
+  readonly at: string;
+  readonly outcome: Firing["outcome"];
+  readonly task?: string;
+  /** That of `task`, as it stands. */
+  readonly taskStatus?: TaskStatus | undefined;
+  readonly message?: string;
+}
+
+/** A schedule as the operator sees it. */
+export interface ScheduleView extends Timing {
+  readonly name: string;
+  readonly status: Schedule["status"];
+  readonly title: string;
+  readonly nextAt: string | null;
+  /** Newest first. A list has only the latest. */
+  readonly firings: readonly FiringView[];
+}
+
+export interface Listing {
+  readonly schedules: readonly ScheduleView[];
+  readonly damaged: readonly string[];
+}
+
+const iso = (time: number) => new Date(time).toISOString();
+
+export async function viewOf(operator: Operator, schedule: Schedule, firings = 1): Promise<ScheduleView> {
+  const { name, status, cron, timeZone, title, nextAt } = schedule;
+  const shown = schedule.firings.slice(0, firings).map(async (firing) => {
+    const task = "task" in firing ? await operator.show({ id: firing.task }).catch(unlessLost) : undefined;
+    return { ...firing, at: iso(firing.at), taskStatus: task?.status };
+  });
+  const next = nextAt === null ? null : iso(nextAt);
+  return { name, status, cron, timeZone, title, nextAt: next, firings: await Promise.all(shown) };
+}
