@@ -1,0 +1,5 @@
+task: Rotate the billing key, as RUNBOOK.md says.
+workspace: workspace
+strategy: sequential
+checks:
+  - node ../verify.js
