@@ -19,11 +19,11 @@ export const bundledCommands = (): (readonly [id: string, description: string])[
 
 /** Lists those commands in the help, and leaves each to answer its own `--help`. */
 export function addBundledCommands(program: Command): void {
-  program.commandsGroup("From plugins:");
   for (const [id, description] of bundledCommands()) {
     program
       .command(id)
       .description(description)
+      .helpGroup("From plugins:")
       .helpOption(false)
       .addHelpText("after", `\nFor its own options: docket ${id} --help`)
       .allowUnknownOption()

@@ -9,9 +9,9 @@ const output = process.stderr;
 
 /** The first is chosen by a bare Enter, so it is the one that does nothing. */
 const options = [
-  { value: "later", label: "Decide later" },
+  { value: "later", label: "Decide later", hint: "the task keeps waiting" },
   { value: "approve", label: "Approve, this once" },
-  { value: "deny", label: "Deny" },
+  { value: "deny", label: "Deny", hint: "you can add a note" },
 ];
 
 /** Puts a task's first pending approval to the person at the terminal. False if they leave it waiting. */
@@ -31,9 +31,14 @@ export async function askOperator({ say }: Context, operator: Operator, id: stri
   const stop = () => settled.abort();
   watch().then(stop, stop);
   try {
-    const choice = await select({ message: `Approval ${approval.id}`, options, output, signal });
+    const choice = await select({ message: "Should this go ahead?", options, output, signal });
     const note = choice === "deny" ? await text({ message: "A note for the worker (optional)", output, signal }) : "";
-    if (signal.aborted) return true;
+    if (signal.aborted) {
+      say(`Approval ${approval.id} ${Date.now() < approval.expiresAt ? "no longer waits for you" : "has expired"}.`);
+      return true;
+    }
+    // The prompt reads Ctrl-C as a key. It must still stop the run, and not move on to the next task.
+    if (isCancel(choice) || isCancel(note)) process.emit("SIGINT");
     if (isCancel(choice) || isCancel(note) || choice === "later") return false;
     if (choice === "approve") await operator.approve(approval);
     else await operator.deny({ id: approval.id, note: String(note).trim() || undefined });
