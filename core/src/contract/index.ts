@@ -12,3 +12,4 @@ export type * from "./strategy.js";
 export type { TaskInput } from "./submission.js";
 export type * from "./task.js";
 export type * from "./tool.js";
+export type * from "./worktree.js";

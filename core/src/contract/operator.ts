@@ -3,6 +3,7 @@ import type { Judgment } from "./judge.js";
 import type { Tier } from "./model.js";
 import type { TaskInput } from "./submission.js";
 import type { Approval, Authority, PlannedStep, Reason, Request, StepStatus, TaskStatus } from "./task.js";
+import type { WorktreeChanges } from "./worktree.js";
 
 export interface StepSummary {
   readonly tier: Tier;
@@ -20,6 +21,8 @@ export interface TaskSummary {
   /** The start of the request. */
   readonly title: string;
   readonly workspace: string;
+  /** Set when the workspace is in a worktree of the task's own: the folder that the operator named. */
+  readonly worktreeOf?: string | undefined;
   /** `id@version`. */
   readonly strategy: string;
   readonly createdAt: string;
@@ -84,6 +87,8 @@ export interface TaskDetail extends TaskSummary, Request {
   /** The final report, once the task is completed. */
   readonly result: string | null;
   readonly filesChanged: readonly string[];
+  /** For a task in a worktree, and only from `show`. */
+  readonly changes?: WorktreeChanges | undefined;
   readonly usage: Spent;
   /** How many events the task has. */
   readonly revision: number;

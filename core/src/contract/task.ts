@@ -1,6 +1,7 @@
 import type { ReasonCode } from "./errors.js";
 import type { Judgment } from "./judge.js";
 import type { Json, Tier } from "./model.js";
+import type { Worktree } from "./worktree.js";
 
 export type TaskStatus = "queued" | "running" | "waiting" | "blocked" | "completed" | "cancelled";
 /** A `dropped` step was replaced by a revision of the plan. */
@@ -16,6 +17,8 @@ export interface Reason {
 export interface Authority {
   /** A real path. */
   readonly workspace: string;
+  /** Set when the workspace is in a worktree of the task's own. */
+  readonly worktree?: Worktree | undefined;
   /** The only tools that may be called. Absent for all of them. */
   readonly tools?: readonly string[] | undefined;
   /** Exact commands that need no approval where there is no sandbox. */
@@ -126,7 +129,7 @@ export interface TaskView extends Request {
   readonly reason?: Reason | undefined;
   /** The tier that the operator named, if any. */
   readonly tier?: Tier | undefined;
-  /** Answers to the strategy's questions, oldest first. Saving a plan, or `docket retry`, clears them. */
+  /** Answers to the strategy's questions, oldest first. A new plan clears them, as does an order such as `retry`. */
   readonly answers: readonly Answer[];
   /** The outcomes that the operator has waived, numbered from 1. */
   readonly waived: readonly number[];

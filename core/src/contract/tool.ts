@@ -60,3 +60,15 @@ export interface Tool<Input = unknown> {
   /** A throw becomes a failed result that the model sees. Throw `effect_in_doubt` when the outcome is not known. */
   run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
+
+/**
+ * Tools whose names are known only at run time, such as a server's. A source is used only when its plugin has a
+ * section in the config.
+ */
+export interface ToolSource {
+  readonly id: string;
+  /** Asked each time that a worker takes a task up, so it must remember. A name that is taken is left out. */
+  list(): Promise<readonly Tool[]>;
+  /** Called when the host closes. */
+  close(): Promise<void>;
+}

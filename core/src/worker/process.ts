@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { ConfinedCommand } from "../contract/sandbox.js";
 import type { CommandResult } from "../contract/tool.js";
@@ -10,7 +10,25 @@ const strayMs = 250;
 
 /** The first line ends the group when descriptor 3 closes, which it does even if the host is killed. */
 const wrapper = `( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & )
-exec "$@" 2>&1 3<&-`;
+exec "$@" 3<&-`;
+
+/** Starts a program in a process group of its own, which ends with the program or with this process. */
+export function spawnInGroup(
+  argv: readonly string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  oneStream = false,
+): ChildProcessWithoutNullStreams {
+  const unlessOne = oneStream ? "ignore" : "pipe";
+  const child = spawn("/bin/sh", ["-c", oneStream ? `${wrapper} 2>&1` : wrapper, "sh", ...argv], {
+    cwd,
+    env: { ...env, PWD: cwd },
+    detached: true,
+    stdio: [unlessOne, "pipe", unlessOne, "pipe"],
+  });
+  child.once("exit", () => killGroup(child.pid as number));
+  return child as ChildProcessWithoutNullStreams;
+}
 
 /**
  * Runs a program in a process group of its own, and ends the whole group. `cut` counts the characters dropped from
@@ -23,12 +41,7 @@ export async function runProcess(
   signal: AbortSignal,
 ): Promise<CommandResult & { readonly cut: number }> {
   signal.throwIfAborted();
-  const child = spawn("/bin/sh", ["-c", wrapper, "sh", ...argv], {
-    cwd,
-    env: { ...env, PWD: cwd },
-    detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe"],
-  });
+  const child = spawnInGroup(argv, cwd, env, true);
   await once(child, "spawn").catch((error: Error) => {
     throw new Error(`Could not start a command in ${cwd}: ${error.message}`);
   });
@@ -54,7 +67,6 @@ export async function runProcess(
   const [code, killedBy] = await once(child, "exit");
   clearTimeout(timer);
   signal.removeEventListener("abort", endGroup);
-  endGroup();
   const stray = setTimeout(() => {
     for (const stream of child.stdio) stream?.destroy();
   }, strayMs);

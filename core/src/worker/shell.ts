@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Confinement, Sandbox } from "../contract/sandbox.js";
 import type { CommandResult } from "../contract/tool.js";
+import type { Worktree, Worktrees } from "../contract/worktree.js";
 import { clip } from "../task/clip.js";
-import { type Ruling, runsLater, type Scope } from "../task/gates.js";
+import { contains, type Ruling, runsLater, type Scope } from "../task/gates.js";
 import { runProcess } from "./process.js";
 import type { Secrets } from "./secrets.js";
 
@@ -15,6 +16,7 @@ export interface ShellSetting {
   readonly sandbox?: Sandbox | undefined;
   /** Docket's own files, which no confined command may see. */
   readonly hidden?: readonly string[] | undefined;
+  worktrees?(): Promise<Worktrees>;
 }
 
 /** Git needs to write in `.git`, so only the parts that it runs are held. In a worktree `.git` is a file. */
@@ -28,18 +30,36 @@ function confinement(
   return { workspace, writable: writes.map(inside), readOnly: readOnly.map(inside), hidden, network };
 }
 
+/** Git must see a whole worktree, so a command is confined to its root and then moves into the workspace. */
+function inWorktree(command: string, limits: Confinement, worktree: Worktree, worktrees: Worktrees) {
+  const { workspace, writable, readOnly } = limits;
+  const git = worktrees.gitPaths(worktree);
+  const move = workspace === worktree.folder ? "" : `cd '${workspace.replaceAll("'", `'\\''`)}' || exit; `;
+  const widened = {
+    ...limits,
+    workspace: worktree.folder,
+    writable: writable.some((path) => contains(path, workspace)) ? [...writable, ...git.writable] : writable,
+    readOnly: [...readOnly, ...git.readOnly, ...runsLater.map((name) => join(worktree.folder, name))],
+  };
+  return [move + command, widened] as const;
+}
+
 /** Runs a command as the gates have ruled. */
 export async function runCommand(
   { command, timeoutMs, ruling }: { readonly command: string; readonly timeoutMs: number; readonly ruling: Ruling },
   scope: Scope,
-  { secrets, sandbox, hidden = [] }: ShellSetting,
+  { secrets, sandbox, hidden = [], worktrees }: ShellSetting,
   signal: AbortSignal,
 ): Promise<CommandResult> {
   if ("refused" in ruling) throw new Error(ruling.refused);
   const env = secrets.environment(scope.authority.secrets);
-  const confined = ruling.confined
-    ? await (sandbox as Sandbox).confine(command, confinement(scope, hidden), env)
-    : undefined;
+  const confine = async () => {
+    const { worktree } = scope.authority;
+    const plain = [command, confinement(scope, hidden)] as const;
+    const [line, limits] = worktree && worktrees ? inWorktree(...plain, worktree, await worktrees()) : plain;
+    return (sandbox as Sandbox).confine(line, limits, env);
+  };
+  const confined = ruling.confined ? await confine() : undefined;
   try {
     const program = confined ?? { argv: ["/bin/sh", "-c", command], env };
     const { output, cut, ...ended } = await runProcess(program, scope.authority.workspace, timeoutMs, signal);

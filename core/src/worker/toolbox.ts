@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { failureOf } from "../contract/errors.js";
 import type { Result } from "../contract/events.js";
+import type { Lease } from "../contract/ledger.js";
 import type { ToolCall, ToolSpec } from "../contract/model.js";
 import type { CallView } from "../contract/plugin.js";
 import type { Authority } from "../contract/task.js";
-import type { Access, RunCommand, Tool } from "../contract/tool.js";
+import type { Access, RunCommand, Tool, ToolSource } from "../contract/tool.js";
 import { clip } from "../task/clip.js";
 import { gate, gateCheck, type Passage, type Policy, readOutputName, type Scope } from "../task/gates.js";
 import { frozen } from "../task/present.js";
@@ -15,6 +16,7 @@ import { maxOutputLength, runCommand, type ShellSetting } from "./shell.js";
 
 const toolTimeoutMs = 600_000;
 const vetoTimeoutMs = 30_000;
+const closeTimeoutMs = 10_000;
 
 export type ToolOutcome = Pick<Extract<Result, { type: "tool_returned" }>, "outcome" | "output" | "changed">;
 
@@ -32,6 +34,8 @@ export type Veto = (call: CallView) => Promise<string | undefined>;
 export interface ToolboxSetting extends ShellSetting {
   readonly policy?: Pick<Policy, "deny" | "grant"> | undefined;
   readonly veto?: Veto | undefined;
+  readonly sources?: readonly ToolSource[] | undefined;
+  readonly warn?: ((message: string) => void) | undefined;
 }
 
 export const refused = (why: string): ToolOutcome => ({ outcome: "refused", output: `Refused: ${why}` });
@@ -42,23 +46,49 @@ const targetOf = (access: Access, { workspace }: Authority) =>
 /** The one path to a tool or a check command. It is given a task's authority, and never its tier. */
 export class Toolbox {
   readonly policy: Policy;
-  readonly #specs: readonly ToolSpec[];
-  readonly #tools: ReadonlyMap<string, Tool>;
+  #specs: readonly ToolSpec[] = [];
+  #tools = new Map<string, Tool>();
+  readonly #fixed: readonly Tool[];
+  #listed: readonly Tool[] = [];
   readonly #setting: ToolboxSetting;
 
   constructor(tools: readonly Tool[], setting: ToolboxSetting) {
-    this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.#fixed = tools;
     this.#setting = setting;
-    this.#specs = tools.map(({ name, description, input, parameters: given }) => {
-      const { $schema: _, ...parameters } = given ?? z.toJSONSchema(input, { io: "input" });
-      return { name, description, parameters };
-    });
+    this.#offer([]);
     let probed: { why: string | undefined } | undefined;
     const noSandbox = () => {
       probed ??= { why: setting.sandbox ? setting.sandbox.unavailable() : "The config turns the sandbox off." };
       return probed.why;
     };
     this.policy = { deny: [], grant: [], ...setting.policy, noSandbox };
+  }
+
+  #offer(listed: readonly Tool[]): void {
+    this.#listed = listed;
+    this.#tools = new Map();
+    for (const tool of [...this.#fixed, ...listed]) {
+      if (!this.#tools.has(tool.name)) this.#tools.set(tool.name, tool);
+      else this.#setting.warn?.(`Two tools are named ${tool.name}. The later one, from a tool source, is left out.`);
+    }
+    this.#specs = [...this.#tools.values()].map(({ name, description, input, parameters: given }) => {
+      const { $schema: _, ...parameters } = given ?? z.toJSONSchema(input, { io: "input" });
+      return { name, description, parameters };
+    });
+  }
+
+  /** Asks the sources for their tools, unless all that are `wanted` are known: a source may have to start servers. */
+  async gather(wanted: readonly string[] | undefined): Promise<void> {
+    const { sources = [] } = this.#setting;
+    if (sources.length === 0 || wanted?.every((name) => this.#tools.has(name))) return;
+    const listed = (await Promise.all(sources.map((source) => source.list()))).flat();
+    const isSame = listed.length === this.#listed.length && listed.every((tool, at) => tool === this.#listed[at]);
+    if (!isSame) this.#offer(listed);
+  }
+
+  async close(): Promise<void> {
+    const { sources = [] } = this.#setting;
+    await Promise.allSettled(sources.map((source) => withDeadline(closeTimeoutMs, undefined, () => source.close())));
   }
 
   get names(): string[] {
@@ -90,7 +120,7 @@ export class Toolbox {
   }
 
   /** The call's intent is durable, and it has any consent that it needs. Throws only once the signal has fired. */
-  async run(call: AdmittedCall, taskId: string, signal: AbortSignal): Promise<ToolOutcome> {
+  async run(call: AdmittedCall, taskId: string, signal: AbortSignal, lease?: Lease): Promise<ToolOutcome> {
     const { tool, input, access, target, scope } = call;
     const { workspace } = scope.authority;
     const { veto, secrets } = this.#setting;
@@ -106,6 +136,8 @@ export class Toolbox {
         signal.throwIfAborted();
         if (why !== undefined) return refused(why);
       }
+      lease?.check();
+      lease?.lost.throwIfAborted();
       // Nothing is awaited between this look and the tool, so the path has no time to change again.
       if (targetOf(access, scope.authority) !== target) return refused("The path changed after it passed the gates.");
       const result = await withDeadline(toolTimeoutMs, signal, (excused) =>

@@ -1,0 +1,34 @@
+/** A task's own checkout. It is named when the task is submitted, and made when the task first runs. */
+export interface Worktree {
+  /** The workspace that the operator named. */
+  readonly source: string;
+  /** The root of the checkout that holds `source`. */
+  readonly repository: string;
+  /** The git folder that the checkout and the worktree share. */
+  readonly gitFolder: string;
+  /** The worktree's root. The task's workspace is this, or a folder in it. */
+  readonly folder: string;
+  readonly branch: string;
+  /** The commit that the branch starts from. */
+  readonly base: string;
+}
+
+/** What has changed since a worktree's base, committed or not. All of its text is untrusted. */
+export interface WorktreeChanges {
+  readonly diff: string;
+  /** What the reader must also know: that the diff is cut, say, or why there is none. */
+  readonly notes: readonly string[];
+  /** The shell commands that merge the work and clean up, in order. */
+  readonly next: readonly string[];
+}
+
+export interface Worktrees {
+  readonly id: string;
+  /** Changes nothing, and throws if the workspace cannot have worktrees. The function names one for a task. */
+  plan(workspace: string): Promise<(taskId: string) => { workspace: string; worktree: Worktree }>;
+  /** Makes the worktree unless it is there. It is called each time that a worker takes the task up. */
+  open(worktree: Worktree, signal: AbortSignal): Promise<void>;
+  /** What a confined command needs outside the worktree in order to commit, and what it must not change there. */
+  gitPaths(worktree: Worktree): { readonly writable: readonly string[]; readonly readOnly: readonly string[] };
+  changes(worktree: Worktree): Promise<WorktreeChanges>;
+}
