@@ -5,6 +5,7 @@ import { damageRules } from "./damage.js";
 import { listRules } from "./list.js";
 import { openRules } from "./open.js";
 import { readRules } from "./read.js";
+import { sharingRules } from "./sharing.js";
 import { casesOf, type StoreSubject } from "./subject.js";
 import { valueRules } from "./values.js";
 import { backupRules, repairRules, verifyRules } from "./ways-out.js";
@@ -22,6 +23,7 @@ export function storeKit<Options>(subject: StoreSubject<Options>): Case[] {
     list: listRules,
     claim: claimRules,
     damage: damageRules,
+    ...(subject.shared && { sharing: sharingRules }),
     ...(verify && { verify: verifyRules }),
     ...((backup ?? restore) && { backup: backupRules }),
     ...(repair && { repair: repairRules }),

@@ -44,8 +44,9 @@ export const openRules: Rules = {
     assert.equal(await writer.read("task/c"), undefined);
   },
 
-  async "a second writer is locked out, or shares revisions and claims with the first"({ start, open }) {
+  async "a second writer is locked out, or shares revisions and claims with the first"({ subject, start, open }) {
     const one = await start();
+    assert.equal(!!one.sharing, !!subject.shared, "the hooks say `shared` if, and only if, the store has `sharing`");
     await commit(one, first("task/a"));
     const claim = await claimOf(one, "task/a");
     const two = await open().catch((thrown) => assert.equal(failureOf(thrown).code, "ledger_locked"));

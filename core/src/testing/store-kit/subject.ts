@@ -4,6 +4,8 @@ import type { Case } from "../case.js";
 /** A store under test. The kit calls the hooks that harm the storage only while no store has it open. */
 export interface StoreSubject<Options = unknown> {
   readonly driver: LedgerDriver<Options>;
+  /** Set for a store that has `sharing`. */
+  readonly shared?: boolean | undefined;
   /** Options for a place that holds no ledger, another at each call. The subject cleans these places up. */
   fresh(): Options | Promise<Options>;
   /** Removes the whole storage, as an unmounted volume or a dropped schema would. */
