@@ -1,7 +1,10 @@
+import type { ZodObject } from "zod";
 import type { TaskEvent } from "./events.js";
 import type { LedgerStore } from "./ledger.js";
 import type { ModelReply, ModelRequest, Role } from "./model.js";
 import type { Operator, TaskSummary } from "./operator.js";
+import type { TaskInput } from "./submission.js";
+import type { Approval } from "./task.js";
 
 export interface TaskChange {
   readonly id: string;
@@ -9,11 +12,41 @@ export interface TaskChange {
   readonly revision: number;
   /** Those of one commit. They are the host's own objects, so a listener must not change them. */
   readonly events: readonly TaskEvent[];
+  /** Another node made the commit. */
+  readonly elsewhere: boolean;
   summary(): TaskSummary;
+}
+
+/** One operation of the operator API, as HTTP carries it. */
+export interface ApiRoute {
+  readonly name: string;
+  readonly method: "GET" | "POST";
+  /** It may hold one `:id`. */
+  readonly path: string;
+  readonly input: ZodObject;
+  /** Never rejects: a failure is a status and `{ error: { code, message } }`. It checks no credential. */
+  answer(request: {
+    readonly id?: string | undefined;
+    readonly query: Readonly<Record<string, string>>;
+    readonly body: string;
+  }): Promise<{ status: number; value: unknown }>;
+}
+
+export interface ServeOptions {
+  /** The host exits once no task can move. */
+  readonly untilIdle?: boolean | undefined;
+  /** Fires when the host begins to drain. */
+  readonly draining?: AbortSignal | undefined;
+  /** Tells the person who started the host something. It may end up in a log. */
+  readonly say?: ((text: string) => void) | undefined;
 }
 
 export interface ServiceContext {
   readonly operator: Operator;
+  /** The routes that the home's private socket serves. */
+  readonly api: readonly ApiRoute[];
+  /** The value in `secrets/<name>` in the home, made at random if there is none. Every host masks it from then on. */
+  secret(name: string): string;
   /** The ledger, for streams of the service's own. It refuses an append to a kind that core keeps. */
   readonly records: Pick<LedgerStore, "append" | "read" | "readValue" | "list">;
   /** One interactive request, never retried. It counts towards the day's budget, and fails once that is spent. */
@@ -22,15 +55,20 @@ export interface ServiceContext {
     request: Pick<ModelRequest, "system" | "messages" | "tools" | "output">,
     signal: AbortSignal,
   ): Promise<ModelReply>;
-  /** Masks the secrets that the host knows. */
-  mask(text: string): string;
-  /** Calls the listener after each commit to a task, until the returned function is called. A throw is only logged. */
+  /** Throws as `operator.submit` would for a task that this host could not take, and saves nothing. */
+  checkTask(task: TaskInput): Promise<void>;
+  /** Masks the secrets that the host knows. It first learns the values of the `granted` variables. */
+  mask(text: string, granted?: readonly string[]): string;
+  /**
+   * Calls the listener after each commit to a task, until the returned function is called. A throw is only logged.
+   * On a shared ledger every node hears of every commit, and of other nodes' a little later than of its own.
+   */
   onChange(listener: (change: TaskChange) => void): () => void;
 }
 
 export interface OpenService {
   /** Starts what runs for as long as `docket serve` does, and resolves once it is running. */
-  serve?(): Promise<void>;
+  serve?(options: ServeOptions): Promise<void>;
   /** Answers `operator.callService`. `input` is unchecked, and the result must be JSON. */
   call?(name: string, input: unknown): Promise<unknown>;
   close?(): Promise<void>;
@@ -39,6 +77,8 @@ export interface OpenService {
 /** Lives in the process that holds the ledger. It is opened by `docket serve`, or at its first call. */
 export interface Service {
   readonly id: string;
+  /** If its plugin has a config section, every host that can run tasks opens it first, as under `docket run`. */
+  readonly eager?: boolean;
   open(context: ServiceContext): OpenService | Promise<OpenService>;
 }
 
@@ -52,8 +92,20 @@ export interface CommandContext {
   say(text: string): void;
   /** A `docket …` command as this caller would have to type it. */
   command(line: string): string;
+  /** Reads and checks a file as `docket submit --file` does. A relative path starts from `cwd`. */
+  readTaskFile(file: string): readonly TaskInput[];
   /** Gives `use` the running host's operator API, or else opens the ledger for as long as `use` takes. */
   withOperator<T>(use: (operator: Operator) => Promise<T>): Promise<T>;
+  /**
+   * The same for a command that runs tasks. With no host running, or once it exits, this process is the host. A call
+   * that is not safe to repeat may then fail with `host_gone`, and the next reaches the new host, where tasks must be
+   * attended again. `interrupted` gives the exit code for a signal, and rejects if the host cannot go on.
+   */
+  withWorkers<T>(use: (operator: Operator, interrupted: Promise<number>) => Promise<T>): Promise<T>;
+  /** Checks a task as `docket submit` does before it reaches a host. */
+  checkTask(value: unknown): TaskInput;
+  /** An approval's whole action, as every `docket` command shows it. */
+  describeApproval(approval: Approval): string;
 }
 
 /** A top-level `docket` command. */

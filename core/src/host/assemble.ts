@@ -6,13 +6,17 @@ import { socketPath } from "../operator/socket-path.js";
 import type { Intake } from "../operator/submit.js";
 import { contains, denied } from "../task/gates.js";
 import { checksJudge } from "../task/judging.js";
+import { withDeadline } from "../worker/deadline.js";
 import { type EventAt, readOutput } from "../worker/read-output.js";
 import { realPath } from "../worker/real-path.js";
 import { Toolbox } from "../worker/toolbox.js";
-import type { Base } from "./base.js";
+import { type Base, worktreesOf } from "./base.js";
 import { configFile } from "./config.js";
+import { learnKeptSecrets } from "./kept-secrets.js";
 import { createModels } from "./models.js";
 import { faultAt, suggest } from "./validate.js";
+
+const prepareTimeoutMs = 900_000;
 
 /** The config can be a link, and the ledger or the socket can lie outside the home. */
 function ownPathsOf({ config, helpers: { home } }: Base): string[] {
@@ -32,6 +36,7 @@ export async function assemble(
   const { config, plugins, helpers } = base;
   const { settings, secrets, source } = config;
   const { dispatcher, judging, gates, budgets } = settings;
+  learnKeptSecrets(helpers.home, secrets);
   await plugins.loadAlwaysNeeded();
   const [models, tools, checks, listed, secondOpinion, sandbox] = await Promise.all([
     createModels(config, plugins, helpers.http),
@@ -51,7 +56,19 @@ export async function assemble(
   }
 
   const ownPaths = ownPathsOf(base);
-  const setting = { secrets, sandbox, hidden: ownPaths, policy: gates, veto: plugins.hooks.veto };
+  const sources = await plugins.switchedOn("toolSources");
+  const worktrees = () => worktreesOf(base);
+  const warn = (message: string) => helpers.log.warn(message);
+  const setting = {
+    sources,
+    worktrees,
+    warn,
+    secrets,
+    sandbox,
+    hidden: ownPaths,
+    policy: gates,
+    veto: plugins.hooks.veto,
+  };
   const toolbox = new Toolbox([...tools, readOutput(eventAt)], setting);
   const runtime: Runtime = {
     // One strategy that cannot load blocks its own tasks, and no others.
@@ -64,6 +81,11 @@ export async function assemble(
     meter: new Meter(budgets.day, helpers.clock),
     secrets,
     clock: helpers.clock,
+    prepare({ worktree, tools }, signal) {
+      if (!worktree && sources.length === 0) return undefined;
+      const open = async () => worktree && (await worktrees()).open(worktree, signal);
+      return withDeadline(prepareTimeoutMs, signal, () => Promise.all([open(), toolbox.gather(tools)]));
+    },
     workerContext(task) {
       const context = plugins.hooks.workerContext(task);
       return context && secrets.mask(context);
@@ -85,7 +107,9 @@ export async function assemble(
       if (strategy) return strategy;
       throw codedError("input_invalid", `There is no strategy "${id}". ${suggest(id, plugins.ids("strategies"))}`);
     },
-    assertRunnable(task) {
+    worktrees,
+    async assertRunnable(task) {
+      if (task.tools) await toolbox.gather(task.tools);
       const commands = [...task.checks, ...(task.steps ?? []).flatMap(({ check }) => check ?? [])];
       const stray = task.tools?.find((name) => !toolbox.names.includes(name));
       if (stray) throw codedError("input_invalid", `There is no tool "${stray}". ${suggest(stray, toolbox.names)}`);

@@ -1,17 +1,20 @@
 import type { Logger } from "pino";
 import { failureOf } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
+import type { ServeOptions } from "../contract/service.js";
 import { Dispatcher } from "../dispatcher/dispatcher.js";
-import { Journal } from "../dispatcher/journal.js";
+import { Journal, taskKind } from "../dispatcher/journal.js";
 import { Meter } from "../dispatcher/meter.js";
 import type { Stop } from "../dispatcher/run.js";
 import { createOperator } from "../operator/operator.js";
-import { listen } from "../operator/socket-server.js";
+import { listen, listenInTurn } from "../operator/socket-server.js";
 import { Watchers } from "../operator/watchers.js";
 import type { Task } from "../task/state.js";
+import { apiOf } from "./api.js";
 import { assemble } from "./assemble.js";
-import { type HomeOptions, ledgerOf, loadBase } from "./base.js";
+import { type HomeOptions, ledgerOf, loadBase, worktreesOf } from "./base.js";
 import { createServices } from "./services.js";
+import { noteStoreInUse } from "./store-in-use.js";
 
 export interface HostOptions extends HomeOptions {
   /** `read` changes nothing. `order` records orders on saved tasks. `work` also takes tasks in, and can run them. */
@@ -27,7 +30,7 @@ export interface OpenHost {
   /** Answers other commands on the home's socket. */
   listen(): Promise<void>;
   /** Runs every task, and the plugins' services. Until then, only attended tasks run. */
-  serve(): Promise<void>;
+  serve(options?: ServeOptions): Promise<void>;
   /** Resolves when no task is running or waiting for a slot. */
   idle(): Promise<void>;
   /** Stops the workers. A `drain` turns into an `abort` at the configured deadline. */
@@ -58,8 +61,20 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   const journal: Journal = new Journal(store, helpers.clock);
   const watchers = new Watchers(journal);
   const meter = parts?.runtime.meter ?? new Meter({}, helpers.clock);
-  await meter.open(store);
-  const services = parts && createServices(base, journal, parts.runtime, () => operator);
+  await Promise.all([meter.open(store), journal.watchOthers()]);
+  let isNoted = mode !== "work";
+  const noteStore = () => {
+    if (isNoted) return;
+    isNoted = true;
+    try {
+      noteStoreInUse(base);
+    } catch (err) {
+      helpers.log.debug({ err }, "the home cannot record which store is in use");
+    }
+  };
+  if (!isNoted && (await store.list({ kind: taskKind, limit: 1 })).heads.length > 0) noteStore();
+  journal.onCommit(noteStore);
+  const services = parts && createServices(base, journal, parts, () => operator);
   const dispatcher = parts && new Dispatcher(journal, parts.runtime);
   const working = services &&
     dispatcher && {
@@ -70,7 +85,16 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
     };
   const { secrets, settings } = config;
   const approvalTimeoutMs = settings.gates.approvalTimeout;
-  const operator: Operator = createOperator({ journal, watchers, secrets, meter, approvalTimeoutMs, working });
+  const worktrees = () => worktreesOf(base);
+  const operator: Operator = createOperator({
+    worktrees,
+    journal,
+    watchers,
+    secrets,
+    meter,
+    approvalTimeoutMs,
+    working,
+  });
   journal.onCommit((task) => {
     plugins.hooks.taskChanged(task);
     logSettled(task, helpers.log);
@@ -81,23 +105,27 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   const shutDown = async () => {
     await dispatcher?.stop("handOver");
     watchers.close();
-    await Promise.allSettled([services?.close(), stopListening?.()]);
+    await Promise.allSettled([services?.close(), parts?.runtime.toolbox.close(), stopListening?.()]);
     await meter.save().catch(() => {});
     await Promise.all([journal.store.close(), helpers.http.close()]);
   };
+  await services?.openEager().catch(async (thrown) => {
+    await shutDown();
+    throw thrown;
+  });
 
   return {
     operator,
     failed: dispatcher?.failed ?? new Promise(() => {}),
     async listen() {
       try {
-        stopListening = await listen(home, operator);
+        stopListening = await (journal.store.sharing ? listenInTurn : listen)(home, apiOf(operator));
       } catch (thrown) {
         helpers.log.warn(`No other command can give orders while this host runs: ${failureOf(thrown).message}`);
       }
     },
-    async serve() {
-      await services?.serve();
+    async serve(how = {}) {
+      await services?.serve(how);
       await dispatcher?.serve();
     },
     idle: async () => dispatcher?.idle(),

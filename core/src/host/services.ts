@@ -1,47 +1,73 @@
 import { codedError } from "../contract/errors.js";
+import type { TaskEvent } from "../contract/events.js";
 import type { Operator } from "../contract/operator.js";
-import type { OpenService, ServiceContext } from "../contract/service.js";
+import type { OpenService, ServeOptions, ServiceContext } from "../contract/service.js";
+import { followOthers } from "../dispatcher/follower.js";
 import { type Journal, taskKind } from "../dispatcher/journal.js";
 import { usageKind } from "../dispatcher/meter.js";
 import type { Runtime } from "../dispatcher/runtime.js";
+import { inputs, parseInput } from "../operator/inputs.js";
+import { type Intake, prepare } from "../operator/submit.js";
 import { summaryOf } from "../task/present.js";
+import type { Task } from "../task/state.js";
 import { withDeadline } from "../worker/deadline.js";
 import { modelFor } from "../worker/model.js";
+import { apiOf } from "./api.js";
 import type { Base } from "./base.js";
+import { secretInHome } from "./kept-secrets.js";
 
 type Listener = Parameters<ServiceContext["onChange"]>[0];
 
 const startAndStopMs = 60_000;
 
+/** A store cannot list its kinds, so each that a service uses is named by a stream of this kind. */
+export const kindsKind = "kind";
+export const coreKinds = [taskKind, usageKind, kindsKind];
+
 /** The plugins' services in a host that holds the ledger. Each is opened once, when it is first needed. */
 export function createServices(
   { plugins, helpers }: Base,
   journal: Journal,
-  runtime: Runtime,
+  { runtime, intake }: { readonly runtime: Runtime; readonly intake: Intake },
   operator: () => Operator,
 ) {
   const { store } = journal;
   const opened = new Map<string, Promise<OpenService>>();
   const listeners = new Set<Listener>();
-  journal.onCommit((task, _, events) => {
+  const tell = (task: Task, events: readonly TaskEvent[], elsewhere = true) => {
     for (const listener of listeners) {
       try {
-        listener({ id: task.id, revision: task.revision, events, summary: () => summaryOf(task) });
+        listener({ id: task.id, revision: task.revision, events, elsewhere, summary: () => summaryOf(task) });
       } catch (err) {
         helpers.log.warn({ err }, "a service's listener failed");
       }
     }
-  });
+  };
+  journal.onCommit((task, _, events) => tell(task, events, false));
+  const unheard = (err: unknown) => helpers.log.warn({ err }, "another node's commit could not be read");
+  followOthers(journal, () => listeners.size > 0, tell, unheard);
+
+  const kinds = new Map<string, Promise<unknown>>();
+  function noteKind(stream: string): Promise<unknown> {
+    const kind = stream.slice(0, Math.max(0, stream.indexOf("/")));
+    const events = [{ half: "execution", json: "null" }] as const;
+    const state = { summary: "null", wakeAt: null, finished: true };
+    if (!kinds.has(kind)) kinds.set(kind, store.append({ stream: `${kindsKind}/${kind}`, expected: 0, events, state }));
+    return kinds.get(kind) as Promise<unknown>;
+  }
 
   const contextFor = (id: string): ServiceContext => ({
     operator: operator(),
+    api: apiOf(operator()),
+    secret: (name) => secretInHome(helpers.home, name, runtime.secrets),
     records: {
       read: (stream, from) => store.read(stream, from),
       readValue: (hash) => store.readValue(hash),
       list: (query) => store.list(query),
       async append(append) {
-        const isCores = [taskKind, usageKind].some((kind) => append.stream.startsWith(`${kind}/`));
+        const isCores = coreKinds.some((kind) => append.stream.startsWith(`${kind}/`));
         if (isCores) throw codedError("plugin_invalid", `The ${id} service may not write to ${append.stream}.`);
+        await noteKind(append.stream);
         return store.append(append);
       },
     },
@@ -53,7 +79,11 @@ export function createServices(
       runtime.meter.add(id, model.name, reply.usage);
       return reply;
     },
-    mask: (text) => runtime.secrets.mask(text),
+    checkTask: async (task) => void (await prepare(parseInput(inputs.submit, { tasks: [task] }), journal, intake)),
+    mask(text, granted = []) {
+      runtime.secrets.addGranted(granted);
+      return runtime.secrets.mask(text);
+    },
     onChange(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
@@ -69,8 +99,13 @@ export function createServices(
   const bounded = (work: () => Promise<void>) => withDeadline(startAndStopMs, undefined, work);
 
   return {
-    async serve() {
-      for (const id of plugins.ids("services")) await bounded(async () => (await open(id)).serve?.());
+    async openEager() {
+      for (const { id, eager } of await plugins.switchedOn("services")) {
+        if (eager) await bounded(async () => void (await open(id)));
+      }
+    },
+    async serve(options: ServeOptions) {
+      for (const id of plugins.ids("services")) await bounded(async () => (await open(id)).serve?.(options));
     },
     async call(id: string, name: string, input: unknown) {
       const service = await open(id);

@@ -5,12 +5,13 @@ import type * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
 import type { BookEntry } from "../contract/events.js";
 import type { Strategy } from "../contract/strategy.js";
+import type { Worktrees } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/journal.js";
 import type { Draft } from "../task/draft.js";
 import { contains } from "../task/gates.js";
 import { isLive, type Task } from "../task/state.js";
 import type { Secrets } from "../worker/secrets.js";
-import type { Blockers } from "./blockers.js";
+import { asAsked, type Blockers } from "./blockers.js";
 import type { inputs } from "./inputs.js";
 import { idForKey } from "./task-id.js";
 
@@ -27,7 +28,8 @@ export interface Intake {
   /** The named strategy, or else the configured one. Throws when it is not installed. */
   strategyFor(id: string | undefined): Promise<Strategy>;
   /** Throws when the host could not honour the task, as when it has checks and nothing to run them. */
-  assertRunnable(input: Input): void;
+  assertRunnable(input: Input): void | Promise<void>;
+  worktrees?(): Promise<Worktrees>;
 }
 
 const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was submitted.`);
@@ -42,7 +44,8 @@ function realWorkspace(given: string | undefined, ownPaths: readonly string[]): 
   }
   if (!statSync(workspace).isDirectory()) throw invalid(`The workspace ${given} is not a folder.`);
   const exposes = (own: string) =>
-    contains(workspace, own) || ["ledger", "plugins", "run"].some((part) => contains(join(own, part), workspace));
+    contains(workspace, own) ||
+    ["ledger", "plugins", "run", "secrets"].some((part) => contains(join(own, part), workspace));
   const exposed = ownPaths.find(exposes);
   if (exposed) {
     const what = `Docket's home or its files (${exposed})`;
@@ -62,12 +65,12 @@ export function refuseSecrets(input: object, secrets: Secrets): void {
 
 async function entryFor(
   input: Input,
-  workspace: string,
+  place: Pick<BookEntry["authority"], "workspace" | "worktree">,
   origin: string | undefined,
   intake: Intake,
 ): Promise<BookEntry> {
   const { task, outcomes, checks, tools, allow, allowOutside, network, secrets, tier, key, steps, approve } = input;
-  intake.assertRunnable(input);
+  await intake.assertRunnable(input);
   intake.secrets.addGranted(secrets);
   refuseSecrets(input, intake.secrets);
   const { id, version, runsWrittenSteps = false } = await intake.strategyFor(input.strategy ?? (steps && "runbook"));
@@ -78,7 +81,7 @@ async function entryFor(
   }
   const { modelCalls = 1000, workingTime: workingMs = 8 * 3_600_000, ...caps } = { ...intake.budget, ...input.budget };
   const budget = { modelCalls, workingMs, ...caps };
-  const authority = { workspace, tools, allow, allowOutside, network, secrets, lifetimeMs: input.expires, budget };
+  const authority = { ...place, tools, allow, allowOutside, network, secrets, lifetimeMs: input.expires, budget };
   return { task, outcomes, checks, authority, strategy: { id, version }, tier, key, steps, approve, origin };
 }
 
@@ -86,31 +89,44 @@ async function entryFor(
 function assertSame(saved: BookEntry, entry: BookEntry, input: Input): void {
   const fields = ["key", "task", "outcomes", "checks", "tier", "steps", "approve", "authority"] as const;
   const budget = input.budget ? entry.authority.budget : saved.authority.budget;
-  const given = { ...entry, authority: { ...entry.authority, budget } };
+  const given = { ...entry, authority: asAsked({ ...entry.authority, budget }) };
+  const first = { ...saved, authority: asAsked(saved.authority) };
   const differs =
-    fields.find((field) => JSON.stringify(saved[field]) !== JSON.stringify(given[field])) ??
+    fields.find((field) => JSON.stringify(first[field]) !== JSON.stringify(given[field])) ??
     (input.strategy !== undefined && input.strategy !== saved.strategy.id ? "strategy" : undefined);
   if (!differs) return;
-  const what = differs === "authority" ? "workspace, grants or budget" : differs === "task" ? "text" : differs;
+  const what =
+    differs === "authority" ? "workspace, worktree, grants or budget" : differs === "task" ? "text" : differs;
   const owner = `The key ${JSON.stringify(entry.key)} belongs to task ${idForKey(entry.key ?? "")}`;
   throw codedError("key_conflict", `${owner}, which differs in its ${what}. Use a new key for a new task.`);
 }
 
 /** Checks every task before it saves any. */
-export async function submit(
+export async function submit(...given: Parameters<typeof prepare>): Promise<Task[]> {
+  return Promise.all((await prepare(...given)).map((save) => save()));
+}
+
+/** Checks every task, and gives back what would save each. */
+export async function prepare(
   { tasks: inputs, attempt = randomUUID(), origin }: Submission,
   journal: Journal,
   intake: Intake,
   blockers?: Blockers,
-): Promise<Task[]> {
+): Promise<(() => Promise<Task> | Task)[]> {
   const workspaces = new Map<string | undefined, string>();
+  const planned = new Map<string, Awaited<ReturnType<Worktrees["plan"]>>>();
   const keyed = new Map<string, BookEntry>();
   const saves: (() => Promise<Task> | Task)[] = [];
   for (const [index, input] of inputs.entries()) {
     const workspace = workspaces.get(input.workspace) ?? realWorkspace(input.workspace, intake.ownPaths);
     workspaces.set(input.workspace, workspace);
-    const entry = await entryFor(input, workspace, origin, intake);
     const id = idForKey(input.key ?? `${attempt}/${index}`);
+    if (input.worktree && !planned.has(workspace)) {
+      if (!intake.worktrees) throw invalid("This host makes no worktrees.");
+      planned.set(workspace, await (await intake.worktrees()).plan(workspace));
+    }
+    const place = (input.worktree && planned.get(workspace)?.(id)) || { workspace };
+    const entry = await entryFor(input, place, origin, intake);
     let blocker: Task | undefined;
     if (input.key !== undefined) {
       const saved = keyed.get(id) ?? (await savedEntry(journal, id));
@@ -120,7 +136,7 @@ export async function submit(
     }
     saves.push(() => blocker ?? save(id, entry, input, journal));
   }
-  return Promise.all(saves.map((each) => each()));
+  return saves;
 }
 
 async function savedEntry(journal: Journal, id: string): Promise<BookEntry | undefined> {

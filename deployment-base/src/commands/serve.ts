@@ -11,14 +11,19 @@ export async function serve(context: Context, { untilIdle }: { untilIdle?: boole
   };
   const host = await openOwnHost(context, { mode: "work", logLevel: "info", whileLocked });
   const signals = watchSignals();
-  void signals.first.then(() => host.stop("drain"));
+  const draining = new AbortController();
+  void signals.first.then(() => {
+    draining.abort();
+    return host.stop("drain");
+  });
   void signals.second.then(() => host.stop("abort"));
   // A promise does not keep a process alive, and the socket may not have opened.
   const keepAlive = setInterval(() => {}, 3_600_000);
   try {
-    await host.serve();
+    const notices: string[] = [];
+    await host.serve({ untilIdle, draining: draining.signal, say: (text) => notices.push(text) });
     await host.listen();
-    context.say(`Serving ${context.home}${untilIdle ? " until no task can move" : ""}.`);
+    context.say([`Serving ${context.home}${untilIdle ? " until no task can move" : ""}.`, ...notices].join("\n"));
     const ended = [signals.first.then(() => "signal"), ...(untilIdle ? [host.idle().then(() => "idle")] : [])];
     const stoppedBy = await Promise.race([host.failed, ...ended]);
     await host.close();

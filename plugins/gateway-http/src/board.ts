@@ -1,0 +1,114 @@
+import type { Approval, Clock, Operator, TaskEvent, TaskSummary } from "@docket-agent/core";
+
+type Unfinished = "queued" | "running" | "waiting" | "blocked";
+
+/** A task that needs the operator, with each approval's whole action. `since` is in epoch milliseconds. */
+export interface Need extends TaskSummary {
+  readonly approvals: readonly Approval[];
+  readonly since: number;
+}
+
+export interface Overview {
+  readonly counts: Readonly<Record<Unfinished, number>>;
+  /** How many tasks need the operator. `needs` holds the first of them: approvals, then blocked tasks. */
+  readonly needing: number;
+  readonly needs: readonly Need[];
+}
+
+interface Halt {
+  readonly summary: TaskSummary;
+  /** Both are read from the ledger when first asked for. */
+  since?: number | undefined;
+  approvals?: readonly Approval[];
+}
+
+const maxNeeds = 50;
+const isHalt = ({ type }: TaskEvent) => type === "blocked" || type === "approval_requested";
+
+export async function* pagesOf(operator: Operator, unfinished: boolean): AsyncGenerator<TaskSummary[]> {
+  let cursor: string | undefined;
+  do {
+    const page = await operator.list({ unfinished, limit: 1000, cursor });
+    yield page.tasks;
+    cursor = page.next;
+  } while (cursor);
+}
+
+/** The unfinished tasks, so that no count and no glance at the dashboard reads the queue. */
+export class Board {
+  readonly counts = { queued: 0, running: 0, waiting: 0, blocked: 0 };
+  readonly #operator: Operator;
+  readonly #clock: Clock;
+  readonly #tasks = new Map<string, { status: Unfinished; createdAt: string }>();
+  readonly #halts = new Map<string, Halt>();
+  /** Tasks that changed during the load, whose listed state may be the older one. */
+  #fresher: Set<string> | undefined = new Set();
+
+  constructor(operator: Operator, clock: Clock) {
+    this.#operator = operator;
+    this.#clock = clock;
+  }
+
+  async load(): Promise<void> {
+    for await (const page of pagesOf(this.#operator, true)) {
+      for (const summary of page) if (!this.#fresher?.has(summary.id)) this.note(summary, []);
+    }
+    this.#fresher = undefined;
+  }
+
+  note(summary: TaskSummary, events: readonly TaskEvent[]): void {
+    const { id, status, createdAt, approvals } = summary;
+    this.#fresher?.add(id);
+    const before = this.#tasks.get(id)?.status;
+    if (before !== status) {
+      if (before) this.counts[before]--;
+      if (status === "completed" || status === "cancelled") this.#tasks.delete(id);
+      else {
+        this.#tasks.set(id, { status, createdAt });
+        this.counts[status]++;
+      }
+    }
+    // One step can wait for an approval while others run.
+    if (status === "blocked" || approvals.length > 0) {
+      this.#halts.set(id, { summary, since: events.findLast(isHalt)?.at ?? this.#halts.get(id)?.since });
+    } else this.#halts.delete(id);
+  }
+
+  async overview(): Promise<Overview> {
+    const asking: Halt[] = [];
+    const blocked: Halt[] = [];
+    for (const halt of this.#halts.values()) (halt.summary.approvals.length > 0 ? asking : blocked).push(halt);
+    const counts = { ...this.counts };
+    const first = asking.concat(blocked).slice(0, maxNeeds);
+    const needs = await Promise.all(first.map((halt) => this.#need(halt)));
+    return { counts, needing: asking.length + blocked.length, needs };
+  }
+
+  /** When the task that has been longest in that status came to it. Now, if there is none. */
+  async haltedSince(status: "waiting" | "blocked"): Promise<number> {
+    let earliest = this.#clock.now();
+    for (const halt of [...this.#halts.values()]) {
+      if (halt.summary.status === status) earliest = Math.min(earliest, halt.since ?? (await this.#since(halt)));
+    }
+    return earliest;
+  }
+
+  /** When the oldest unfinished task was submitted. Now, if there is none. */
+  oldestCreated(): number {
+    let oldest = new Date(this.#clock.now()).toISOString();
+    for (const { createdAt } of this.#tasks.values()) if (createdAt < oldest) oldest = createdAt;
+    return Date.parse(oldest);
+  }
+
+  async #need(halt: Halt): Promise<Need> {
+    const { summary } = halt;
+    halt.approvals ??= summary.approvals.length > 0 ? (await this.#operator.show({ id: summary.id })).approvals : [];
+    return { ...summary, approvals: halt.approvals, since: await this.#since(halt) };
+  }
+
+  async #since(halt: Halt): Promise<number> {
+    const { id, createdAt } = halt.summary;
+    halt.since ??= (await this.#operator.events({ id })).events.findLast(isHalt)?.at ?? Date.parse(createdAt);
+    return halt.since;
+  }
+}

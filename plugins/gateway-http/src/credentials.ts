@@ -1,0 +1,53 @@
+import { createHmac, hash, randomBytes, scryptSync, timingSafeEqual } from "node:crypto";
+import type { Clock } from "@docket-agent/core";
+
+const hourMs = 3_600_000;
+
+/**
+ * What stands in for the token, so that it is never in a link or a browser's storage. A `ticket` only buys the other
+ * two. A `session` opens the API. A `page` is a cookie, and opens only the dashboard's own files, since a browser
+ * sends its cookies to every port of a machine.
+ */
+const lifetimeMs = { ticket: hourMs, session: 30 * 24 * hourMs, page: 30 * 24 * hourMs };
+export type Purpose = keyof typeof lifetimeMs;
+
+const same = (a: string, b: string) => timingSafeEqual(hash("sha256", a, "buffer"), hash("sha256", b, "buffer"));
+
+export class Credentials {
+  readonly #token: string;
+  readonly #clock: Clock;
+  /** A ticket may be in a log, so it says nothing of the token, and dies with the process. */
+  readonly #ticketKey = randomBytes(32);
+  #key: Buffer | undefined;
+
+  constructor(token: string, clock: Clock) {
+    this.#token = token;
+    this.#clock = clock;
+  }
+
+  isToken(given: string): boolean {
+    return same(given, this.#token);
+  }
+
+  issue(purpose: Purpose): { pass: string; expiresAt: number } {
+    const expiresAt = this.#clock.now() + lifetimeMs[purpose];
+    return { pass: this.#pass(purpose, expiresAt), expiresAt };
+  }
+
+  accepts(purpose: Purpose, given: string): boolean {
+    const expiresAt = Number.parseInt(given.split(".", 1)[0] ?? "", 36);
+    return expiresAt > this.#clock.now() && same(given, this.#pass(purpose, expiresAt));
+  }
+
+  #pass(purpose: Purpose, expiresAt: number): string {
+    const key = purpose === "ticket" ? this.#ticketKey : this.#tokenKey();
+    const signature = createHmac("sha256", key).update(`${purpose} ${expiresAt}`).digest("hex").slice(0, 32);
+    return `${expiresAt.toString(36)}.${signature}`;
+  }
+
+  /** Stretched, so that a stray cookie is no quick way to guess a short token. */
+  #tokenKey(): Buffer {
+    this.#key ??= scryptSync(this.#token, "docket gateway", 32);
+    return this.#key;
+  }
+}

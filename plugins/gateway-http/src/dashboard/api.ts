@@ -1,0 +1,42 @@
+import { createParser } from "eventsource-parser";
+
+const sessionKey = "docket-session";
+
+export const hasSession = (): boolean => localStorage.getItem(sessionKey) !== null;
+
+/** Without its cookie, this address answers with the sign-in page. The fragment stays, so the way back does too. */
+export function toSignIn(): void {
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https
+  document.cookie = `docket${location.port}=; max-age=0`;
+  location.reload();
+}
+
+export function signOut(): void {
+  localStorage.removeItem(sessionKey);
+  toSignIn();
+}
+
+/** The host answered, and said no. */
+export class Refused extends Error {}
+
+async function request(path: string, init: RequestInit): Promise<Response> {
+  const headers = { authorization: `Bearer ${localStorage.getItem(sessionKey)}`, "content-type": "application/json" };
+  const response = await fetch(`v1/${path}`, { ...init, headers }).catch(() => undefined);
+  if (response?.ok) return response;
+  if (response?.status === 401) signOut();
+  const message = (await response?.json().catch(() => undefined))?.error?.message;
+  throw message ? new Refused(message) : new Error("Docket does not answer.");
+}
+
+export const get = async <Value>(path: string, signal: AbortSignal): Promise<Value> =>
+  (await request(path, { signal })).json();
+
+export const post = async <Value>(path: string, body: object = {}): Promise<Value> =>
+  (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
+
+/** Reads an event stream to its end. `EventSource` cannot send a token. */
+export async function follow<Data>(path: string, signal: AbortSignal, take: (data: Data) => void): Promise<void> {
+  const { body } = await request(path, { signal });
+  const parser = createParser({ onEvent: ({ data }) => take(JSON.parse(data)) });
+  await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: (text) => parser.feed(text) }));
+}

@@ -1,0 +1,71 @@
+import type { Approval, TaskSummary } from "@docket-agent/core";
+import type { Choice } from "./orders.js";
+
+/** Which buttons a task gets. The host has the last word, and its refusal is shown. */
+
+const on = (id: string) =>
+  ({
+    retry: { label: "Retry", path: `tasks/${id}/retry` },
+    recheck: { label: "Check again", path: `tasks/${id}/recheck` },
+    happened: { label: "It happened", path: `tasks/${id}/resolve`, body: { happened: true } },
+    notHappened: { label: "It did not happen", path: `tasks/${id}/resolve`, body: { happened: false } },
+    clarify: {
+      label: "Clarify",
+      path: `tasks/${id}/clarify`,
+      ask: { question: "What should be added to the request?", field: "text" },
+    },
+    accept: {
+      label: "Accept",
+      path: `tasks/${id}/accept`,
+      ask: { question: "Why does the step pass, over its judges?", field: "note" },
+    },
+    cancel: {
+      label: "Cancel task",
+      path: `tasks/${id}/cancel`,
+      ask: { question: "Stop this task? What it has already changed stays changed." },
+    },
+    reopen: {
+      label: "Reopen",
+      path: `tasks/${id}/reopen`,
+      ask: { question: "It starts afresh. Anything to add? (optional)", field: "text", optional: true },
+    },
+    close: {
+      label: "Close",
+      path: `tasks/${id}/close`,
+      ask: { question: "It leaves the task book. A note? (optional)", field: "note", optional: true },
+    },
+  }) satisfies Record<string, Choice>;
+
+/** First comes the order that the host names as the next one. */
+export function waysOn({ id, reason }: TaskSummary): Choice[] {
+  const all = on(id);
+  const next = reason?.next.split(" ")[1];
+  if (next === "resolve") return [all.happened, all.notHappened, all.cancel];
+  if (next === "reopen") return [{ ...all.reopen, primary: true }, all.cancel];
+  if (next !== "retry" && next !== "recheck") return [all.cancel];
+  const isJudged = /^judge_|^step_incomplete$/.test(reason?.code ?? "");
+  return [{ ...all[next], primary: true }, all.clarify, ...(isJudged ? [all.accept] : []), all.cancel];
+}
+
+export function usualChoices({ id, status, closed }: TaskSummary): Choice[] {
+  const all = on(id);
+  if (status === "blocked") return [];
+  if (status !== "completed" && status !== "cancelled") return [all.clarify, all.cancel];
+  return closed ? [all.reopen] : [all.reopen, all.close];
+}
+
+export const answersTo = ({ id }: Approval): Choice[] => [
+  { label: "Approve", path: `approvals/${id}/approve`, primary: true },
+  {
+    label: "Deny",
+    path: `approvals/${id}/deny`,
+    ask: { question: "Why not? (optional)", field: "note", optional: true },
+  },
+];
+
+export const waiver = (id: string, outcome: number): Choice => ({
+  label: "Waive",
+  path: `tasks/${id}/waive`,
+  body: { outcome },
+  ask: { question: "Why is this outcome no longer required?", field: "note" },
+});

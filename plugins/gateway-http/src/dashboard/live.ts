@@ -1,0 +1,116 @@
+import type { TaskDetail, TaskEvent } from "@docket-agent/core";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { follow, get, post } from "./api.js";
+
+const pollMs = 1500;
+const reconnectMs = 1000;
+/** However fast a task runs, its page is drawn no more often than this. */
+const redrawMs = 100;
+
+/** Fired after each order, so that all that is on the page shows its effect at once. */
+const ordered = "docket-ordered";
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export function useWindowEvent<Value>(name: string, read: () => Value): Value {
+  const [value, setValue] = useState(read);
+  useLayoutEffect(() => {
+    const update = () => setValue(read());
+    addEventListener(name, update);
+    return () => removeEventListener(name, update);
+  }, [name]);
+  return value;
+}
+
+/** Runs until the signal fires, which it does whenever a dependency changes. */
+function useLoop(turn: (signal: AbortSignal) => Promise<unknown>, dependencies: readonly unknown[]): void {
+  useEffect(() => {
+    const stop = new AbortController();
+    void (async () => {
+      while (!stop.signal.aborted && (await turn(stop.signal)) !== "done");
+    })();
+    return () => stop.abort();
+  }, dependencies);
+}
+
+const useHidden = () => useWindowEvent("visibilitychange", () => document.hidden);
+
+/** The latest answer to a GET. A hidden tab asks ten times less often. */
+export function usePolled<Value>(path: string): { value?: Value | undefined; error?: Error | undefined } {
+  const [state, setState] = useState<{ path: string; value?: Value | undefined; error?: Error }>({ path });
+  const hidden = useHidden();
+  const lastOrder = useWindowEvent(ordered, () => performance.now());
+  useLoop(
+    async (signal) => {
+      await get<Value>(path, signal).then(
+        (value) => signal.aborted || setState({ path, value }),
+        (error) => signal.aborted || setState((before) => ({ ...(before.path === path && before), path, error })),
+      );
+      await sleep(hidden ? pollMs * 10 : pollMs);
+    },
+    [path, hidden, lastOrder],
+  );
+  return state.path === path ? state : {};
+}
+
+export interface LiveTask {
+  readonly task?: TaskDetail | undefined;
+  readonly events: readonly TaskEvent[];
+  readonly error?: Error | undefined;
+}
+
+/** A task as it changes. A browser has only six connections to a host, so a hidden tab gives its stream up. */
+export function useLiveTask(id: string): LiveTask {
+  const events = useRef<TaskEvent[]>([]).current;
+  const [state, setState] = useState<LiveTask>({ events: [] });
+  const hidden = useHidden();
+  const path = `tasks/${encodeURIComponent(id)}`;
+  useLoop(
+    async (signal) => {
+      if (hidden && state.task) return "done";
+      const fail = (error: Error) => signal.aborted || setState((before) => ({ ...before, error }));
+      let isStale = true;
+      let isLoading = false;
+      const load = async () => {
+        isStale = true;
+        if (isLoading) return;
+        for (isLoading = true; isStale && !signal.aborted; await sleep(redrawMs)) {
+          isStale = false;
+          await get<TaskDetail>(path, signal).then((task) => setState({ task, events: [...events] }), fail);
+        }
+        isLoading = false;
+      };
+      void load();
+      if (hidden) return "done";
+      await follow<TaskEvent>(`${path}/stream?from=${events.length}`, signal, (event) => {
+        if (signal.aborted) return;
+        events.push(event);
+        void load();
+      }).catch(() => {});
+      return sleep(reconnectMs);
+    },
+    [hidden],
+  );
+  return state;
+}
+
+/** Gives orders one at a time, and keeps the reason when one is refused. */
+export function useOrder() {
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState("");
+  async function order<Value = TaskDetail>(path: string, body?: object): Promise<Value | undefined> {
+    if (busy) return undefined;
+    setBusy(true);
+    setError("");
+    try {
+      return await post<Value>(path, body);
+    } catch (thrown) {
+      setError((thrown as Error).message);
+      return undefined;
+    } finally {
+      setBusy(false);
+      dispatchEvent(new Event(ordered));
+    }
+  }
+  return { order, busy, error };
+}

@@ -1,0 +1,52 @@
+import type { Approval, TaskSummary } from "@docket-agent/core";
+import type { ComponentChildren } from "preact";
+import { answersTo, waysOn } from "./choices.js";
+import { Choices } from "./orders.js";
+import { Exact } from "./parts.js";
+import { count, duration, spaced } from "./words.js";
+
+interface Props {
+  readonly task: TaskSummary & { readonly approvals: readonly Approval[] };
+  /** Names the task, where the page does not. */
+  readonly about?: ComponentChildren;
+}
+
+function ApprovalCard({ approval, task, about }: Props & { approval: Approval }) {
+  const { subject, step, tool, action, why, expiresAt } = approval;
+  const what = subject === "call" ? `${tool} in step ${step}` : subject === "step" ? `step ${step}` : "the plan";
+  const lines = action.split("\n").length;
+  return (
+    <article class="card need amber">
+      <p class="kind">Approve {what}?</p>
+      {about}
+      <p>{why}</p>
+      <Exact text={action} />
+      <p class="hint">
+        {lines > 1 && `${count(lines, "line")}. `}In <code>{task.workspace}</code>. Expires in{" "}
+        {duration(expiresAt - Date.now())}.
+      </p>
+      <Choices of={answersTo(approval)} />
+    </article>
+  );
+}
+
+/** What a task needs of the operator: a card for each approval, and one if it is blocked. */
+export function Needs({ task, about }: Props) {
+  const { status, reason } = task;
+  const approvals: readonly Approval[] = task.approvals;
+  return (
+    <>
+      {approvals.map((approval) => (
+        <ApprovalCard key={approval.id} approval={approval} task={task} about={about} />
+      ))}
+      {status === "blocked" && reason && (
+        <article class="card need red">
+          <p class="kind">Blocked: {spaced(reason.code)}</p>
+          {about}
+          <p class="text">{reason.message}</p>
+          <Choices of={waysOn(task)} />
+        </article>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ago } from "./words.js";
+
+const tones: Record<string, string> = {
+  running: "blue",
+  judging: "blue",
+  completed: "green",
+  succeeded: "green",
+  confirmed: "green",
+  waiting: "amber",
+  accepted: "amber",
+  incomplete: "amber",
+  inconclusive: "amber",
+  unknown: "amber",
+  blocked: "red",
+  failed: "red",
+  refused: "red",
+};
+
+export const toneOf = (status: string): string => tones[status] ?? "plain";
+
+export const Status = ({ is }: { is: string }) => <span class={`status ${toneOf(is)}`}>{is}</span>;
+
+export function Ago({ time }: { time: number | string }) {
+  const date = new Date(time);
+  return (
+    <time dateTime={date.toISOString()} title={date.toLocaleString()}>
+      {ago(date.getTime())}
+    </time>
+  );
+}
+
+/** A page's title. It takes the focus, so that a keyboard or a screen reader starts from the new page. */
+export function Title({ children, hidden }: { children: ComponentChildren; hidden?: boolean }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  return (
+    <h1 ref={heading} tabIndex={-1} class={hidden ? "unseen" : undefined}>
+      {children}
+    </h1>
+  );
+}
+
+/** Its body is drawn only while it is open, since a tool's output can be a million characters. */
+export function Fold({ summary, children }: { summary: ComponentChildren; children: () => ComponentChildren }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{summary}</summary>
+      {open && children()}
+    </details>
+  );
+}
+
+/** Names and values. A row with no value is left out. */
+export function Facts({ of }: { of: Record<string, ComponentChildren> }) {
+  return (
+    <dl class="facts">
+      {Object.entries(of).map(([name, value]) =>
+        value ? (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ) : null,
+      )}
+    </dl>
+  );
+}
+
+/** Characters that take no room, pass for a space or reorder text could hide part of an action. */
+const unseen = /((?![\n\t ])[\p{Cc}\p{Z}\p{Cf}\p{Default_Ignorable_Code_Point}])/u;
+
+/** Text that is never cut or scrolled, with every character in sight. */
+export function Exact({ text }: { text: string }) {
+  const parts = text.split(unseen);
+  return (
+    <pre class="exact">
+      {parts.map((part, index) =>
+        index % 2 ? <mark key={index}>{`\\u{${part.codePointAt(0)?.toString(16)}}`}</mark> : part,
+      )}
+    </pre>
+  );
+}
+
+export const Problem = ({ text }: { text: string | undefined }) => (
+  <p class="error" role="alert">
+    {text}
+  </p>
+);

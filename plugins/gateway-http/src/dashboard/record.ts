@@ -1,0 +1,50 @@
+import type { TaskEvent, ToolCall } from "@docket-agent/core";
+
+export interface Call {
+  readonly tool: string;
+  readonly arguments: string;
+  /** The path or the command, once the gates have seen it. */
+  target?: string;
+  result?: Extract<TaskEvent, { type: "tool_returned" }>;
+}
+
+export interface StepRecord {
+  readonly calls: Call[];
+  /** What the judges found missing, each time that they sent the step back. */
+  readonly returned: string[];
+  tokens: number;
+  costUsd: number | null;
+}
+
+/** What each step of the task's present generation did, by step number. */
+export function recordsOf(events: readonly TaskEvent[]): Map<number, StepRecord> {
+  const records = new Map<number, StepRecord>();
+  const unanswered = new Map<number, ToolCall[]>();
+  for (const event of events.slice(events.findLastIndex(({ type }) => type === "reopened") + 1)) {
+    const step = "step" in event ? event.step : undefined;
+    if (step === undefined) continue;
+    const record = records.get(step) ?? { calls: [], returned: [], tokens: 0, costUsd: 0 };
+    records.set(step, record);
+
+    if (event.type === "model_replied" || ("usage" in event && event.usage)) {
+      const { inputTokens = 0, outputTokens = 0, costUsd } = event.usage ?? {};
+      record.tokens += inputTokens + outputTokens;
+      record.costUsd = record.costUsd === null || costUsd === undefined ? null : record.costUsd + costUsd;
+    }
+    if (event.type === "model_replied") unanswered.set(step, [...event.calls]);
+    if (event.type === "step_returned") record.returned.push(event.missing);
+    if (event.type !== "tool_called" && event.type !== "tool_returned") continue;
+
+    // A call that the gates refuse has a result and no intent, and one that is run again after a crash has two intents.
+    let call = record.calls.at(-1);
+    if (!call || call.result) {
+      const asked = unanswered.get(step)?.shift();
+      call = { tool: asked?.name ?? ("tool" in event ? event.tool : "call"), arguments: asked?.arguments ?? "" };
+      record.calls.push(call);
+    }
+    if (event.type === "tool_returned") call.result = event;
+    else
+      call.target = "command" in event.access ? event.access.command : "path" in event.access ? event.access.path : "";
+  }
+  return records;
+}

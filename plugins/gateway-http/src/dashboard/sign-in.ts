@@ -1,0 +1,41 @@
+// Runs inside the page that refuses a browser, so it imports nothing.
+
+const main = document.querySelector("main") as HTMLElement;
+const field = document.querySelector("input") as HTMLInputElement;
+const problem = document.querySelector(".error") as HTMLElement;
+
+/** Trades a credential for a session and goes on to the dashboard, or else shows the form. */
+async function signIn(credential: string, ifRefused: string): Promise<void> {
+  try {
+    if (!/^[ -~]+$/.test(credential)) throw new Error(ifRefused);
+    const response = await fetch("v1/session", { method: "POST", headers: { authorization: `Bearer ${credential}` } });
+    const { session, page, expiresAt, error } = await response.json();
+    if (!response.ok) throw new Error(response.status === 401 ? ifRefused : error.message);
+    localStorage.setItem("docket-session", session);
+    const secure = location.protocol === "https:" ? "; secure" : "";
+    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https
+    document.cookie = `docket${location.port}=${page}; expires=${new Date(expiresAt).toUTCString()}; samesite=lax${secure}`;
+    if (!document.cookie.includes(page)) throw new Error("Allow cookies for this site, then try again.");
+    location.reload();
+  } catch (thrown) {
+    problem.textContent = (thrown as Error).message;
+    main.hidden = false;
+    field.focus();
+  }
+}
+
+function start(): Promise<void> {
+  const ticket = /^#\/sign-in\/(.*)/.exec(location.hash)?.[1];
+  if (ticket === undefined) return signIn(localStorage.getItem("docket-session") ?? "", "");
+  history.replaceState(null, "", "#/");
+  return signIn(ticket, "That link has expired, or the host has restarted since.");
+}
+
+main.addEventListener("submit", (event) => {
+  event.preventDefault();
+  void signIn(field.value.trim().replace(/^bearer +/i, ""), "That is not this host’s token.");
+});
+addEventListener("hashchange", start);
+void start();
+
+export {};

@@ -1,0 +1,89 @@
+import type { StepDetail } from "@docket-agent/core";
+import { useState } from "preact/hooks";
+import { Facts, Fold, Status } from "./parts.js";
+import type { Call, StepRecord } from "./record.js";
+import { count, duration, money } from "./words.js";
+
+const callsShown = 8;
+
+function ToolCall({ call: { tool, target, result, arguments: given } }: { call: Call }) {
+  const summary = (
+    <span class="call">
+      <code>
+        <b>{tool}</b> {(target || given).slice(0, 300)}
+      </code>
+      {result && <span class="hint">{duration(result.ms)}</span>}
+      <Status is={result?.outcome ?? "running"} />
+    </span>
+  );
+  return (
+    <Fold summary={summary}>
+      {() => (
+        <>
+          <pre>{given || target}</pre>
+          {result && <pre class="output">{result.output || "(no output)"}</pre>}
+        </>
+      )}
+    </Fold>
+  );
+}
+
+function ToolCalls({ calls }: { calls: readonly Call[] }) {
+  const [showAll, setShowAll] = useState(false);
+  const first = showAll ? 0 : Math.max(0, calls.length - callsShown);
+  return (
+    <div class="calls">
+      {first > 0 && (
+        <button type="button" class="quiet" onClick={() => setShowAll(true)}>
+          Show {count(first, "earlier call")}
+        </button>
+      )}
+      {calls.slice(first).map((call, index) => (
+        <ToolCall key={first + index} call={call} />
+      ))}
+    </div>
+  );
+}
+
+export function Step({ step, number, record }: { step: StepDetail; number: number; record: StepRecord | undefined }) {
+  const { calls = [], returned = [], tokens = 0, costUsd = null } = record ?? {};
+  const servedBy = step.servedBy && !step.model?.endsWith(step.servedBy) && `served by ${step.servedBy}`;
+  const about = [
+    step.call ? "command" : `${step.tier} tier`,
+    step.model,
+    servedBy,
+    tokens > 0 && count(tokens, "token"),
+    tokens > 0 && costUsd !== null && money(costUsd),
+  ];
+  const verdicts = step.verdicts.map(({ judge, verdict, reason }) => (
+    <p key={judge}>
+      <Status is={verdict} /> <span class="hint">{judge} judge</span> {reason}
+    </p>
+  ));
+  return (
+    <li class="card step" id={`step-${number}`} tabIndex={-1}>
+      <div>
+        <div class="row top">
+          <h3 class="grow text">
+            {number}. {step.task}
+          </h3>
+          <Status is={step.status} />
+        </div>
+        <p class="hint">{about.filter(Boolean).join(" · ")}</p>
+      </div>
+      <Facts
+        of={{
+          "Why this tier": !step.call && step.reason,
+          Evidence: step.evidence,
+          Check: step.check && <code>{step.check}</code>,
+          Writes: step.writes && <code>{step.writes.join(", ") || "nothing"}</code>,
+          "Tool calls": calls.length > 0 && <ToolCalls calls={calls} />,
+          "Sent back": returned.join("\n"),
+          Report: step.report,
+          Verdict: verdicts.length > 0 && verdicts,
+          "Accepted by you": step.override,
+        }}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,104 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { join } from "node:path";
+import type { Host, ServeOptions, ServiceContext } from "@docket-agent/core";
+import { getRequestListener } from "@hono/node-server";
+import { createApp } from "./app.js";
+import { Board } from "./board.js";
+import { type Config, defaultPort, minTokenLength } from "./config.js";
+import { Credentials } from "./credentials.js";
+import { Metrics } from "./metrics.js";
+import { Streams } from "./streams.js";
+
+const tokenName = "gateway-token";
+const serverLimits = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
+const maxConnections = 2048;
+/** Just past the longest wait that a route allows. */
+const silenceMs = 330_000;
+/** Orders under way get a moment to be answered. */
+const closeMs = 2000;
+
+export interface Gateway {
+  /** `url` is where it listens. `link` also signs a browser in. */
+  link(): { url: string; link: string; expiresAt: string };
+  close(): Promise<void>;
+}
+
+/** Several homes share a machine, so only a port that the operator chose has to be free. */
+async function bind(server: Server, { port, host: address }: Config, host: Host): Promise<AddressInfo> {
+  const listen = (on: number) => once(server.listen(on, address), "listening");
+  await listen(port ?? defaultPort).catch((error: NodeJS.ErrnoException) => {
+    const isBusy = error.code === "EADDRINUSE";
+    if (isBusy && port === undefined) return listen(0);
+    const what = `The gateway cannot listen on ${address}, port ${port ?? defaultPort}`;
+    const advice = isBusy
+      ? "it is in use. Stop what holds it, or change plugins.gateway-http.port."
+      : `${error.code}. Check host and port in plugins.gateway-http.`;
+    throw host.error("config_invalid", `${what}: ${advice}`);
+  });
+  return server.address() as AddressInfo;
+}
+
+function urlOf({ address, port }: AddressInfo): string {
+  const reachable = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : address;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}/`;
+}
+
+export async function startGateway(
+  host: Host,
+  config: Config,
+  context: ServiceContext,
+  { say, draining }: ServeOptions,
+): Promise<Gateway> {
+  const tokenFile = join(host.home, "secrets", tokenName);
+  const token = config.token ?? context.secret(tokenName);
+  if (token.length < minTokenLength) {
+    throw host.error("config_invalid", `${tokenFile} holds no usable token. Delete it, and a new one is made.`);
+  }
+  const credentials = new Credentials(token, host.clock);
+  const board = new Board(context.operator, host.clock);
+  const metrics = new Metrics(context.operator, board, host.clock);
+  const streams = new Streams(context.operator, board, config);
+  const unwatch = context.onChange((change) => {
+    const summary = change.summary();
+    board.note(summary, change.events);
+    if (!change.elsewhere) metrics.note(change);
+    streams.note(summary);
+  });
+  await Promise.all([board.load(), metrics.load()]);
+
+  const app = createApp({ host, config, context, credentials, board, metrics, streams, draining });
+  // Other plugins in this process rely on the real Request and Response.
+  const server = createServer(serverLimits, getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  server.maxConnections = maxConnections;
+  server.timeout = silenceMs;
+  const bound = await bind(server, config, host);
+  server.on("error", (err) => host.log.warn({ err }, "the gateway could not accept a connection"));
+
+  const url = urlOf(bound);
+  const link = () => {
+    const { pass, expiresAt } = credentials.issue("ticket");
+    return { url, link: `${url}#/sign-in/${pass}`, expiresAt: new Date(expiresAt).toISOString() };
+  };
+  // Off a terminal this is a log, whose readers must not get a way in from another machine.
+  const mayShowTicket = process.stderr.isTTY || /^(127\.|::1$)/.test(bound.address);
+  if (config.port === undefined && bound.port !== defaultPort) say?.(`Port ${defaultPort} is in use, so took another.`);
+  say?.(`Dashboard: ${mayShowTicket ? link().link : url}`);
+  say?.(`  ${mayShowTicket ? "The link signs in for an hour. For a new one" : "To sign in"}: docket dashboard`);
+  say?.(`API: ${url}v1, with the bearer token in ${config.token ? "plugins.gateway-http.token" : tokenFile}`);
+
+  return {
+    link,
+    async close() {
+      unwatch();
+      streams.close();
+      const closed = once(server.close(), "close");
+      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      const cutOff = setTimeout(() => server.closeAllConnections(), closeMs);
+      await closed;
+      clearInterval(sweep);
+      clearTimeout(cutOff);
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import type { DayUsage, Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import * as z from "zod";
+import type { Overview } from "../board.js";
+
+/** What the routes answer. A later core may add fields, and the compiler holds those here to its types. */
+const describing =
+  <Actual>() =>
+  <Schema extends z.ZodType>(schema: Schema & ([Actual] extends [z.output<Schema>] ? unknown : never)): Schema =>
+    schema;
+
+const list = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+const texts = list(z.string());
+const numbers = list(z.int());
+const epochMs = z.int().describe("Epoch milliseconds.");
+const cost = z.number().nullable().describe("Null when any reply's cost is unknown.");
+const tokens = { inputTokens: z.int(), outputTokens: z.int() };
+const status = z.enum(["queued", "running", "waiting", "blocked", "completed", "cancelled"]);
+
+const pending = z.object({
+  id: z.string(),
+  subject: z.string().describe("call, plan or step."),
+  step: z.int().optional(),
+  tool: z.string().optional(),
+  why: z.string(),
+  expiresAt: epochMs,
+});
+const approval = pending.extend({
+  action: z.string().describe("Exactly what would be approved. Untrusted text."),
+  hash: z.string(),
+});
+
+const stepSummary = z.object({
+  tier: z.enum(["simple", "medium", "high"]),
+  model: z.string().nullable(),
+  status: z.string().describe("pending, running, judging, waiting, blocked, completed, dropped or cancelled."),
+});
+const step = stepSummary.extend({
+  task: z.string(),
+  reason: z.string().describe("Why that tier."),
+  evidence: z.string().describe("What the record must show."),
+  outcomes: numbers.optional(),
+  after: numbers.optional(),
+  writes: texts.optional(),
+  call: z.object({ tool: z.string(), input: z.unknown() }).optional(),
+  check: z.string().optional(),
+  servedBy: z.string().nullable(),
+  toolCalls: z.int(),
+  report: z.string().nullable(),
+  verdicts: list(z.object({ judge: z.string(), verdict: z.string(), reason: z.string() })),
+  override: z.string().nullable(),
+});
+
+const summary = describing<TaskSummary>()(
+  z.object({
+    id: z.string(),
+    status,
+    reason: z
+      .object({ code: z.string(), message: z.string(), next: z.string().describe("The command that moves it on.") })
+      .nullable(),
+    title: z.string(),
+    workspace: z.string(),
+    strategy: z.string().describe("id@version."),
+    createdAt: z.iso.datetime(),
+    steps: list(stepSummary),
+    approvals: list(pending),
+    origin: z.string().optional(),
+    closed: z.literal(true).optional(),
+  }),
+);
+
+const task = describing<TaskDetail>()(
+  summary.extend({
+    task: z.string(),
+    clarifications: texts,
+    outcomes: texts,
+    checks: texts,
+    key: z.string().nullable(),
+    authority: z.object({
+      workspace: z.string(),
+      tools: texts.optional(),
+      allow: texts,
+      allowOutside: texts,
+      network: texts,
+      secrets: texts,
+      lifetimeMs: z.int().optional(),
+      budget: z.object({
+        modelCalls: z.int(),
+        workingMs: z.int(),
+        tokens: z.int().optional(),
+        costUsd: z.number().optional(),
+      }),
+    }),
+    generation: z.int(),
+    book: list(z.object({ text: z.string(), state: z.string(), steps: numbers, evidence: texts })),
+    approvals: list(approval),
+    steps: list(step),
+    result: z.string().nullable().describe("The final report, once the task is completed."),
+    filesChanged: texts,
+    usage: z.object({ modelCalls: z.int(), workingMs: z.number(), ...tokens, costUsd: cost }),
+    revision: z.int().describe("How many events the task has."),
+  }),
+);
+
+const event = z
+  .object({ type: z.string(), at: epochMs, step: z.int().optional() })
+  .describe("One line of a task's audit trail. Its other fields depend on its type.");
+const error = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+const components = { Task: task, TaskSummary: summary, TaskEvent: event, Error: error };
+
+type Answer<Name extends keyof Operator> = Awaited<ReturnType<Operator[Name]>>;
+
+export const answers = {
+  ...components,
+  Tasks: list(task),
+  TaskPage: describing<Answer<"list">>()(
+    z.object({ tasks: list(summary), next: z.string().optional().describe("The cursor of the next page.") }),
+  ),
+  EventPage: describing<Answer<"events">>()(z.object({ events: list(event), revision: z.int(), status })),
+  Usage: describing<DayUsage[]>()(
+    list(
+      z.object({ day: z.iso.date(), role: z.string(), model: z.string(), calls: z.int(), ...tokens, costUsd: cost }),
+    ),
+  ),
+  ServiceResult: z.object({ result: z.unknown().optional() }),
+  Status: describing<Answer<"status">>()(z.object({ serving: z.boolean(), noSandbox: z.string().optional() })),
+  Compacted: describing<Answer<"compact">>()(z.object({ compacted: z.boolean() })),
+  Overview: describing<Overview>()(
+    z.object({
+      counts: z.object({ queued: z.int(), running: z.int(), waiting: z.int(), blocked: z.int() }),
+      needing: z.int(),
+      needs: list(summary.extend({ approvals: list(approval), since: epochMs })),
+    }),
+  ),
+  Session: z.object({ session: z.string(), page: z.string(), expiresAt: epochMs }),
+  Probe: z.object({ ok: z.literal(true) }),
+};

@@ -1,0 +1,100 @@
+import type { ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Operator, TaskSummary } from "@docket-agent/core";
+import { type Board, pagesOf } from "./board.js";
+import type { Config } from "./config.js";
+import { Reader } from "./reader.js";
+
+/** Lets a burst of commits share one read, and one message for each task. */
+const gatherMs = 25;
+/** The most changed tasks that wait in memory for one reader. */
+const maxBehind = 20_000;
+/** A task is stamped before its commit shows, and perhaps by another node's clock. */
+const skewMs = 60_000;
+
+/** The event streams. An id is a place in the ledger, so it holds across restarts and on any node. */
+export class Streams {
+  readonly #operator: Operator;
+  readonly #board: Board;
+  readonly #config: Config;
+  readonly #readers = new Map<Reader, (summary: TaskSummary) => void>();
+
+  constructor(operator: Operator, board: Board, config: Config) {
+    this.#operator = operator;
+    this.#board = board;
+    this.#config = config;
+  }
+
+  get isFull(): boolean {
+    return this.#readers.size >= this.#config.maxStreams;
+  }
+
+  note(summary: TaskSummary): void {
+    for (const listener of this.#readers.values()) listener(summary);
+  }
+
+  close(): void {
+    for (const reader of this.#readers.keys()) reader.end("The host is stopping.");
+  }
+
+  /** Each event of a task after the first `from`, once and in order. An id is the event's number. */
+  async ofTask(response: ServerResponse, id: string, from: number): Promise<void> {
+    const reader = new Reader(response, this.#config.slowReaderTimeout);
+    this.#readers.set(reader, (changed) => changed.id === id && reader.nudge());
+    try {
+      let sent = from;
+      do {
+        const { events } = await this.#operator.events({ id, from: sent });
+        await reader.send(events.map((data) => ({ id: ++sent, data })));
+        await sleep(gatherMs);
+      } while (await reader.news());
+    } finally {
+      this.#drop(reader);
+    }
+  }
+
+  /**
+   * The summary of each task that changes. The ledger keeps no order across tasks, so an id is a time: the reader has
+   * seen the end of every task that was submitted before it.
+   */
+  async ofAll(response: ServerResponse, from: number | undefined): Promise<void> {
+    const reader = new Reader(response, this.#config.slowReaderTimeout);
+    const changed = new Map<string, TaskSummary>();
+    this.#readers.set(reader, (summary) => {
+      if (changed.size < maxBehind) changed.set(summary.id, summary);
+      else reader.end(`More than ${maxBehind} tasks changed unread. Connect again with Last-Event-ID.`);
+      reader.nudge();
+    });
+    try {
+      if (from !== undefined) await this.#catchUp(reader, from - skewMs);
+      // Until a batch is whole, the reader must go back as far as it had to before.
+      let mark = from ?? this.#board.oldestCreated();
+      while (await reader.news()) {
+        await sleep(gatherMs);
+        const [batch, before] = [[...changed.values()], mark];
+        changed.clear();
+        if (batch.length > 0) mark = this.#board.oldestCreated();
+        await reader.send(batch.map((data, index) => ({ id: index === batch.length - 1 ? mark : before, data })));
+      }
+    } finally {
+      this.#drop(reader);
+    }
+  }
+
+  async #catchUp(reader: Reader, since: number): Promise<void> {
+    const isRecent = ({ createdAt }: TaskSummary) => Date.parse(createdAt) >= since;
+    for await (const page of pagesOf(this.#operator, false)) {
+      await reader.send(page.filter(isRecent).map((data) => ({ data })));
+      if (!reader.isOpen || !page.every(isRecent)) break;
+    }
+    // An older task is unfinished only if it was reopened.
+    for await (const page of pagesOf(this.#operator, true)) {
+      await reader.send(page.filter((task) => !isRecent(task)).map((data) => ({ data })));
+    }
+  }
+
+  #drop(reader: Reader): void {
+    reader.end();
+    this.#readers.delete(reader);
+  }
+}

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { newPage } from "./support/browser.js";
+import { call, done, held, running, serve, startGateway } from "./support/gateway.js";
+
+const markup = '<img src="x" onerror="window.ran=1"><script>window.ran=1</script><b id="made">bold</b>';
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const shows = (page, status) => page.getByRole("status").getByText(status).waitFor();
+
+test("from the printed link: submit, watch, approve and see it complete, with markup kept as text", async (context) => {
+  const thinking = held(call("shell", { command: "cat page.html # \u202e" }));
+  const { home, said, url, token } = await startGateway({ worker: [thinking.later, done(markup)] });
+  home.write("page.html", markup);
+  const page = await newPage(context, url);
+  await page.goto(/Dashboard: (\S+)/.exec(said.join("\n"))[1]);
+  await page.getByText("Nothing needs you.").waitFor();
+  expect(page.url()).toBe(`${url}#/`);
+
+  await page.getByRole("link", { name: "New task" }).press("Enter");
+  await page.getByLabel("What should be done?").fill("Read <i>the page</i>.");
+  await page.getByLabel("Workspace").fill("relative");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").getByText("absolute path").waitFor();
+  await page.getByLabel("Workspace").fill(home.workspace);
+  await page.getByLabel("Outcomes").fill("It was read.\n\n");
+  await page.keyboard.press("Control+Enter");
+  await shows(page, "running");
+  expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe("Read <i>the page</i>.");
+
+  thinking.release();
+  await shows(page, "waiting");
+  expect(await page.locator(".exact").textContent()).toBe("cat page.html # \\u{202e}");
+  await button(page, "Approve").press("Enter");
+  await shows(page, "completed");
+  await page.locator(".outcome").getByText("confirmed").waitFor();
+  await page.locator(".calls summary").press("Enter");
+  expect(await page.locator(".calls .output").textContent()).toContain(markup);
+  expect(await page.locator(".step").textContent()).toMatch(/local\/\w+.*The record shows it/s);
+  expect(await page.evaluate(() => [window.ran, document.querySelector("#made, img, h1 i")])).toEqual([
+    undefined,
+    null,
+  ]);
+  expect(await page.evaluate(() => JSON.stringify([localStorage, document.cookie]))).not.toContain(token);
+});
+
+test("on a phone, a notice's link leads through sign-in to its task, which outlasts a restart", async (context) => {
+  const { home, host, url, token } = await startGateway({ worker: ["No key.\nSTEP-STATUS: blocked", done()] });
+  const task = await host.run({ task: `Fix ${"long".repeat(50)}` });
+  const page = await newPage(context, url, { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
+  expect((await page.goto(`${url}#/tasks/${task.id}`)).status()).toBe(401);
+  await page.getByLabel("Token").fill("not-the-token");
+  await page.keyboard.press("Enter");
+  await page.getByText("not this host’s token").waitFor();
+  await page.getByLabel("Token").fill(` ${token} `);
+  await page.keyboard.press("Enter");
+  await shows(page, "blocked");
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+  await host.close();
+  home.configure({ plugins: { "gateway-http": { port: Number(new URL(url).port) } } });
+  await (await serve(home)).host.operator.retry(task);
+  await shows(page, "completed");
+
+  await button(page, "Sign out").click();
+  await page.getByLabel("Token").waitFor();
+});
+
+test("the first page answers approvals and moves blocked tasks on", async (context) => {
+  const worker = (request) => {
+    const text = JSON.stringify(request.messages);
+    if (text.includes("Ask first")) return running("touch made")(request);
+    return text.includes("Use the blue one") ? done() : "Which one?\nSTEP-STATUS: blocked";
+  };
+  const { host, url, link } = await startGateway({ worker });
+  const [blocked, asking] = [await host.run({ task: "Paint it." }), await host.run({ task: "Ask first." })];
+  const page = await newPage(context, url);
+  await page.goto(link);
+  await button(page, "Approve").waitFor();
+  expect(await page.locator(".kind").allTextContents()).toEqual([
+    "Approve shell in step 1?",
+    "Blocked: worker blocked",
+  ]);
+  expect(await page.title()).toBe("(2) Docket");
+
+  for (const [order, answer] of Object.entries({ Deny: "Not today.", Clarify: "Use the blue one." })) {
+    await button(page, `${order}…`).press("Enter");
+    await page.keyboard.insertText(answer);
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await button(page, `${order}…`).waitFor({ state: "detached" });
+  }
+  expect(await host.events(asking)).toContainEqual(expect.objectContaining({ type: "denied", note: "Not today." }));
+  expect((await host.settled(blocked)).status).toBe("completed");
+});
