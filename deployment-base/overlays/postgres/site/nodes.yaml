@@ -1,0 +1,33 @@
+# Each node has a home of its own, and all of them see the same workspaces.
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: docket
+spec:
+  replicas: 3
+  template:
+    spec:
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: docket
+      containers:
+        - name: docket
+          volumeMounts:
+            - { name: data, mountPath: /data }
+            - { name: work, mountPath: /data/work }
+      volumes:
+        - { name: data, $patch: delete }
+        - name: work
+          persistentVolumeClaim: { claimName: docket }
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests:
+            storage: 5Gi
