@@ -37,13 +37,13 @@ export const saved = (entry: Entry, event: object): Update<Entry> => ({
 export class Outbox {
   readonly #kind: string;
 
-  /** Events before `since` are from before the endpoint was first configured. */
   constructor(
     private readonly host: Host,
     private readonly context: ServiceContext,
-    private readonly wanted: { readonly name: string; readonly on: readonly Status[]; readonly since: number },
+    readonly endpoint: string,
+    private readonly on: readonly Status[],
   ) {
-    this.#kind = `notice-${wanted.name}`;
+    this.#kind = `notice-${endpoint}`;
   }
 
   change(task: string, decide: Parameters<typeof updateState<Entry>>[2]): Promise<Entry | undefined> {
@@ -59,10 +59,16 @@ export class Outbox {
     return entries;
   }
 
-  /** Makes a notice of each piece of news among the task's events that have not been looked at. */
-  catchUp(id: string): Promise<Entry | undefined> {
+  /** Starts to watch an unfinished task, with no notice of its first `seen` events. */
+  adopt(task: string, seen: number): Promise<unknown> {
+    const event = { type: "adopted", at: this.host.clock.now() };
+    return this.change(task, (entry) => (entry ? undefined : saved({ seen, over: false, due: [] }, event)));
+  }
+
+  /** Makes a notice of each piece of news that has not been looked at, and is no older than `since`. */
+  catchUp(id: string, since: number): Promise<Entry | undefined> {
     const { operator } = this.context;
-    const { on, since } = this.wanted;
+    const { on } = this;
     return this.change(id, async (entry) => {
       const { seen: from = 0, due = [] } = entry ?? {};
       const { events, revision, status } = await operator.events({ id, from }).catch((thrown) => {

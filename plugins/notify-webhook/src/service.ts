@@ -12,12 +12,12 @@ const sweepEveryMs = 30_000;
 const lastCallMs = 3000;
 const tasksAtOnce = 64;
 
-/** The last two bring a finished task back, and with it the need for an unfinished entry. */
-const matters = (event: TaskEvent) => isNews(event) || event.type === "reopened" || event.type === "rechecked";
+/** The others decide whether a task's entry is finished. */
+const matters = (event: TaskEvent) => isNews(event) || ["cancelled", "reopened", "rechecked"].includes(event.type);
 
 async function watch(host: Host, context: ServiceContext, settings: Config, name: string, endpoint: Endpoint) {
-  const since = await beginWatching(context.records, name, host.clock.now());
-  const outbox = new Outbox(host, context, { name, on: endpoint.on, since });
+  const outbox = new Outbox(host, context, name, endpoint.on);
+  const since = await beginWatching(context.records, outbox, host.clock.now());
   const late = new AbortController();
   const send = (notice: Notice) => post(host, settings, endpoint, notice, late.signal);
   const sender = new Sender(host, settings, outbox, send, late.signal);
@@ -28,7 +28,7 @@ async function watch(host: Host, context: ServiceContext, settings: Config, name
     for (let start = 0; start < all.length; start += tasksAtOnce) {
       late.signal.throwIfAborted();
       const some = all.slice(start, start + tasksAtOnce);
-      await Promise.all(some.map(async (task) => found(task, await outbox.catchUp(task))));
+      await Promise.all(some.map(async (task) => found(task, await outbox.catchUp(task, since))));
     }
   }
 
@@ -43,18 +43,22 @@ async function watch(host: Host, context: ServiceContext, settings: Config, name
     return Number.POSITIVE_INFINITY;
   }
   const listener = new Loop(host, lookAtChanged);
+  let sweeper: Loop | undefined;
+  // With no sweep, only its first change here shows that a task was reopened while no host ran.
+  const met = new Set<string>();
   const stopListening = context.onChange(({ id, events }) => {
-    if (!events.some(matters)) return;
+    const isStranger = !sweeper && events[0]?.type !== "submitted" && !met.has(id);
+    if (isStranger) met.add(id);
+    else if (!events.some(matters)) return;
     changed.add(id);
     listener.wake();
   });
 
-  let sweeper: Loop | undefined;
   return {
     serve() {
       sender.takeOver();
       sweeper = new Loop(host, async () => {
-        await sweep(context, { endpoint: name, outbox, lookAt, found }).catch((thrown) => {
+        await sweep(context, { outbox, lookAt, found }).catch((thrown) => {
           if (!late.signal.aborted) throw thrown;
         });
         return sweepEveryMs;

@@ -1,4 +1,4 @@
-import type { ServiceContext, TaskSummary } from "@docket-agent/core";
+import type { ServiceContext, StreamHead, TaskSummary } from "@docket-agent/core";
 import { allHeads, type Records, updateState } from "@docket-agent/service-kit";
 import type { Entry, Outbox } from "./outbox.js";
 
@@ -15,23 +15,26 @@ interface Watermark {
 }
 
 const streamOf = (endpoint: string) => `notify/${endpoint}`;
+const idIn = (stream: string) => stream.slice("task/".length);
 
 async function newestTask(records: Records): Promise<string | null> {
   return (await records.list({ kind: "task", limit: 1 })).heads[0]?.stream ?? null;
 }
 
 /** Sets the watermark of an endpoint that has none, so that it hears nothing of the past. Resolves to that time. */
-export async function beginWatching(records: Records, endpoint: string, now: number): Promise<number> {
-  const watermark = await updateState<Watermark>(records, streamOf(endpoint), async (watermark) => {
+export async function beginWatching(records: Records, outbox: Outbox, now: number): Promise<number> {
+  const watermark = await updateState<Watermark>(records, streamOf(outbox.endpoint), async (watermark) => {
     if (watermark) return undefined;
     const mark = await newestTask(records);
+    const unfinished: StreamHead[] = [];
+    for await (const head of allHeads(records, { kind: "task", unfinished: true })) unfinished.push(head);
+    await Promise.all(unfinished.map(({ stream, revision }) => outbox.adopt(idIn(stream), revision)));
     return { state: { since: now, mark, nextMark: mark }, event: { type: "began", at: now }, finished: true };
   });
   return watermark?.since ?? now;
 }
 
 export interface Sweep {
-  readonly endpoint: string;
   readonly outbox: Outbox;
   /** Catches up with these tasks. */
   lookAt(tasks: Iterable<string>): Promise<void>;
@@ -39,8 +42,7 @@ export interface Sweep {
   found(task: string, entry: Entry | undefined): void;
 }
 
-export async function sweep({ records }: ServiceContext, { endpoint, outbox, lookAt, found }: Sweep): Promise<void> {
-  const idIn = (stream: string) => stream.slice("task/".length);
+export async function sweep({ records }: ServiceContext, { outbox, lookAt, found }: Sweep): Promise<void> {
   const entries = await outbox.unfinished();
   for (const [task, entry] of entries) found(task, entry);
 
@@ -55,7 +57,7 @@ export async function sweep({ records }: ServiceContext, { endpoint, outbox, loo
   }
   await lookAt([...behind].filter((task) => !upToDate.has(task)).reverse());
 
-  await updateState<Watermark>(records, streamOf(endpoint), async (watermark) => {
+  await updateState<Watermark>(records, streamOf(outbox.endpoint), async (watermark) => {
     if (!watermark) return undefined;
     const newer: string[] = [];
     for await (const { stream } of allHeads(records, { kind: "task" }, 20)) {
