@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { ownPackage } from "../installed.js";
 import { action } from "./action.js";
+import { addBundledCommands } from "./bundled.js";
 import { addEvalCommands } from "./eval.js";
 import { addLedgerCommands } from "./ledger.js";
 import { addOrderCommands } from "./orders.js";
@@ -37,6 +38,9 @@ export function createProgram(): Command {
   addPluginCommands(program);
   addLedgerCommands(program);
   addEvalCommands(program);
+  // Finding these reads a file for each plugin, which only help needs.
+  const wantsHelp = process.argv.some((word) => ["--help", "-h", "help"].includes(word));
+  if (wantsHelp) addBundledCommands(program);
 
   // Set last, since a subcommand inherits its parent's settings when it is made.
   return program
@@ -45,7 +49,10 @@ export function createProgram(): Command {
     .argument("[words...]")
     .action(
       action(async (context, [name, ...args]: string[]) => {
-        if (name === undefined) return program.help({ error: true });
+        if (name === undefined) {
+          if (!wantsHelp) addBundledCommands(program);
+          return program.help({ error: true });
+        }
         const { pluginCommand } = await import("../commands/plugin-command.js");
         const builtIn = program.commands.map((command) => command.name());
         return pluginCommand(context, name, args, builtIn);

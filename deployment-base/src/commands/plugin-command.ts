@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { CommandContext } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/client";
-import { configFile, loadBase, suggest } from "@docket-agent/core/host";
+import { checkTask, configFile, loadBase, readTaskFile, suggest } from "@docket-agent/core/host";
+import { bundledCommands } from "../cli/bundled.js";
 import type { Context } from "../context.js";
+import { describeApproval } from "../render/approval.js";
 import { homeOptions, withSession } from "../session.js";
+import { withWorkers } from "../standing-session.js";
 
 /** Runs a command that a plugin provides. */
 export async function pluginCommand(
@@ -12,7 +16,9 @@ export async function pluginCommand(
   args: string[],
   builtIn: string[],
 ): Promise<unknown> {
-  const base = existsSync(configFile(context.home)) ? loadBase(homeOptions(context), true) : undefined;
+  // With no config, a bundled command fails for that reason, and not as unknown.
+  const mayExist = existsSync(configFile(context.home)) || bundledCommands().some(([id]) => id === name);
+  const base = mayExist ? loadBase(homeOptions(context), true) : undefined;
   const command = await base?.plugins.find("commands", name);
   if (!command) {
     const known = [...builtIn, ...(base?.plugins.ids("commands") ?? [])];
@@ -21,5 +27,16 @@ export async function pluginCommand(
   const { cwd, json, print, say } = context;
   const withOperator: CommandContext["withOperator"] = (use) =>
     withSession(context, "work", ({ operator }) => use(operator));
-  return command.run(args, { cwd, json, print, say, command: context.command, withOperator });
+  return command.run(args, {
+    cwd,
+    json,
+    print,
+    say,
+    command: context.command,
+    withOperator,
+    readTaskFile: (file) => readTaskFile(resolve(cwd, file)).tasks,
+    withWorkers: (use) => withWorkers(context, use),
+    checkTask: (value) => checkTask({ code: "input_invalid", value, locate: () => "" }),
+    describeApproval,
+  });
 }

@@ -1,0 +1,120 @@
+import { randomUUID } from "node:crypto";
+import type { Approval, CommandContext, Operator, TaskSummary } from "@docket-agent/core";
+import type { CallName, Input, Notice, Outputs } from "../protocol.js";
+import { codeOf, oneLine } from "../text.js";
+import type { Flags } from "./flags.js";
+import { describeAnswer, describeNotice } from "./render.js";
+
+/** One thing that the chat shows. `--json` prints these. */
+export interface Entry {
+  readonly type: string;
+  readonly [detail: string]: unknown;
+}
+
+/** Where the chat is held: a terminal, or a pipe. */
+export interface Screen {
+  show(entry: Entry, text: string): void;
+  /** Absent where nobody can be asked. */
+  confirm?(question: string): Promise<boolean>;
+  /** Resolves while no question is up. Nothing may come between an action and the question about it. */
+  undisturbed?(): Promise<void>;
+}
+
+export const isLive = ({ status }: TaskSummary): boolean => status === "queued" || status === "running";
+
+/** The client's side of a conversation. It keeps nothing that a crash could lose. */
+export class Chat {
+  readonly context: CommandContext;
+  readonly operator: Operator;
+  readonly flags: Flags;
+  readonly screen: Screen;
+  /** The tasks that were delegated or moved on in this run. */
+  readonly touched = new Set<string>();
+  #after = 0;
+  #showing: Promise<unknown> = Promise.resolve();
+  #answering: string | undefined;
+
+  constructor(context: CommandContext, operator: Operator, flags: Flags, screen: Screen) {
+    this.context = context;
+    this.operator = operator;
+    this.flags = flags;
+    this.screen = screen;
+  }
+
+  /** When the host goes away, the call is made again on the one that takes over. */
+  async call<Name extends CallName>(name: Name, more: Omit<Input<Name>, "conversation">): Promise<Outputs[Name]> {
+    const input = { ...more, conversation: this.flags.conversation };
+    for (let tries = 1; ; tries++) {
+      try {
+        return (await this.operator.callService({ id: "conversation", name, input })).result as Outputs[Name];
+      } catch (thrown) {
+        if (codeOf(thrown) !== "host_gone" || tries === 10) throw thrown;
+      }
+    }
+  }
+
+  async join(): Promise<Outputs["join"]> {
+    const joined = await this.call("join", {});
+    this.#after = joined.shown;
+    const unfit = (await this.call("check", { grants: this.flags.grants }))?.replace(" Nothing was submitted.", "");
+    if (unfit) this.screen.show({ type: "refused", text: unfit }, `No task can be delegated. ${unfit}`);
+    return joined;
+  }
+
+  async say(text: string): Promise<void> {
+    const id = randomUUID();
+    this.#answering = id;
+    try {
+      const { answer, refusals } = await this.call("say", { id, text, grants: this.flags.grants });
+      for (const text of refusals) this.screen.show({ type: "refused", text }, `Not delegated: ${oneLine(text, 500)}`);
+      this.screen.show({ type: "answer", text: answer }, describeAnswer(answer));
+    } finally {
+      this.#answering = undefined;
+    }
+  }
+
+  /** Stops the assistant's answer. False when it is giving none. */
+  interrupt(): boolean {
+    if (this.#answering) this.call("interrupt", { id: this.#answering }).catch(() => {});
+    return this.#answering !== undefined;
+  }
+
+  /** Shows the notices that are due, or waits up to `waitMs` for a change. It gives the unfinished tasks. */
+  async catchUp(attend: Input<"news">["attend"], waitMs = 0, stop?: AbortSignal): Promise<TaskSummary[]> {
+    const { notices, upTo, tasks } = await this.call("news", { after: this.#after, attend, waitMs });
+    if (stop?.aborted) return tasks;
+    this.#after = upTo;
+    // A notice counts as shown only after it is on the screen, so a crash here repeats it and never loses it.
+    this.#showing = (async () => {
+      for (const notice of notices) await this.#announce(notice);
+      if (notices.length > 0) await this.call("shown", { upTo });
+    })();
+    await this.#showing;
+    return tasks;
+  }
+
+  /** Resolves once every notice that is on the screen is saved as shown. */
+  async flushed(): Promise<void> {
+    await this.#showing.catch(() => {});
+  }
+
+  /** The request as it stands now, if it still waits for an answer. */
+  async pending(task: string, id: string): Promise<Approval | undefined> {
+    return (await this.operator.show({ id: task })).approvals.find((approval) => approval.id === id);
+  }
+
+  async #announce(notice: Notice): Promise<void> {
+    if (notice.type === "delegated") this.touched.add(notice.task);
+    const approval = notice.type === "approval" && (await this.pending(notice.task, notice.approval));
+    await this.screen.undisturbed?.();
+    if (notice.type !== "approval") return this.screen.show(notice, describeNotice(notice, this.context));
+    if (!approval) return;
+    const id = this.screen.confirm ? "" : ` ${approval.id}`;
+    const lines = [
+      `Task ${notice.task} waits for you: ${oneLine(notice.title)}`,
+      this.context.describeApproval(approval),
+      `Answer with /approve${id}, or /deny${id} and a note.`,
+    ];
+    this.screen.show({ ...notice, approval }, lines.join("\n"));
+  }
+}

@@ -1,0 +1,57 @@
+import type { CommandContext, TaskSummary } from "@docket-agent/core";
+import type { Grants, Notice, Outputs, SessionView } from "../protocol.js";
+import { clipped, oneLine } from "../text.js";
+
+/** Docket's own lines start at the margin. A model's or a worker's never do, so none can pass for Docket's. */
+const quoted = (text: string) => text.replace(/^(?=.)/gm, "  ");
+
+export const describeAnswer = (text: string): string => `Assistant:\n${quoted(text)}`;
+
+export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, { command }: CommandContext): string {
+  const head = (what: string) => `Task ${notice.task} ${what}: ${oneLine(notice.title)}`;
+  switch (notice.type) {
+    case "delegated":
+      return head("delegated");
+    case "cancelled":
+      return head("was cancelled");
+    case "completed": {
+      const files = notice.filesChanged.length > 0 && `Files changed: ${oneLine(notice.filesChanged.join(", "), 300)}`;
+      const whole = notice.text.endsWith("…") && `The whole report: ${command(`docket show ${notice.task}`)}`;
+      return [head("completed"), quoted(notice.text), files, whole].filter(Boolean).join("\n");
+    }
+    case "blocked":
+      return `${head(`is blocked (${notice.code})`)}\n${quoted(notice.text)}\nNext: ${nextStep(notice.next, command)}`;
+  }
+}
+
+/** An order that the chat has is named as the chat's. */
+const nextStep = (next: string, command: CommandContext["command"]) =>
+  /^docket (approve|retry|cancel) /.test(next) ? next.replace("docket ", "/") : command(next);
+
+export function describeTasks(tasks: readonly TaskSummary[], { command }: CommandContext): string {
+  const lines = tasks.map(({ id, status, reason, title }) => {
+    const next = reason ? `\n  ${reason.code}. Next: ${nextStep(reason.next, command)}` : "";
+    return `${id}  ${status.padEnd(7)}  ${oneLine(title, 56)}${next}`;
+  });
+  return lines.join("\n") || "This conversation has no unfinished task.";
+}
+
+export function describeSession({ id, title, last }: SessionView): string {
+  if (!last) return `Session ${id}, new.`;
+  const answer = last.answer === null ? "That message got no answer." : describeAnswer(clipped(last.answer, 600));
+  return `Session ${id}: ${title}\nYou last said: ${oneLine(last.said, 200)}\n${answer}`;
+}
+
+export const describeSessions = ({ current, sessions }: Outputs["sessions"]): string =>
+  sessions
+    .map(({ id, title, updatedAt }) => {
+      const time = new Date(updatedAt).toISOString().slice(0, 16).replace("T", " ");
+      return `${id === current ? "*" : " "} ${id}  ${time} UTC  ${title || "(empty)"}`;
+    })
+    .join("\n");
+
+export function describeGrants({ workspace, allow, allowOutside, network, secrets }: Grants): string {
+  const lists = { allow, "allow-outside": allowOutside, network, secret: secrets };
+  const flags = Object.entries(lists).flatMap(([flag, items]) => (items ?? []).map((item) => `\n  --${flag} ${item}`));
+  return `Tasks work in ${workspace}${flags.length > 0 ? `, with:${flags.join("")}` : ""}`;
+}

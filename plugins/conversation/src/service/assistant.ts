@@ -1,0 +1,112 @@
+import type { Host, ModelReply, Role, ServiceContext } from "@docket-agent/core";
+import { type Input, limits, type Outputs } from "../protocol.js";
+import { messageOf } from "../text.js";
+import { type Conversations, noticesIn } from "./conversations.js";
+import { history, messagesOf } from "./history.js";
+import { system } from "./prompt.js";
+import { answerOf, type Session, type Sessions, type Turn } from "./sessions.js";
+import { runCall, tools } from "./tools.js";
+import type { Watch } from "./watch.js";
+
+export interface Parts {
+  readonly host: Host;
+  readonly role: Role;
+  readonly context: ServiceContext;
+  readonly conversations: Conversations;
+  readonly sessions: Sessions;
+  readonly watch: Watch;
+}
+
+const maxNewsItems = 10;
+const newsLookBackEvents = 100;
+const maxCallsPerReply = 10;
+
+/** Answers one message. The assistant speaks only when the operator has, so no task's result can start a turn. */
+export async function answer(parts: Parts, input: Input<"say">, signal: AbortSignal): Promise<Outputs["say"]> {
+  const { host, role, sessions } = parts;
+  const session = await sessions.current(input.conversation);
+  await finishCalls(parts, session);
+  if (!(await sessions.turns(session)).some(({ said }) => said.id === input.id)) await hear(parts, session, input);
+
+  const turns = await sessions.turns(session);
+  const index = turns.findIndex(({ said }) => said.id === input.id);
+  const turn = turns[index] as Turn;
+  const earlier = history(turns.slice(0, index), host.roles[role]?.maxInputBytes ?? Infinity);
+  const replies = () => turn.steps.filter(({ type }) => type === "replied").length;
+  while (index === turns.length - 1 && answerOf(turn) === undefined && replies() < limits.modelCallsPerMessage) {
+    const request = { system: system(turn.said.grants), messages: [...earlier, ...messagesOf(turn)], tools };
+    const reply = await parts.context.complete(role, request, signal).catch((thrown) => {
+      const why = signal.aborted ? "It was interrupted." : messageOf(thrown);
+      throw host.error("order_refused", `The assistant (the ${role} role) gave no answer. ${why}`);
+    });
+    await record(parts, session, turn, { type: "replied", message: messageFor(reply, parts.context.mask) });
+    await runCalls(parts, session, turn);
+  }
+  return {
+    answer: answerOf(turn) ?? "(Stopped without an answer.)",
+    refusals: [...new Set(turn.steps.flatMap((step) => (step.type === "returned" && step.refusal) || []))],
+  };
+}
+
+/** Makes the calls that a stopped host saved and left open. It comes before anything else is done in a session. */
+export async function finishCalls(parts: Parts, session: Session): Promise<void> {
+  const turn = (await parts.sessions.turns(session)).at(-1);
+  if (turn) await runCalls(parts, session, turn);
+}
+
+async function hear(parts: Parts, session: Session, input: Input<"say">): Promise<void> {
+  const { host, context, conversations, sessions, watch } = parts;
+  const { conversation, id, grants } = input;
+  await watch.scan(conversation, []);
+  const revision = (await conversations.read(conversation))?.revision ?? 0;
+  const since = await conversations.read(conversation, Math.max(session.heard, revision - newsLookBackEvents));
+  const notices = noticesIn(since?.events ?? [])
+    .filter(({ type }) => type !== "delegated")
+    .slice(-maxNewsItems);
+  const text = context.mask(input.text, grants.secrets ?? []);
+  if (context.mask(JSON.stringify(grants)) !== JSON.stringify(grants)) {
+    throw host.error("input_invalid", "A flag of docket chat holds a secret's value. Name the variable with --secret.");
+  }
+  await sessions.add(session, { type: "said", id, text, grants, notices, heard: since?.revision ?? 0 });
+}
+
+const endings = { stop: "", length: "(Cut off by the output limit.)", refused: "(The model refused to answer.)" };
+
+function messageFor({ text, calls, finish, echo }: ModelReply, mask: ServiceContext["mask"]) {
+  const said = `${mask(text).trim()}\n${endings[finish]}`.trim();
+  return {
+    role: "assistant",
+    text: said || (calls.length > 0 ? "" : "(No answer.)"),
+    calls: calls.slice(0, maxCallsPerReply).map((call) => ({ ...call, arguments: mask(call.arguments) })),
+    echo,
+  } as const;
+}
+
+/** A reply is saved before its calls are made, and a call's key is its place, so no crash loses or doubles a task. */
+async function runCalls(parts: Parts, session: Session, turn: Turn): Promise<void> {
+  const { steps, said } = turn;
+  const replyAt = steps.findLastIndex(({ type }) => type === "replied");
+  const reply = steps[replyAt];
+  if (reply?.type !== "replied") return;
+  for (const call of reply.message.calls.slice(steps.length - replyAt - 1)) {
+    const tasks = steps.filter(
+      ({ message }) => message.role === "tool" && message.name === "delegate" && !message.failed,
+    );
+    const { text, failed } = await runCall(call, {
+      conversation: session.conversation,
+      grants: said.grants,
+      key: `session/${session.id}/${said.id}/${steps.length}`,
+      delegated: tasks.length,
+      operator: parts.context.operator,
+      watch: parts.watch,
+    });
+    const message = { role: "tool", callId: call.id, name: call.name, text, failed } as const;
+    const refusal = failed && call.name === "delegate" && { refusal: text };
+    await record(parts, session, turn, { type: "returned", message, ...refusal });
+  }
+}
+
+async function record({ sessions }: Parts, session: Session, turn: Turn, step: Turn["steps"][number]): Promise<void> {
+  await sessions.add(session, step);
+  turn.steps.push(step);
+}

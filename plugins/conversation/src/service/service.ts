@@ -1,0 +1,136 @@
+import { EventEmitter, once } from "node:events";
+import type { Host, OpenService, Role, ServiceContext, TaskEvent } from "@docket-agent/core";
+import { type CallName, type Input, inputs, type Outputs } from "../protocol.js";
+import { codeOf, messageOf } from "../text.js";
+import { answer, finishCalls, type Parts } from "./assistant.js";
+import { type Conversations, conversationOf, noticesIn, originOf, unopened } from "./conversations.js";
+import { Sessions } from "./sessions.js";
+import { Streams } from "./streams.js";
+import { Watch } from "./watch.js";
+
+type Types = readonly TaskEvent["type"][];
+
+/** After these, a finished task goes on again. */
+const revivals: Types = ["reopened", "rechecked"];
+const halts: Types = ["approval_requested", "waiting", "blocked", "completed", "cancelled"];
+
+export function openService(host: Host, role: Role, context: ServiceContext): OpenService {
+  const { records, operator } = context;
+  const closing = new AbortController();
+  const changes = new EventEmitter().setMaxListeners(0);
+  const wake = (conversation: string) => void changes.emit(originOf(conversation));
+  const conversations: Conversations = new Streams("conversation", records, host);
+  const sessions = new Sessions(new Streams("session", records, host), conversations, host);
+  const watch = new Watch(conversations, operator, wake);
+  const parts: Parts = { host, role, context, conversations, sessions, watch };
+  const answering = new Map<string, AbortController>();
+  const queues = new Map<string, Promise<unknown>>();
+
+  const stopListening = context.onChange(({ events, summary }) => {
+    const has = (types: Types) => events.some(({ type }) => types.includes(type));
+    // A call's intent shows that a worker has the task, so there is nothing to tell and nothing to attend.
+    if (!has(halts) && has(["model_called", "tool_called", "judge_called", "asked"])) return;
+    const task = summary();
+    const conversation = conversationOf(task.origin);
+    if (conversation === undefined) return;
+    if (has(revivals)) watch.add(conversation, task).catch((thrown) => host.log.warn(messageOf(thrown)));
+    else wake(conversation);
+  });
+
+  /** Whatever reads a session in order to write it waits for its turn. */
+  function inTurn<T>(conversation: string, work: () => Promise<T>): Promise<T> {
+    const done = (queues.get(conversation) ?? Promise.resolve()).then(work);
+    queues.set(
+      conversation,
+      done.catch(() => {}),
+    );
+    return done;
+  }
+
+  /** The current session with no call left open, or why its binding is rejected. */
+  async function settled(conversation: string) {
+    try {
+      const session = await sessions.current(conversation);
+      await finishCalls(parts, session);
+      return { session: await sessions.view(session) };
+    } catch (thrown) {
+      if (codeOf(thrown) !== "order_refused") throw thrown;
+      return { fault: messageOf(thrown) };
+    }
+  }
+
+  const calls: { [Name in CallName]: (input: Input<Name>) => Promise<Outputs[Name]> } = {
+    join: ({ conversation }) =>
+      inTurn(conversation, async () => {
+        const { shown } = (await conversations.read(conversation))?.state ?? unopened;
+        return { shown, ...(await settled(conversation)) };
+      }),
+    check: ({ grants }) => context.checkTask({ ...grants, task: "-" }).then(() => null, messageOf),
+    async say(input) {
+      const stop = answering.get(input.id) ?? new AbortController();
+      answering.set(input.id, stop);
+      const signal = AbortSignal.any([stop.signal, closing.signal]);
+      return inTurn(input.conversation, () => answer(parts, input, signal)).finally(() => answering.delete(input.id));
+    },
+    async interrupt({ id }) {
+      answering.get(id)?.abort();
+      return null;
+    },
+    async news({ conversation, after, attend, waitMs }) {
+      const over = new AbortController();
+      const signal = AbortSignal.any([over.signal, closing.signal]);
+      // Listening starts before the scan, so that no change falls between the two.
+      const changed = once(changes, originOf(conversation), { signal }).catch(() => {});
+      const timer = setTimeout(() => over.abort(), waitMs);
+      try {
+        const tasks = await watch.scan(conversation, attend);
+        const { events = [], revision = 0 } = (await conversations.read(conversation, after)) ?? {};
+        const notices = noticesIn(events);
+        if (notices.length === 0) await changed;
+        return { notices, upTo: revision, tasks };
+      } finally {
+        clearTimeout(timer);
+        over.abort();
+      }
+    },
+    async shown({ conversation, upTo }) {
+      await conversations.change(conversation, ({ state, revision } = { state: unopened, revision: 0 }) => ({
+        state: { ...state, shown: upTo },
+        events: upTo > state.shown && upTo <= revision ? [{ type: "shown", upTo }] : [],
+      }));
+      return null;
+    },
+    tasks: ({ conversation }) => watch.scan(conversation, []),
+    sessions: ({ conversation }) => sessions.list(conversation),
+    newSession: ({ conversation }) =>
+      inTurn(conversation, async () => {
+        const { session } = await settled(conversation);
+        return session?.last === null ? session : sessions.view(await sessions.open(conversation));
+      }),
+    resume: ({ conversation, session }) =>
+      inTurn(conversation, async () => {
+        await settled(conversation);
+        const id = /^\d+$/.test(session) ? `${conversation}.${Number(session)}` : session;
+        return sessions.view(await sessions.bind(conversation, id));
+      }),
+  };
+
+  const gone = () => host.error("host_gone", "The running host is stopping.");
+
+  return {
+    async call(name, given) {
+      if (closing.signal.aborted) throw gone();
+      if (!Object.hasOwn(inputs, name)) throw host.error("input_invalid", `A conversation has no call "${name}".`);
+      const input = inputs[name as CallName].safeParse(given);
+      if (!input.success) throw host.error("input_invalid", input.error.issues.map((each) => each.message).join(" "));
+      return calls[name as CallName](input.data as never).catch((thrown) => {
+        throw closing.signal.aborted ? gone() : thrown;
+      });
+    },
+    async close() {
+      closing.abort();
+      stopListening();
+      await Promise.all(queues.values());
+    },
+  };
+}

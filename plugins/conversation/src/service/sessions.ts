@@ -1,0 +1,151 @@
+import type { Host, Message } from "@docket-agent/core";
+import { type Grants, limits, type Notice, type SessionInfo, type SessionView } from "../protocol.js";
+import { codeOf, messageOf, oneLine } from "../text.js";
+import { type Conversations, unopened } from "./conversations.js";
+import type { Streams } from "./streams.js";
+
+export interface Said {
+  readonly type: "said";
+  readonly id: string;
+  readonly text: string;
+  /** What the tasks that this message leads to may do. */
+  readonly grants: Grants;
+  /** What became of tasks since the message before. */
+  readonly notices: readonly Notice[];
+  /** The conversation's revision when those were read. */
+  readonly heard: number;
+}
+
+export type SessionEvent =
+  | { readonly type: "opened" }
+  | Said
+  | { readonly type: "replied"; readonly message: Extract<Message, { role: "assistant" }> }
+  | { readonly type: "returned"; readonly message: Extract<Message, { role: "tool" }>; readonly refusal?: string };
+
+export interface SessionState extends Omit<SessionInfo, "id"> {
+  /** The owner, fixed when the session is opened. */
+  readonly conversation: string;
+  readonly heard: number;
+  /** How many events come before its latest message. */
+  readonly turnAt: number;
+}
+
+export interface Session extends SessionState {
+  readonly id: string;
+}
+
+/** A message of the operator's and all that followed it. `at` is its place in the session. */
+export interface Turn {
+  readonly at: number;
+  readonly said: Said;
+  readonly steps: Extract<SessionEvent, { type: "replied" | "returned" }>[];
+}
+
+/** How far back a session is ever read from its latest message. */
+const lookBackEvents = 200;
+
+export function answerOf({ steps }: Turn): string | undefined {
+  const last = steps.at(-1);
+  return last?.type === "replied" && last.message.calls.length === 0 ? last.message.text : undefined;
+}
+
+/** The session store. A session's id is never trusted: its own record must name the conversation that asks. */
+export class Sessions {
+  readonly #streams: Streams<SessionState, SessionEvent>;
+  readonly #conversations: Conversations;
+  readonly #host: Host;
+
+  constructor(streams: Streams<SessionState, SessionEvent>, conversations: Conversations, host: Host) {
+    this.#streams = streams;
+    this.#conversations = conversations;
+    this.#host = host;
+  }
+
+  /** The session that the conversation is bound to. Its first is opened here. */
+  async current(conversation: string): Promise<Session> {
+    const saved = await this.#conversations.read(conversation);
+    if (!saved) return this.open(conversation);
+    const session = await this.#owned(conversation, saved.state.session);
+    if (session) return session;
+    const fault = `The conversation ${conversation} is bound to a session that is damaged or not its own.`;
+    throw this.#host.error("order_refused", `${fault} Start one with /new, or choose one with /sessions and /resume.`);
+  }
+
+  async open(conversation: string): Promise<Session> {
+    const saved = await this.#conversations.read(conversation);
+    const number = (saved?.state.sessions ?? 0) + 1;
+    const state = {
+      conversation,
+      title: "",
+      updatedAt: this.#host.clock.now(),
+      heard: saved?.revision ?? 0,
+      turnAt: 1,
+    };
+    const id = `${conversation}.${number}`;
+    await this.#streams.change(id, (left) => ({ state, events: left ? [] : [{ type: "opened" }] }));
+    return this.bind(conversation, id, number);
+  }
+
+  async bind(conversation: string, id: string, opened = 0): Promise<Session> {
+    const session = await this.#owned(conversation, id);
+    if (!session) {
+      throw this.#host.error("input_invalid", `The conversation ${conversation} has no such session. See /sessions.`);
+    }
+    await this.#conversations.change(conversation, ({ state } = { state: unopened, revision: 0 }) => ({
+      state: { ...state, session: id, sessions: Math.max(state.sessions, opened) },
+      events: [{ type: "bound", session: id }],
+    }));
+    return session;
+  }
+
+  /** The newest first. */
+  async list(conversation: string): Promise<{ current: string; sessions: SessionInfo[] }> {
+    const { session, sessions: count } = (await this.#conversations.read(conversation))?.state ?? unopened;
+    const ids = Array.from(
+      { length: Math.min(count, limits.listedSessions) },
+      (_, i) => `${conversation}.${count - i}`,
+    );
+    const found = await Promise.all(ids.map((id) => this.#owned(conversation, id)));
+    const sessions = found.flatMap((each) =>
+      each ? { id: each.id, title: each.title, updatedAt: each.updatedAt } : [],
+    );
+    return { current: (await this.#owned(conversation, session))?.id ?? "", sessions };
+  }
+
+  /** Its latest turns, oldest first. They start at the same one for as long as a turn lasts. */
+  async turns({ id }: Session): Promise<Turn[]> {
+    const from = Math.max(0, ((await this.#streams.read(id))?.state.turnAt ?? 0) - lookBackEvents);
+    const turns: Turn[] = [];
+    for (const [index, event] of (await this.#streams.read(id, from))?.events.entries() ?? []) {
+      if (event.type === "said") turns.push({ at: from + index, said: event, steps: [] });
+      else if (event.type !== "opened") turns.at(-1)?.steps.push(event);
+    }
+    return turns;
+  }
+
+  async view(session: Session): Promise<SessionView> {
+    const turn = (await this.turns(session)).at(-1);
+    const last = turn ? { said: turn.said.text, answer: answerOf(turn) ?? null } : null;
+    return { id: session.id, title: session.title, updatedAt: session.updatedAt, last };
+  }
+
+  async add({ id, ...known }: Session, event: SessionEvent): Promise<void> {
+    await this.#streams.change(id, ({ state, revision } = { state: known, revision: 0 }) => {
+      const turn = event.type === "said" && {
+        title: state.title || oneLine(event.text, 60),
+        heard: event.heard,
+        turnAt: revision,
+      };
+      return { state: { ...state, ...turn, updatedAt: this.#host.clock.now() }, events: [event] };
+    });
+  }
+
+  async #owned(conversation: string, id: string): Promise<Session | undefined> {
+    if (!/^[a-z0-9_.-]{1,100}$/.test(id)) return undefined;
+    const saved = await this.#streams.read(id).catch((thrown) => {
+      if (codeOf(thrown) !== "order_refused") throw thrown;
+      this.#host.log.warn(messageOf(thrown));
+    });
+    return saved?.state.conversation === conversation ? { ...saved.state, id } : undefined;
+  }
+}

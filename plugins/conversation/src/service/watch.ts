@@ -1,0 +1,96 @@
+import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import { type Input, limits, type Notice } from "../protocol.js";
+import { clipped } from "../text.js";
+import { type ConversationEvent, type Conversations, type Told, unopened } from "./conversations.js";
+
+const maxTextLength = 10_000;
+const maxFiles = 100;
+
+const noticed = (notice: Notice): ConversationEvent => ({ type: "noticed", notice });
+
+/**
+ * Turns the state of a conversation's tasks into notices. A notice and the mark that it was given share a commit,
+ * so it is given once, however late and on whichever host.
+ */
+export class Watch {
+  readonly #conversations: Conversations;
+  readonly #operator: Operator;
+  readonly #wake: (conversation: string) => void;
+
+  constructor(conversations: Conversations, operator: Operator, wake: (conversation: string) => void) {
+    this.#conversations = conversations;
+    this.#operator = operator;
+    this.#wake = wake;
+  }
+
+  async hasRoomFor(conversation: string, key: string): Promise<boolean> {
+    const { watched, lastKey } = await this.#state(conversation);
+    return lastKey === key || Object.keys(watched).length < limits.openTasks;
+  }
+
+  /** With a `key`, the task is newly delegated. Without, it was finished and goes on again. */
+  async add(conversation: string, { id, title }: TaskSummary, key?: string): Promise<void> {
+    await this.#conversations.change(conversation, (saved) => {
+      const state = saved?.state ?? unopened;
+      if (!saved || (key ? state.lastKey === key : id in state.watched)) return { state, events: [] };
+      return {
+        state: { ...state, watched: { [id]: { approvals: [] }, ...state.watched }, lastKey: key ?? state.lastKey },
+        events: [key ? noticed({ type: "delegated", task: id, title }) : { type: "watched", task: id }],
+      };
+    });
+    this.#wake(conversation);
+  }
+
+  /** Saves the notices that are due, and gives the unfinished tasks, oldest first. */
+  async scan(conversation: string, attend: Input<"news">["attend"]): Promise<TaskSummary[]> {
+    let unfinished: TaskSummary[] = [];
+    await this.#conversations.change(conversation, async (saved) => {
+      const state = saved?.state ?? unopened;
+      const watched = { ...state.watched };
+      const notices: Notice[] = [];
+      unfinished = [];
+      for (const [id, told] of Object.entries(state.watched).reverse()) {
+        const isAttended = attend === "all" || attend.includes(id);
+        const task = await (isAttended ? this.#operator.attend({ id, waiting: true }) : this.#operator.show({ id }));
+        const due = await this.#due(task, told);
+        notices.push(...due);
+        if (task.status === "completed" || task.status === "cancelled") {
+          delete watched[id];
+          continue;
+        }
+        const blockedAt = due.some(({ type }) => type === "blocked") ? task.revision : told.blockedAt;
+        watched[id] = { approvals: task.approvals.map((approval) => approval.id), blockedAt };
+        unfinished.push(task);
+      }
+      return { state: { ...state, watched }, events: notices.map(noticed) };
+    });
+    return unfinished;
+  }
+
+  async #due(task: TaskDetail, told: Told): Promise<Notice[]> {
+    const { id, title, status, reason, result, filesChanged, approvals } = task;
+    const about = { task: id, title };
+    if (status === "cancelled") return [{ type: "cancelled", ...about }];
+    if (status === "completed") {
+      const text = clipped(result ?? "", maxTextLength);
+      return [{ type: "completed", ...about, text, filesChanged: filesChanged.slice(0, maxFiles) }];
+    }
+    const fresh = approvals.filter((approval) => !told.approvals.includes(approval.id));
+    const due = fresh.map((approval): Notice => ({ type: "approval", ...about, approval: approval.id }));
+    if (status === "blocked" && reason && (await this.#blockedSince(task, told.blockedAt))) {
+      const { code, message, next } = reason;
+      due.push({ type: "blocked", ...about, code, text: clipped(message, maxTextLength), next });
+    }
+    return due;
+  }
+
+  async #blockedSince({ id, revision }: TaskDetail, from: number | undefined): Promise<boolean> {
+    if (from === undefined || from === revision) return from === undefined;
+    const { events } = await this.#operator.events({ id, from });
+    return events.slice(0, revision - from).some(({ type }) => type === "blocked");
+  }
+
+  async #state(conversation: string) {
+    return (await this.#conversations.read(conversation))?.state ?? unopened;
+  }
+}

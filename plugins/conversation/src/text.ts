@@ -1,0 +1,11 @@
+import type { CodedError } from "@docket-agent/core";
+
+/** Cuts between characters, never inside a surrogate pair. */
+export const clipped = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+
+export const oneLine = (text: string, maxLength = 80): string => clipped(text.replace(/\s+/g, " ").trim(), maxLength);
+
+export const codeOf = (thrown: unknown): string | undefined => (thrown as Partial<CodedError> | undefined)?.code;
+
+export const messageOf = (thrown: unknown): string => (thrown as Partial<Error> | undefined)?.message ?? String(thrown);
