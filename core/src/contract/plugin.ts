@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Logger } from "pino";
 import type { ZodType } from "zod";
 import type { CodedError, ErrorCode, ErrorDetails } from "./errors.js";
@@ -9,7 +10,8 @@ import type { Sandbox } from "./sandbox.js";
 import type { Command, Service } from "./service.js";
 import type { Strategy } from "./strategy.js";
 import type { TaskView } from "./task.js";
-import type { Access, Tool } from "./tool.js";
+import type { Access, Tool, ToolSource } from "./tool.js";
+import type { Worktrees } from "./worktree.js";
 
 /** What a plugin can register. Its `package.json` lists the ids under `docket.provides`, by these names. */
 export interface Provided {
@@ -18,7 +20,9 @@ export interface Provided {
   ledgerStores: LedgerDriver;
   providers: ProviderType;
   tools: Tool;
+  toolSources: ToolSource;
   sandboxes: Sandbox;
+  worktrees: Worktrees;
   services: Service;
   commands: Command;
 }
@@ -33,8 +37,11 @@ export interface CallView {
 
 /** The hooks that run while tasks do. A plugin lists those it taps under `docket.provides.hooks`. */
 export interface RuntimeHooks {
-  /** Adds a section of up to 8 kB to a step's system text, once, when the step starts. A throw blocks the step. */
-  workerContext: (task: TaskView, workspace: string) => string | undefined;
+  /**
+   * Adds a section of up to 8 kB to a step's system text, once, when the step starts. A throw blocks the step.
+   * `tools` is set where the task may use only those.
+   */
+  workerContext: (task: TaskView, workspace: string, tools?: readonly string[]) => string | undefined;
   /** Runs after the gates, and can only veto: return the reason, or throw. */
   beforeToolCall: (call: CallView) => string | undefined | Promise<string | undefined>;
   /** Runs after each commit. It cannot affect the task, and a throw is only logged. */
@@ -70,6 +77,13 @@ export interface Host {
   readonly clock: Clock;
   /** For schemas that are made in `setup`, such as a provider type's `options`. */
   readonly fields: ConfigFields;
+  /**
+   * Starts a program, unconfined, with exactly that environment. Its whole process group ends when it does, and when
+   * the host does, even by `kill -9`. A program that is not there exits with code 127.
+   */
+  spawn(argv: readonly string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams;
+  /** Adds to the secrets that the host masks and keeps from commands. Call it during `setup`. */
+  keepSecret(name: string, value: string): void;
   error(code: ErrorCode, message: string, details?: ErrorDetails): CodedError;
 }
 

@@ -1,13 +1,17 @@
 import { setMaxListeners } from "node:events";
+import { failureOf } from "../contract/errors.js";
 import type { Result } from "../contract/events.js";
 import type { Claim } from "../contract/ledger.js";
 import type { Strategy } from "../contract/strategy.js";
+import type { Reason } from "../contract/task.js";
 import type { Draft } from "../task/draft.js";
+import { summaryOf } from "../task/present.js";
 import { isLive, type Task } from "../task/state.js";
 import { advance } from "./advance.js";
 import { type Call, type Lane, questionLane } from "./call.js";
 import { type Journal, streamOf } from "./journal.js";
 import { perform } from "./perform.js";
+import type { Placement } from "./placement.js";
 import type { Runtime } from "./runtime.js";
 import { type Ended, record, recover } from "./settle.js";
 import type { Slots } from "./slots.js";
@@ -32,8 +36,12 @@ export class Run {
   #generation = 0;
   readonly #requests = new AbortController();
   readonly #tools = new AbortController();
+  /** Set when no node can run the task, so all that this run does is block it. */
+  #lack: Reason | undefined;
   #stopping = false;
   #nudged = true;
+  /** Why the task's worktree or tools could not be readied. */
+  #unready: Reason | undefined;
   #failure: { thrown: unknown } | undefined;
   #wake: (() => void) | undefined;
 
@@ -60,17 +68,25 @@ export class Run {
     this.nudge();
   }
 
-  /** Resolves when the task needs no worker or the run has stopped; with no task if another worker has it. */
-  async work(): Promise<Task | undefined> {
+  /** Resolves when the task needs no worker or the run has stopped; with no task if it is another node's to run. */
+  async work(placement: Placement | undefined): Promise<Task | undefined> {
     const { store } = this.#journal;
     let claim: Claim | undefined;
     this.#journal.hold(this.#id);
     try {
+      const task = await this.#journal.lastSeen(this.#id);
+      const { entry, generation } = task;
+      this.#lack = placement && (await placement.lack(summaryOf(task)));
+      if (this.#lack && (await placement?.elsewhere(summaryOf(task)))) return undefined;
       claim = await store.claim(streamOf(this.#id));
       if (!claim) return undefined;
-      const { entry, generation } = await this.#journal.read(this.#id);
+      claim.lease?.lost.addEventListener("abort", () => this.stop("abort"));
       this.#generation = generation;
       this.#runtime.secrets.addGranted(entry.authority.secrets);
+      await this.#runtime.prepare?.(entry.authority, this.#requests.signal)?.catch((thrown) => {
+        const message = this.#runtime.secrets.mask(failureOf(thrown).message);
+        if (!this.#stopping) this.#unready = { code: "plugin_failed", message };
+      });
       return await this.#loop(claim, await this.#runtime.strategy(entry.strategy.id));
     } finally {
       if (this.#underWay.size > 0) this.stop("abort");
@@ -98,7 +114,7 @@ export class Run {
       };
       const task = await this.#journal.change(this.#id, decide, { claim });
 
-      for (const call of calls) this.#start(call, task);
+      for (const call of calls) this.#start(call, task, claim);
       const isVoid = task.standing.status === "cancelled" || task.generation !== this.#generation;
       if (isVoid && !this.#tools.signal.aborted) this.stop("abort");
       this.#slots.settle(task, this.#isAttended());
@@ -121,6 +137,8 @@ export class Run {
     };
     slots.wanted = false;
     recover(draft, (lane) => this.#underWay.has(lane));
+    if (this.#unready && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#unready });
+    if (this.#lack && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#lack, wakeAt: draft.now });
     advance({ draft, runtime: this.#runtime, strategy, calls, takeSlot }, askAgain, () => heldBack || slots.wanted);
     slots.wanted &&= isLive(draft.task);
     const isIdle = calls.length === 0 && this.#underWay.size === 0;
@@ -128,7 +146,7 @@ export class Run {
     return calls;
   }
 
-  #start(call: Call, task: Task): void {
+  #start(call: Call, task: Task, { lease }: Claim): void {
     const { lane } = call;
     const { signal } = call.type === "tool" ? this.#tools : this.#requests;
     const end = (results: Result[] = []) => {
@@ -136,7 +154,7 @@ export class Run {
       this.#wake?.();
     };
     this.#underWay.add(lane);
-    perform(call, task, this.#runtime, { signal, interactive: this.#isAttended() }).then(end, (thrown) => {
+    perform(call, task, this.#runtime, { signal, interactive: this.#isAttended() }, lease).then(end, (thrown) => {
       if (!signal.aborted) this.#failure = { thrown };
       end();
     });

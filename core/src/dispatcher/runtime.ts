@@ -1,5 +1,6 @@
 import type { Clock } from "../contract/plugin.js";
 import type { Strategy } from "../contract/strategy.js";
+import type { Authority } from "../contract/task.js";
 import type { Bench } from "../task/judging.js";
 import type { Task } from "../task/state.js";
 import type { Models } from "../worker/model.js";
@@ -16,6 +17,8 @@ export interface Runtime extends Bench {
   readonly secrets: Secrets;
   readonly meter: Meter;
   readonly clock: Clock;
+  /** Readies the worktree and the tools of a task that a worker takes up. A throw blocks the task. */
+  prepare?(authority: Authority, signal: AbortSignal): Promise<unknown> | undefined;
   /** What plugins add to a starting step's system text. */
   workerContext(task: Task): string | undefined;
   readonly capacity: number;

@@ -3,10 +3,13 @@ import { codedError } from "../contract/errors.js";
 import { configFields as fields } from "../contract/fields.js";
 import type { LedgerDriver } from "../contract/ledger.js";
 import type { Host } from "../contract/plugin.js";
+import type { Worktrees } from "../contract/worktree.js";
+import { spawnInGroup as spawn } from "../worker/process.js";
 import { systemClock } from "./clock.js";
 import { type Config, loadConfig } from "./config.js";
 import { createHttpClient, type OwnedHttpClient } from "./http-client.js";
 import { Plugins } from "./plugins.js";
+import { assertStoreInUse } from "./store-in-use.js";
 import { validate } from "./validate.js";
 import { coreVersion } from "./version.js";
 
@@ -27,8 +30,12 @@ export interface Base {
   readonly helpers: Omit<Host, "hooks"> & { readonly http: OwnedHttpClient };
 }
 
-export function loadBase({ home, plugins, env, logLevel = "warn" }: HomeOptions, ledgerOnly: boolean): Base {
-  const config = loadConfig(home, env, ledgerOnly);
+export function loadBase(
+  { home, plugins, env, logLevel = "warn" }: HomeOptions,
+  ledgerOnly: boolean,
+  ledger?: string,
+): Base {
+  const config = loadConfig(home, env, ledgerOnly, ledger);
   const { settings, secrets } = config;
   const log = pino(
     { level: settings.log.level ?? logLevel, base: null },
@@ -36,16 +43,27 @@ export function loadBase({ home, plugins, env, logLevel = "warn" }: HomeOptions,
   );
   const roles = structuredClone(settings.roles) as Host["roles"];
   const http = createHttpClient(env, secrets);
-  const helpers = { coreVersion, home, roles, log, http, clock: systemClock, fields, error: codedError };
+  const keepSecret = secrets.add.bind(secrets);
+  const clock = systemClock;
+  const helpers = { coreVersion, home, roles, log, http, clock, fields, spawn, keepSecret, error: codedError };
   return { config, helpers, plugins: new Plugins(plugins, config, helpers) };
 }
+
+export const worktreesOf = ({ plugins }: Base): Promise<Worktrees> => plugins.configured("worktrees", "git", []);
 
 export interface ConfiguredLedger {
   readonly driver: LedgerDriver;
   readonly options: unknown;
 }
 
-export async function ledgerOf({ config, plugins }: Base): Promise<ConfiguredLedger> {
+/** Refused while the home's tasks are in another store. */
+export async function ledgerOf(base: Base): Promise<ConfiguredLedger> {
+  const ledger = await anyLedgerOf(base);
+  assertStoreInUse(base);
+  return ledger;
+}
+
+export async function anyLedgerOf({ config, plugins }: Base): Promise<ConfiguredLedger> {
   const { store, ...own } = config.settings.ledger;
   const driver = await plugins.configured("ledgerStores", store, ["ledger", "store"]);
   return { driver, options: validate(driver.options, own, config.source, { at: ["ledger"], otherKeys: ["store"] }) };

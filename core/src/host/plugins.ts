@@ -61,6 +61,12 @@ export class Plugins {
     return Promise.all(this.ids(kind).map((id) => this.configured(kind, id, [])));
   }
 
+  /** What is provided by the plugins that have a section in the config. */
+  async switchedOn<K extends Kind>(kind: K): Promise<Provided[K][]> {
+    const manifests = this.#manifests.filter(({ section }) => section in this.#config.settings.plugins);
+    return Promise.all(manifests.flatMap(({ provides }) => provides[kind]).map((id) => this.configured(kind, id, [])));
+  }
+
   /** Loads each plugin that taps a run-time hook, so that no veto is ever missed, and each that has a config section. */
   async loadAlwaysNeeded(): Promise<void> {
     const { settings, source } = this.#config;

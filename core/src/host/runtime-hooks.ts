@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import { AsyncSeriesBailHook, SyncHook } from "tapable";
 import { codedError, failureOf } from "../contract/errors.js";
 import type { CallView } from "../contract/plugin.js";
-import type { TaskView } from "../contract/task.js";
+import type { Authority, TaskView } from "../contract/task.js";
 import { clip } from "../task/clip.js";
 import { viewOf } from "../task/present.js";
 import type { Task } from "../task/state.js";
@@ -13,16 +13,16 @@ const maxSectionLength = 8192;
 
 /** The hooks that run while tasks do. Each tap is wrapped, so that it can do only what its hook allows. */
 export class RuntimeHookSet {
-  readonly #workerContext = new SyncHook<[TaskView, string, string[]]>(["task", "workspace", "sections"]);
+  readonly #workerContext = new SyncHook<[TaskView, Authority, string[]]>(["task", "authority", "sections"]);
   /** It stops at the first refusal. No tap can answer "allow", so none can overrule another. */
   readonly #beforeToolCall = new AsyncSeriesBailHook<[CallView], string | undefined>(["call"]);
   readonly #taskChanged = new SyncHook<[TaskView]>(["task"]);
 
   add(taps: Taps, log: Logger): void {
     for (const { name, listener } of taps.workerContext) {
-      this.#workerContext.tap(name, (task, workspace, sections) => {
+      this.#workerContext.tap(name, (task, { workspace, tools }, sections) => {
         try {
-          const section = listener(task, workspace);
+          const section = listener(task, workspace, tools && [...tools]);
           if (section) sections.push(clip(section, maxSectionLength));
         } catch (thrown) {
           throw codedError("plugin_failed", `${name} could not prepare the step: ${failureOf(thrown).message}`);
@@ -45,7 +45,7 @@ export class RuntimeHookSet {
   workerContext(task: Task): string | undefined {
     if (!this.#workerContext.isUsed()) return undefined;
     const sections: string[] = [];
-    this.#workerContext.call(viewOf(task), task.entry.authority.workspace, sections);
+    this.#workerContext.call(viewOf(task), task.entry.authority, sections);
     return sections.join("\n\n") || undefined;
   }
 

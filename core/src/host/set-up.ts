@@ -9,7 +9,9 @@ export const kinds = [
   "ledgerStores",
   "providers",
   "tools",
+  "toolSources",
   "sandboxes",
+  "worktrees",
   "services",
   "commands",
 ] as const;

@@ -1,23 +1,37 @@
 import type { BookEntry } from "../contract/events.js";
-import { idIn, type Journal } from "../dispatcher/journal.js";
+import type { StreamHead } from "../contract/ledger.js";
+import type { Authority } from "../contract/task.js";
+import { idIn, type Journal, pastTheEnd, streamOf } from "../dispatcher/journal.js";
 import type { Task } from "../task/state.js";
 
+/** An authority as it was asked for: each submission names a worktree anew. */
+export const asAsked = ({ worktree, ...authority }: Authority) =>
+  worktree ? { ...authority, workspace: worktree.source, worktree: true } : authority;
+
 /** All that makes two submissions the same request. */
-const requestOf = ({ key: _, origin: __, ...request }: BookEntry) => JSON.stringify(request);
+const requestOf = ({ key: _, origin: __, ...request }: BookEntry) =>
+  JSON.stringify({ ...request, authority: asAsked(request.authority) });
+
+/** Past this many tasks that other nodes have changed, listing the unfinished ones again is the cheaper way. */
+const maxUnread = 200;
 
 /** The blocked tasks by request, so that a program cannot get around a blocker by making up a new key. */
 export class Blockers {
   readonly #journal: Journal;
   readonly #ids = new Map<string, string>();
+  readonly #unread = new Set<string>();
   #loading: Promise<void> | undefined;
 
   constructor(journal: Journal) {
     this.#journal = journal;
     journal.onCommit((task) => this.#loading && this.#note(task));
+    journal.onElsewhere((id) => {
+      if (this.#loading && this.#unread.size <= maxUnread) this.#unread.add(id);
+    });
   }
 
   async find(entry: BookEntry): Promise<Task | undefined> {
-    this.#loading ??= this.#load();
+    if (!this.#loading || this.#unread.size > 0) this.#loading = this.#load(this.#loading);
     await this.#loading;
     if (this.#ids.size === 0) return undefined;
     const request = requestOf(entry);
@@ -32,9 +46,15 @@ export class Blockers {
     if (standing.status === "blocked") this.#ids.set(requestOf(entry), id);
   }
 
-  async #load(): Promise<void> {
-    for (const head of await this.#journal.unfinished()) {
-      if (head.summary.includes('"status":"blocked"')) this.#note(await this.#journal.read(idIn(head)));
+  async #load(earlier: Promise<void> | undefined): Promise<void> {
+    const ids = [...this.#unread];
+    this.#unread.clear();
+    await earlier;
+    const headOf = async (id: string) => (await this.#journal.store.read(streamOf(id), pastTheEnd))?.head;
+    const heads: (StreamHead | undefined)[] =
+      earlier && ids.length <= maxUnread ? await Promise.all(ids.map(headOf)) : await this.#journal.unfinished();
+    for (const head of heads) {
+      if (head?.summary.includes('"status":"blocked"')) this.#note(await this.#journal.read(idIn(head)));
     }
   }
 }

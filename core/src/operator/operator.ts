@@ -1,6 +1,7 @@
 import type { ZodType } from "zod";
 import { codedError } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
+import type { Worktrees } from "../contract/worktree.js";
 import type { Dispatcher } from "../dispatcher/dispatcher.js";
 import { type Journal, taskKind } from "../dispatcher/journal.js";
 import type { Meter } from "../dispatcher/meter.js";
@@ -21,6 +22,7 @@ export interface OperatorParts {
   readonly secrets: Secrets;
   readonly meter: Meter;
   readonly approvalTimeoutMs: number;
+  worktrees(): Promise<Worktrees>;
   /** Absent in a host that only reads, or only records orders. */
   readonly working:
     | {
@@ -60,7 +62,14 @@ export function createOperator(parts: OperatorParts): Operator {
       const { heads, next } = await journal.store.list({ kind: taskKind, ...parseInput(inputs.list, input) });
       return { tasks: await Promise.all(heads.map((head) => journal.summary(head))), next };
     },
-    show: async (input) => detailOf(await journal.read(parseInput(inputs.byId, input).id)),
+    async show(input) {
+      const task = detailOf(await journal.read(parseInput(inputs.byId, input).id));
+      const { worktree, secrets: granted } = task.authority;
+      if (!worktree) return task;
+      secrets.addGranted(granted);
+      const changes = await (await parts.worktrees()).changes(worktree);
+      return { ...task, changes: { ...changes, diff: secrets.mask(changes.diff) } };
+    },
     async events(input) {
       const { id, from, waitMs } = parseInput(inputs.events, input);
       if (waitMs > 0) await watchers.until(id, (task) => task.revision > from || !isLive(task), waitMs);

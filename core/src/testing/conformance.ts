@@ -89,6 +89,8 @@ function assertWellFormed(registered: Registered): void {
   have(providers, "create");
   have(tools, "access", "run");
   have(sandboxes, "unavailable", "confine");
+  have(registered.toolSources, "list", "close");
+  have(registered.worktrees, "plan", "open", "gitPaths", "changes");
   have(services, "open");
   have(commands, "run");
   for (const { id, version } of strategies) {

@@ -7,6 +7,7 @@ import { systemClock } from "../host/clock.js";
 import { createHttpClient } from "../host/http-client.js";
 import { configSchemaOf, type Registered, setUp, type Taps } from "../host/set-up.js";
 import { coreVersion } from "../host/version.js";
+import { spawnInGroup as spawn } from "../worker/process.js";
 import { Secrets } from "../worker/secrets.js";
 
 export interface LoadOptions extends Partial<Pick<Host, "home" | "roles" | "log" | "clock">> {
@@ -33,6 +34,8 @@ export async function loadPlugin(
     http,
     clock: systemClock,
     fields,
+    keepSecret: known.add.bind(known),
+    spawn,
     error: codedError,
   };
   const { registered, taps } = await setUp(plugin, { ...helpers, ...given }, configSchemaOf(plugin)?.parse(config));

@@ -7,6 +7,7 @@ import type { Context } from "../context.js";
 export interface TaskFlags {
   readonly file?: string;
   readonly workspace?: string;
+  readonly worktree?: boolean;
   readonly strategy?: string;
   readonly tier?: string;
   readonly key?: string;
@@ -52,6 +53,7 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
       ...task,
       ...Object.fromEntries(added),
       workspace: resolve(cwd, workspace ?? task.workspace ?? "."),
+      worktree: flags.worktree ?? task.worktree,
       strategy: strategy ?? task.strategy,
       tier: tier ?? task.tier,
       key: key ?? task.key,

@@ -24,6 +24,19 @@ export function describeUsage({
   return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}`;
 }
 
+function describeWorktree({ authority: { worktree }, changes, status }: TaskDetail): string | undefined {
+  if (!worktree) return undefined;
+  const { branch, base, repository } = worktree;
+  const { diff = "", notes = [], next = [] } = changes ?? {};
+  const mayMerge = next.length > 0 && status !== "queued" && status !== "running";
+  return [
+    `Branch ${branch}, from commit ${base.slice(0, 12)} of ${repository}, without what was uncommitted there`,
+    ...(diff ? [indented(diff.trimEnd())] : []),
+    ...notes.map((note) => indented(note)),
+    ...(mayMerge ? ["", "To take the work and clean up", ...next.map((line) => indented(line))] : []),
+  ].join("\n");
+}
+
 export function describeTask(task: TaskDetail, context: Context): string {
   const { command } = context;
   const { id, status, reason, steps, result, filesChanged } = task;
@@ -40,6 +53,7 @@ export function describeTask(task: TaskDetail, context: Context): string {
     task.usage.modelCalls > 0 && describeUsage(task.usage),
     result !== null && `Report\n${indented(result || "(The worker gave none.)")}`,
     list("Files changed", filesChanged) || (status === "completed" && "No files changed."),
+    describeWorktree(task),
     ...task.approvals.map((approval) => `${describeApproval(approval)}\n${describeChoice(approval, context)}`),
     status === "blocked" &&
       reason &&

@@ -1,0 +1,191 @@
+import { execFileSync, execSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { eventually, makeHome, write } from "./support/home.js";
+import { hasSandbox, need } from "./support/need.js";
+import { call, done, lastMessage } from "./support/script.js";
+
+const shell = (command) => call("shell", { command });
+const writeFile = (path, content) => call("write_file", { path, content });
+const sh = (command, cwd) =>
+  execSync(command, { cwd, encoding: "utf8", stdio: "pipe", env: { ...process.env, GIT_EDITOR: "echo Work >" } });
+
+async function inRepository(worker = [done()], files = {}) {
+  const home = await makeHome({ worker });
+  const git = (...args) => execFileSync("git", args, { cwd: home.workspace, encoding: "utf8" }).trim();
+  for (const [path, text] of Object.entries({ "a.txt": "one\n", "app/b.txt": "two\n", ...files }))
+    home.write(path, text);
+  const identity = "git config user.name Test && git config user.email test@example.com";
+  sh(`git init -qb main && ${identity} && git add . && git commit -qm First`, home.workspace);
+  return { ...home, git, worktrees: () => git("worktree", "list").split("\n").length - 1 };
+}
+
+test("a task works apart from the checkout, and the commands that show gives merge it and clean up", async () => {
+  const skill = "---\ndescription: The house style.\n---\n";
+  const files = { "AGENTS.md": "Use tabs.", ".agents/skills/style/SKILL.md": skill };
+  const home = await inRepository([writeFile("a.txt", "uno\n"), writeFile("né w.txt", "new\n"), done()], files);
+  home.write("app/b.txt", "mine, uncommitted\n");
+  const ran = await home.docket("run", "Do it.", "--worktree");
+  expect(ran.code).toBe(0);
+  expect(ran.stdout).toMatch(/Branch docket\/.*-one\n {2}\+uno.*né w\.txt.*\+new.*worktree remove/s);
+  expect(home.git("status", "--short")).toBe("M app/b.txt");
+  expect(home.model.requests[0].messages[0].content).toMatch(/Use tabs\./);
+  expect(home.model.requests[0].messages[0].content).toMatch(/style: The house style\./);
+
+  const { operator } = await home.open();
+  const show = () => operator.show({ id: /Task (\w+)/.exec(ran.stdout)[1] });
+  const [commit, merge, cleanUp] = (await show()).changes.next;
+  expect(() => sh(cleanUp)).toThrow(/modified or untracked/);
+  sh(commit);
+  expect((await show()).changes).toMatchObject({ notes: [], next: [merge, cleanUp] });
+  sh(`${merge} && ${cleanUp}`);
+  expect(["a.txt", "né w.txt", "app/b.txt"].map(home.read)).toEqual(["uno\n", "new\n", "mine, uncommitted\n"]);
+  expect(home.git("branch")).toBe("* main");
+  expect((await show()).changes.notes).toEqual([expect.stringContaining("removed with its branch")]);
+  expect(readdirSync(join(home.home, "worktrees"))).toEqual([]);
+});
+
+test("one key makes one worktree, which keeps its uncommitted work over a restart, a cancel and a close", async () => {
+  const home = await inRepository([writeFile("kept.txt", "kept\n"), "No.\nSTEP-STATUS: blocked", done()]);
+  home.git("branch", "docket");
+  const first = await home.open();
+  const input = { worktree: true, key: "k" };
+  const [task, twin] = await Promise.all([first.submit(input), first.submit(input)]);
+  expect(twin.authority).toEqual(task.authority);
+  expect(home.worktrees()).toBe(0);
+  expect((await first.resume(task)).status).toBe("blocked");
+  await first.close();
+
+  const host = await home.open();
+  expect((await host.submit(input)).authority).toEqual(task.authority);
+  expect((await host.submit({ ...input, key: "other" })).id).toBe(task.id);
+  await expect(host.submit({ key: "k" })).rejects.toMatchObject({ code: "key_conflict" });
+  await host.operator.close({ id: task.id });
+  await host.operator.reopen({ id: task.id });
+  expect((await host.resume(task)).status).toBe("completed");
+  expect(home.worktrees()).toBe(1);
+  expect((await host.operator.show(task)).changes.diff).toContain("+kept");
+});
+
+test("a host that is killed during the checkout leaves nothing broken", async () => {
+  const home = await inRepository([call("read_file", { path: "app/b.txt" }), done()], {
+    ".gitattributes": "b.txt filter=slow",
+  });
+  const begun = join(home.root, "begun");
+  home.git("config", "filter.slow.smudge", `test -e ${begun} || { touch ${begun}; sleep 60; }; cat`);
+  const { child, ended } = home.start("run", "Do it.", "--worktree", "--key", "k");
+  await eventually(() => expect(existsSync(begun)).toBe(true));
+  child.kill("SIGKILL");
+  await ended;
+
+  const host = await home.open();
+  const task = await host.run({ worktree: true, key: "k" });
+  expect(task.status).toBe("completed");
+  expect(lastMessage(home.model.requests[1])).toContain("two");
+  expect(home.worktrees()).toBe(1);
+  expect(sh("git status --short", task.workspace)).toBe("");
+});
+
+test("git works in the sandbox from a subfolder, and reaches no other branch, hook or config", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const common = '"$(git rev-parse --git-common-dir)"';
+  const own = '"$(git rev-parse --git-dir)"';
+  const forbidden = [
+    "git update-ref refs/heads/main HEAD",
+    "git branch -f other HEAD",
+    "git tag planted",
+    "git config core.fsmonitor planted",
+    `echo x > ${common}/hooks/pre-commit`,
+    `rm ${common}/objects/pack/*.pack`,
+    ...["commondir", "gitdir", "config.worktree", "docket-index"].map((name) => `echo x > ${own}/${name}`),
+    "echo x > ../.git",
+    "echo x > ../a.txt",
+  ];
+  const tries = forbidden.map((line, index) => `(${line}) 2>/dev/null && echo DID ${index}`).join("\n");
+  const work = "echo dos > b.txt && git commit -qam Second && echo new > c.txt && git status --short";
+  const home = await inRepository([shell(work), shell(`${tries}\necho Tried.`), done()]);
+  sh("git branch other", home.workspace);
+  const base = home.git("rev-parse", "HEAD");
+  const host = await home.open();
+  const task = await host.run({ worktree: true, workspace: join(home.workspace, "app") });
+  expect(home.requestsTo("mid").slice(1).map(lastMessage)).toEqual([
+    "?? c.txt\n[exit code 0]",
+    "Tried.\n[exit code 0]",
+  ]);
+  expect(home.git("rev-parse", "main", "other", `${task.authority.worktree.branch}^`)).toBe(
+    [base, base, base].join("\n"),
+  );
+  expect((await host.operator.show(task)).changes.diff).toMatch(/\+dos.*new file.*app\/c\.txt.*\+new/s);
+  expect(home.git("status", "--short")).toBe("");
+  // Loose objects are all that a command could have removed.
+  sh("rm -rf .git/objects/??", home.workspace);
+  expect(home.git("show", "main:a.txt")).toBe("one");
+});
+
+test("show runs nothing that a worker wrote, hides nothing that it changed, and is bounded", async () => {
+  const home = await inRepository(undefined, { ".gitignore": "*.log\n" });
+  const host = await home.open();
+  const task = await host.run({ worktree: true });
+  const { workspace } = task;
+  const ran = join(home.root, "ran");
+  sh("echo forced > f.log && echo x > gone && git add -f f.log gone && git commit -qm Forced && rm gone", workspace);
+  sh("git update-index --assume-unchanged a.txt && echo uno > a.txt && echo ignored > i.log", workspace);
+  sh(
+    "git init -q nested && git -C nested -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m N",
+    workspace,
+  );
+  sh("git add nested && git commit -qm Nested && git -C nested config core.fsmonitor ../trap", workspace);
+  for (const path of ["trap", "git", "hooks/post-index-change"]) {
+    chmodSync(write(join(workspace, path), `#!/bin/sh\ntouch ${ran}\n`), 0o755);
+  }
+  write(join(workspace, ".gitattributes"), "* filter=x diff=x\n");
+  for (const key of ["filter.x.clean", "diff.x.textconv", "diff.external", "core.fsmonitor"])
+    home.git("config", key, "./trap");
+  home.git("config", "core.hooksPath", "hooks");
+  vi.stubEnv("PATH", `.:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  const { diff } = (await host.operator.show(task)).changes;
+  expect(diff).toMatch(/\+uno.*\+forced.*new file mode 100755/s);
+  expect(diff).not.toMatch(/ignored|gone/);
+  write(join(workspace, "big.txt"), "A long line of it.\n".repeat(100_000));
+  const { changes } = await host.operator.show(task);
+  expect(changes.diff.length).toBeLessThanOrEqual(200_000);
+  expect(changes.notes).toContain("The diff is cut at 200 kB.");
+  expect(existsSync(ran)).toBe(false);
+});
+
+test("many tasks get a worktree each at once, and a removed one comes back from its branch", async () => {
+  const home = await inRepository();
+  const host = await home.open();
+  const [task] = await Promise.all([1, 2, 3, 4].map(() => host.run({ worktree: true })));
+  expect(home.worktrees()).toBe(4);
+  sh("echo uno > a.txt && git commit -qam Second", task.workspace);
+  rmSync(task.workspace, { recursive: true });
+  expect((await host.operator.show(task)).changes.diff).toContain("+uno");
+  await host.operator.reopen({ id: task.id });
+  expect((await host.resume(task)).status).toBe("completed");
+  expect(readFileSync(join(task.workspace, "a.txt"), "utf8")).toBe("uno\n");
+});
+
+test("a workspace that cannot have a worktree is refused, and a repository that has gone blocks only its task", async () => {
+  const home = await inRepository();
+  const host = await home.open();
+  const submitIn = (folder) => host.submit({ worktree: true, workspace: join(write(join(folder, "x"), ""), "..") });
+  await expect(submitIn(join(home.root, "plain"))).rejects.toThrow("must be in a git checkout");
+  await expect(submitIn(join(home.workspace, "untracked"))).rejects.toThrow("nothing in that folder is committed");
+  sh("git init -q", join(home.root, "plain"));
+  await expect(submitIn(join(home.root, "plain"))).rejects.toThrow("no commit yet");
+  expect(readdirSync(home.home)).not.toContain("worktrees");
+
+  const task = await host.submit({ worktree: true });
+  sh("mv .git .moved", home.workspace);
+  expect((await host.resume(task)).reason).toMatchObject({
+    code: "plugin_failed",
+    message: expect.stringContaining("is gone"),
+  });
+  sh("mv .moved .git", home.workspace);
+  await host.operator.retry({ id: task.id });
+  expect((await host.resume(task)).status).toBe("completed");
+});

@@ -1,0 +1,128 @@
+import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { isInside, readInside } from "./files.js";
+import { type Header, type Parsed, type Problem, parseSkill } from "./header.js";
+
+/** A folder with a SKILL.md, whether or not it loads. */
+export interface Entry {
+  /** The folder's name. */
+  readonly name: string;
+  readonly file: string;
+  /** Set for a workspace's skill, which may not lead out of it. */
+  readonly workspace: string | undefined;
+  readonly header: Header | undefined;
+  readonly problems: readonly Problem[];
+}
+
+export type Skill = Entry & { readonly header: Header };
+
+export const isUsable = (entry: Entry): entry is Skill => entry.header?.disabled === false;
+
+const spellings = ["SKILL.md", "skill.md", "Skill.md", "SKILL.MD"];
+const maxRemembered = 50_000;
+/** A second change within one tick of the file system's clock would leave the times as they are. */
+const settleMs = 20;
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a skill afresh. `folder` is its real path. */
+export function readSkill({ name, file, workspace }: Omit<Entry, "header" | "problems">): Parsed & { folder: string } {
+  try {
+    const folder = realpathSync.native(dirname(file));
+    if (workspace && !isInside(workspace, folder)) throw new Error("The skill's folder leads outside the workspace.");
+    return { folder, ...parseSkill(readInside(folder, basename(file)), name) };
+  } catch (thrown) {
+    return { folder: "", body: "", problems: [{ level: "error", line: 1, message: (thrown as Error).message }] };
+  }
+}
+
+/** The skills on disk. Every look is current, and reads only the files that it needs and that have changed. */
+export class Catalog {
+  readonly #home: string;
+  readonly #onRead: (entry: Entry) => void;
+  readonly #known = new Map<string, { stamp: string; value: unknown }>();
+
+  constructor(home: string, onRead: (entry: Entry) => void = () => {}) {
+    this.#home = join(home, "skills");
+    this.#onRead = onRead;
+  }
+
+  /** Where a workspace's skills come from. `workspace` is a real path. */
+  roots(workspace: string): { root: string; workspace?: string }[] {
+    return [{ root: `${workspace}/.agents/skills`, workspace }, { root: this.#home }];
+  }
+
+  /** The workspace's skills and then the home's, each by name. The first of a name hides the other, even if broken. */
+  *entries(from: string): Generator<Entry> {
+    const taken = new Set<string>();
+    for (const { root, workspace } of this.roots(from)) {
+      for (const name of this.namesIn(root)) {
+        const entry = taken.has(name) ? undefined : this.at(`${root}/${name}`, workspace);
+        if (!entry) continue;
+        taken.add(name);
+        yield entry;
+      }
+    }
+  }
+
+  /** All that a worker may use. Thousands take a while to read at first, so other work goes on in between. */
+  async usable(workspace: string): Promise<Skill[]> {
+    const skills: Skill[] = [];
+    for (const entry of this.entries(workspace)) {
+      if (isUsable(entry) && skills.push(entry) % 200 === 0) await breathe();
+    }
+    return skills;
+  }
+
+  /** By name, in any letter case. The name is only ever compared, and never made into a path. */
+  find(from: string, wanted: string): Entry | undefined {
+    for (const { root, workspace } of this.roots(from)) {
+      const names = this.namesIn(root);
+      const name = names.includes(wanted) ? wanted : names.find((each) => each.toLowerCase() === wanted.toLowerCase());
+      const entry = name && this.at(`${root}/${name}`, workspace);
+      if (entry) return entry;
+    }
+    return undefined;
+  }
+
+  at(folder: string, workspace?: string): Entry | undefined {
+    for (const spelling of spellings) {
+      const file = `${folder}/${spelling}`;
+      const stats = statOf(file);
+      if (!stats) continue;
+      return this.#remember(file, stats, () => {
+        const place = { name: basename(folder), file, workspace };
+        const { header, problems } = readSkill(place);
+        const entry = { ...place, header, problems };
+        this.#onRead(entry);
+        return entry;
+      });
+    }
+    return undefined;
+  }
+
+  namesIn(root: string): readonly string[] {
+    const stats = statOf(root);
+    if (!stats?.isDirectory()) return [];
+    const visible = (name: string) => !name.startsWith(".") && !/\p{Cc}/u.test(name);
+    return this.#remember(root, stats, () => readdirSync(root).filter(visible).sort());
+  }
+
+  #remember<Value>(path: string, { dev, ino, size, ctimeMs }: Stats, read: () => Value): Value {
+    const stamp = `${dev} ${ino} ${size} ${ctimeMs}`;
+    const known = this.#known.get(path);
+    if (known?.stamp === stamp) return known.value as Value;
+    if (this.#known.size >= maxRemembered) this.#known.clear();
+    const isSettled = Math.abs(Date.now() - ctimeMs) > settleMs;
+    const value = read();
+    if (isSettled) this.#known.set(path, { stamp, value });
+    return value;
+  }
+}

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { cp, mkdtemp, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Worktree, WorktreeChanges } from "@docket-agent/core";
+import type { Git, GitOptions, GitResult } from "./git.js";
+import { layoutOf } from "./layout.js";
+import { isMade } from "./make.js";
+
+const maxDiffBytes = 200_000;
+const maxNewFiles = 1000;
+/** No driver runs, and git never enters a repository that a worker made, whose config it would obey. */
+const diff = "diff --no-ext-diff --no-textconv --no-color --ignore-submodules=dirty --submodule=short".split(" ");
+const patch = [...diff, "--src-prefix=a/", "--dst-prefix=b/"];
+
+const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const pathsIn = ({ text }: GitResult) => text.split("\0").slice(0, -1);
+
+function bounded({ text, cut }: GitResult, notes: string[]): string {
+  if (!cut) return text;
+  notes.push(`The diff is cut at ${maxDiffBytes / 1000} kB.`);
+  // At a line's end, so that no secret is split and then missed by the mask.
+  return text.slice(0, text.lastIndexOf("\n") + 1);
+}
+
+/** Git is pointed at the user's own git folder, so it reads no config, HEAD or index that a worker could write. */
+export async function changes(worktree: Worktree, git: Git): Promise<WorktreeChanges> {
+  const { folder, gitFolder, repository, branch, base } = worktree;
+  if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
+  const config = { "core.quotePath": "false", "core.bigFileThreshold": "8m", "diff.autoRefreshIndex": "true" };
+  const shared = { cwd: gitFolder, config, env: { GIT_DIR: gitFolder } };
+  const found = await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}^{commit}`], shared);
+  const tip = found.failure ? undefined : found.text.trim();
+  const inRepository = (command: string) => `git -C ${quoted(repository)} ${command}`;
+  const [merge, dropBranch] = [inRepository(`merge ${branch}`), inRepository(`branch -d ${branch}`)];
+  const notes: string[] = [];
+
+  if (!isMade(worktree)) {
+    if (!tip || existsSync(layoutOf(worktree).making)) {
+      return {
+        diff: "",
+        notes: ["The worktree has not been made yet, or has been removed with its branch."],
+        next: [],
+      };
+    }
+    notes.push("The worktree has been removed. This is what its branch holds.");
+    const committed = await git.run([...patch, base, tip, "--"], { ...shared, maxBytes: maxDiffBytes });
+    return { diff: bounded(committed, notes), notes, next: [merge, dropBranch] };
+  }
+
+  const { text, isCommitted } = await inFiles(worktree, tip ?? base, git, shared, notes);
+  const head = await git.attempt(["symbolic-ref", `worktrees/${basename(folder)}/HEAD`], shared);
+  const inWorktree = (command: string) => `git -C ${quoted(folder)} ${command}`;
+  const isOnBranch = tip !== undefined && head.text.trim() === `refs/heads/${branch}`;
+  if (!isOnBranch) {
+    notes.push(`The worktree has left its branch. Before you commit there, see: ${inWorktree("status")}`);
+    return { diff: text, notes, next: [] };
+  }
+  if (!isCommitted) notes.push("Some of this is not committed.");
+  else if (text === "" && notes.length === 0) notes.push("Nothing has changed.");
+  const next = [
+    ...(isCommitted ? [] : [`${inWorktree("add --all")} && ${inWorktree("commit")}`]),
+    ...(isCommitted && tip === base ? [] : [merge]),
+    `${inRepository(`worktree remove ${quoted(folder)}`)} && ${dropBranch}`,
+  ];
+  return { diff: text, notes, next };
+}
+
+/** Compares the files themselves with the base, through a throwaway copy of the index. */
+async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOptions, notes: string[]) {
+  const { folder, base } = worktree;
+  const scratch = await mkdtemp(`${folder}.diff-`);
+  try {
+    const index = join(scratch, "index");
+    const env = { ...shared.env, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index };
+    const own = { cwd: folder, env, config: { ...shared.config, ...(await noFilters(git, shared)) } };
+    const saved = layoutOf(worktree).index;
+    if (existsSync(saved)) await cp(saved, index, { preserveTimestamps: true });
+    else await git.run(["read-tree", base], own);
+
+    const [untracked, added] = await Promise.all([
+      git.run(["ls-files", "-z", "--others", "--exclude-standard"], own).then(pathsIn),
+      git.run([...diff, "-z", "--name-only", "--no-renames", "--diff-filter=A", base, tip, "--"], shared).then(pathsIn),
+    ]);
+    const nested = untracked.filter((path) => path.endsWith("/"));
+    if (nested.length > 0) notes.push(`Not shown, since each is a git repository: ${nested.slice(0, 10).join(", ")}`);
+    const fresh = [...new Set([...added, ...untracked])].filter((path) => !path.endsWith("/"));
+    if (fresh.length > maxNewFiles) notes.push(`Only ${maxNewFiles} of ${fresh.length} new files are shown.`);
+    if (fresh.length > 0) {
+      // An entry with no file times is always read from the worktree, so the id that it carries does not matter.
+      const empty = (await git.run(["hash-object", "-t", "blob", "--stdin"], shared)).text.trim();
+      const input = fresh.slice(0, maxNewFiles).map((path) => `100644 ${empty}\t${path}\0`);
+      await git.run(["update-index", "-z", "--index-info"], { ...own, input: input.join("") });
+    }
+    const [whole, uncommitted] = await Promise.all([
+      git.run([...patch, base, "--"], { ...own, maxBytes: maxDiffBytes }),
+      git.run([...diff, "--name-only", "--no-renames", tip, "--"], { ...own, maxBytes: 1 }),
+    ]);
+    return { text: bounded(whole, notes), isCommitted: uncommitted.text === "" && nested.length === 0 };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** A worker's `.gitattributes` can call up any of the user's filters, and a filter can be a script in the worktree. */
+async function noFilters(git: Git, shared: GitOptions): Promise<Record<string, string>> {
+  const keys = pathsIn(await git.run(["config", "-z", "--name-only", "--list"], shared));
+  const filters = keys.filter((key) => key.startsWith("filter."));
+  return Object.fromEntries(filters.map((key) => [key, key.endsWith(".required") ? "false" : ""]));
+}

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { appendFile, cp, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Worktree } from "@docket-agent/core";
+import type { Git } from "./git.js";
+import { layoutOf } from "./layout.js";
+
+export type InTurn = <T>(work: () => Promise<T>) => Promise<T>;
+
+const checkoutTimeoutMs = 600_000;
+
+export const isMade = (worktree: Worktree): boolean =>
+  existsSync(worktree.folder) && !existsSync(layoutOf(worktree).making);
+
+/**
+ * Makes a worktree, from wherever an earlier attempt stopped.
+ *
+ * | Folder | Marker | It means                     | What follows                              |
+ * |--------|--------|------------------------------|-------------------------------------------|
+ * | yes    | no     | a worker may have been there | it is left exactly as it is               |
+ * | either | yes    | a host stopped half-way      | it holds nobody's work, and is made again |
+ * | no     | no     | new, or the user removed it  | it is made, from its branch if that lives |
+ */
+export async function make(worktree: Worktree, git: Git, inTurn: InTurn, stopped: AbortSignal): Promise<void> {
+  if (isMade(worktree)) return;
+  const { folder, gitFolder, branch, base } = worktree;
+  const { admin, index, making } = layoutOf(worktree);
+  if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
+  const signal = AbortSignal.any([stopped, AbortSignal.timeout(checkoutTimeoutMs)]);
+  const shared = { cwd: gitFolder, env: { GIT_DIR: gitFolder }, signal };
+
+  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+  await writeFile(making, "");
+  await sync(dirname(folder));
+  const lock = join(gitFolder, "refs/heads", `${branch}.lock`);
+  await rm(folder, { recursive: true, force: true });
+  if (existsSync(lock)) await rm(lock);
+  const absent = (await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}`], shared)).failure;
+  // Git reads every worktree's folder as it adds one, and fails on one that is half written.
+  await inTurn(async () => {
+    await rm(admin, { recursive: true, force: true });
+    const target = absent ? ["-b", branch, folder, base] : [folder, branch];
+    await git.run(["worktree", "add", "--quiet", "--no-checkout", ...target], shared);
+    // A commit needs the object store to be writable, but not its packs. This copies the user's loose objects into one.
+    await git.attempt(["repack", "--quiet", "-n", "--no-write-bitmap-index"], shared);
+  });
+  await git.run(["read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"], { cwd: folder, signal });
+
+  // The sandbox can hold only a file that exists.
+  await appendFile(join(admin, "config.worktree"), "");
+  // Git goes by an index's own time to tell which entries it may trust.
+  await cp(join(admin, "index"), index, { preserveTimestamps: true });
+  // The marker must be gone for good before a worker starts, or a power cut could pass its work off as debris.
+  await rm(making);
+  await sync(dirname(folder));
+}
+
+async function sync(folder: string): Promise<void> {
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
