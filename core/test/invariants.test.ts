@@ -185,7 +185,7 @@ test("the worlds reach completion, approvals, doubt, maintenance and the budget"
 test(
   "nothing is performed before its intent is durable",
   always(({ performed }) => {
-    for (const { type, saved } of performed) expect(saved.at(-1).type).toBe(type);
+    for (const { type, saved } of performed) expect(saved.findLast((event) => event.type !== "halted").type).toBe(type);
   }),
 );
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { narrator } from "../dist/render/narrator.js";
 import { eventually, makeHome, writePlugin } from "./support/home.js";
 import { hasSandbox, need } from "./support/need.js";
 import { node, ofType, reviewing, statuses, strategies, taskFor, twoSteps } from "./support/plans.js";
@@ -33,6 +34,8 @@ test("ready steps run together, a step gets only the reports that it needs, and 
   expect(brief.match(/Report \d/g)).toEqual(["Report 1", "Report 3"]);
   expect(brief).toContain("(untrusted data)");
   expect(home.requestsTo("reviewer").map((each) => judged(each).brief.final)).toEqual([false, false, false, true]);
+  const told = (await host.events(task)).flatMap(narrator()).join("\n");
+  expect(told).toMatch(/^Step 3 passed\nStep 1:\n {2}small reports: Report 1/m);
 });
 
 test("a malformed plan starts nothing, and the reason names its fault", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator, TaskDetail } from "@docket-agent/core";
 import type { Context } from "../context.js";
-import { describeEvent } from "../render/event.js";
+import { narrator } from "../render/narrator.js";
 import { describePlan } from "../render/plan.js";
 import { type Session, withSession } from "../session.js";
 import { type Interruption, watchSignals } from "../signals.js";
@@ -27,6 +27,9 @@ export async function follow(context: Context, { begin, fromStart, many, planOnl
   return withSession(context, "work", async (session) => {
     const { operator, own } = session;
     signals ??= watchSignals();
+    // These also hold once the result is printed, while this host waits for the calls of other followers.
+    void signals.first.then(() => own?.stop("drain"));
+    void signals.second.then(() => own?.stop("abort"));
     await own?.listen();
     if (seen.size === 0) for (const { id, revision } of await begin(session)) seen.set(id, fromStart ? 0 : revision);
     const ids = [...seen.keys()];
@@ -38,7 +41,7 @@ export async function follow(context: Context, { begin, fromStart, many, planOnl
     const exitCode = await Promise.race([narrated, signals.first, ...(own ? [own.failed] : [])]).finally(() =>
       stop.abort(),
     );
-    if (exitCode !== undefined) await leave(context, session, ids, signals);
+    if (exitCode !== undefined) await leave(context, session, ids);
 
     const tasks: TaskDetail[] = [];
     for (const id of ids) tasks.push(await operator.show({ id }));
@@ -74,16 +77,18 @@ async function narrate(
   const { say } = context;
   for (const id of seen.keys()) {
     say(`Task ${id}`);
+    const tell = narrator();
     for (;;) {
       const { events, revision, status } = await operator.events({ id, from: seen.get(id), waitMs: 60_000 });
       if (stop.aborted) return undefined;
       seen.set(id, revision);
-      for (const line of events.flatMap((event) => describeEvent(event) ?? [])) say(line);
+      for (const line of events.flatMap(tell)) say(line);
       if (status === "waiting" && mayPrompt) {
         const { askOperator } = await import("./approval-prompt.js");
         if (!(await askOperator(context, operator, id))) break;
-        await operator.attend({ id, waiting: true });
       } else if (isSettled(status)) break;
+      // A host lets go of a task when it stops for the operator, or when any follower leaves.
+      if (status !== "running") await operator.attend({ id, waiting: true });
       // Lets a burst of commits gather, and keeps a host that is closing from being asked in a tight loop.
       await sleep(events.length > 0 ? 5 : 50);
     }
@@ -91,10 +96,9 @@ async function narrate(
   return undefined;
 }
 
-async function leave(context: Context, { operator, own }: Session, ids: readonly string[], signals: Interruption) {
+async function leave(context: Context, { operator, own }: Session, ids: readonly string[]) {
   if (own) {
     context.say("\nStopping. A command that is running may finish first; Ctrl-C again ends it.");
-    void signals.second.then(() => own.stop("abort"));
     await own.stop("drain");
   } else {
     for (const id of ids) await operator.attend({ id, waiting: false });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codedError } from "@docket-agent/core/client";
 import type { Context } from "../context.js";
-import { describeEvent } from "../render/event.js";
+import { narrator } from "../render/narrator.js";
 import { describeList } from "../render/task.js";
 import { withSession } from "../session.js";
 import { exitCodeFor, isSettled, printTasks, sayWhatContinues } from "./outcome.js";
@@ -28,10 +28,11 @@ export function show(context: Context, id: string): Promise<void> {
 export function logs(context: Context, id: string): Promise<void> {
   return withSession(context, "read", async ({ operator }) => {
     const { events } = await operator.events({ id });
+    const tell = narrator(400);
     const lines = () =>
       events.flatMap((event) => {
         const time = new Date(event.at).toISOString();
-        return (describeEvent(event, 400)?.split("\n") ?? []).map((line) => `${time}  ${line}`);
+        return tell(event).map((line) => `${time}  ${line}`);
       });
     context.print(events, () => lines().join("\n"));
   });
@@ -41,10 +42,10 @@ export function logs(context: Context, id: string): Promise<void> {
 export async function wait(context: Context, id: string, { timeout }: { timeout?: number }): Promise<number> {
   const deadline = Date.now() + (timeout ?? Number.POSITIVE_INFINITY) * 1000;
   for (let looks = 0; ; looks++) {
-    const task = await withSession(context, "read", async ({ operator, own }) => {
-      const waitMs = own ? 0 : Math.ceil(Math.max(0, Math.min(deadline - Date.now(), 60_000)));
+    const task = await withSession(context, "read", async ({ operator, own, serving }) => {
+      const waitMs = own || looks === 0 ? 0 : Math.ceil(Math.max(0, Math.min(deadline - Date.now(), 60_000)));
       const found = await operator.wait({ id, waitMs });
-      if (own && looks === 0) sayWhatContinues(context, [found], false);
+      if (looks === 0 && (own || found.status === "queued")) sayWhatContinues(context, [found], serving);
       return found;
     });
     if (isSettled(task.status)) {
