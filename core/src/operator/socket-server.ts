@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, unlinkSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
@@ -32,7 +32,8 @@ export async function listen(home: string, api: readonly ApiRoute[]): Promise<()
   mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
   if (!isOurs(socket)) throw new Error(`${dirname(socket)} is not a folder of this user's.`);
   chmodSync(dirname(socket), 0o700);
-  rmSync(socket, { force: true });
+  // Not `rm`, which stats it: after a stat of a socket, Node's next import stops following symlinks, and fails.
+  if (existsSync(socket)) unlinkSync(socket);
 
   const server = createServer((request, response) => {
     answer(api, request).then(
