@@ -93,12 +93,13 @@ describe("an approval", () => {
     expect(second.approvals[0].id).not.toBe(first.approvals[0].id);
   });
 
-  test("that is denied goes back to the worker with the note", async () => {
-    const home = await makeHome({ worker: [outside(), done()] });
+  test("that is denied goes back to the worker with the note, and the rest of its reply does not run", async () => {
+    const calls = [...outside().calls, { name: "write_file", input: { path: "after", content: "" } }];
+    const home = await makeHome({ worker: [{ calls }, done()] });
     const host = await home.open();
     const [{ id }] = (await host.run()).approvals;
     await host.resume(await host.operator.deny({ id, note: "Use staging." }));
-    expect(lastMessage(home.requestsTo("mid")[1])).toMatch(/denied.*Use staging/);
+    expect(home.requestsTo("mid")[1].messages.at(-2).content).toMatch(/denied.*Use staging/);
     expect(readdirSync(home.workspace)).toEqual([]);
   });
 
@@ -139,7 +140,12 @@ describe("an approval", () => {
 
 describe("authority", () => {
   test.each([
-    [{ command: "git push" }, ["git push", "cd a&&git  push -f", "/usr/bin/git 'push'"], ["echo git pushes"]],
+    [
+      { command: "git push" },
+      ["git push", "cd a&&git  push -f", "/usr/bin/git 'push'", "git -C . \\\npush"],
+      ["echo git pushes", "echo git; echo push"],
+    ],
+    [{ command: "kubectl * --context prod*" }, ["kubectl --context prod get", "kubectl get --context=prod-eu"], []],
     [{ command: "rm -rf *" }, ["rm -rf build", "sh -c 'rm -rf /x'"], ["echo form -rf x"]],
     [{ tool: "Shell" }, ["true"], []],
   ])("the deny rule %j beats any grant", async (rule, denied, others) => {

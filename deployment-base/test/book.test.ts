@@ -42,6 +42,33 @@ describe("outcomes", () => {
   });
 });
 
+describe("a clarification", () => {
+  test("that comes while the worker writes its report is read before the report counts", async () => {
+    const first = async () => (await host.operator.clarify({ id, text: "Use orders." })) && stuck;
+    const home = await makeHome({ worker: ({ turn }) => (turn ? done() : first()) });
+    const host = await home.open();
+    const { id } = await host.submit();
+    expect((await host.resume({ id })).status).toBe("completed");
+    expect(lastMessage(home.requestsTo("mid")[1])).toContain("Use orders.");
+  });
+
+  test("that comes after the last step was accepted is still judged", async () => {
+    const home = await makeHome({ reviewer: [verdict("blocked")] });
+    const host = await home.open();
+    const { id } = await host.run();
+    await host.operator.accept({ id, note: "Fine." });
+    expect((await host.resume(await host.operator.clarify({ id, text: "Also this." }))).status).toBe("blocked");
+    expect(lastMessage(home.requestsTo("reviewer")[1])).toContain("Also this.");
+  });
+});
+
+test("a completed task stays so when no judge could be asked again", async () => {
+  const host = await (await makeHome()).open();
+  const task = await host.run({ budget: { modelCalls: 2 } });
+  await expect(host.operator.recheck(task)).rejects.toThrow("its 2 model calls");
+  expect((await host.operator.show(task)).result).toBe("Done.");
+});
+
 describe("generations", () => {
   test("close ends a task and takes it off the book; reopen starts it afresh", async () => {
     const home = await makeHome({ worker: [stuck, done("Second time.")] });
@@ -91,7 +118,8 @@ describe("loops", () => {
     expect((await second.run({ key: "c" })).id).toBe(id);
     expect(home.asked()).toHaveLength(1);
     await second.operator.cancel({ id });
-    expect((await second.run({ key: "c" })).id).not.toBe(id);
+    expect((await second.run({ key: "c" })).id).toBe(id);
+    expect((await second.run({ key: "d" })).id).not.toBe(id);
   });
 
   test.each([
@@ -128,6 +156,16 @@ describe("spend", () => {
     const { reason, usage } = await (await home.open()).run({ budget });
     expect(reason).toMatchObject({ code: "budget_exhausted", message: expect.stringContaining(message) });
     expect(usage.inputTokens).toBeLessThan(5000);
+  });
+
+  test("a task that an unknown cost has stopped goes on once there are prices", async () => {
+    const home = await makeHome();
+    const first = await home.open();
+    const task = await first.run({ budget: { costUsd: 100 } });
+    await first.close();
+    home.configure(priced);
+    const second = await home.open();
+    expect((await second.resume(await second.operator.retry(task))).status).toBe("completed");
   });
 
   test("the day's cap stops every task, and neither a restart nor a retry lifts it", async () => {

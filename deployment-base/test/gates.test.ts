@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { eventually, makeHome, write } from "./support/home.js";
+import { eventually, makeHome, startDocket, write } from "./support/home.js";
 import { done, judged, lastMessage } from "./support/script.js";
 
 /** Plays the calls in one reply, and gives back the host's record of them. */
@@ -140,6 +140,23 @@ describe("secrets", () => {
     expect(JSON.stringify([home.model.requests.map(({ body }) => body), await host.events(result)])).not.toContain(
       "0123456789",
     );
+  });
+
+  test("one task's secret is kept from the others after a restart, and PATH is never taken for one", async () => {
+    const env = { DB_URL: "pg://app:0123456789@db/x", DB_USER: "usr/local", PATH: `${process.env.PATH}:/usr/local/x` };
+    const home = await makeHome({}, { env });
+    const first = await home.open();
+    await first.submit({ secrets: ["DB_URL", "DB_USER"] });
+    await first.close();
+    await (await home.open()).run({ checks: ['echo "$DB_URL|$PATH" > seen'] });
+    expect(home.read("seen")).toBe(`|${env.PATH}\n`);
+  });
+
+  test("a host that lacks a task's secret does not run it", async () => {
+    const home = await makeHome({}, { env });
+    const { json } = await home.docket("submit", "Do it.", "--secret", "DEPLOY_TOKEN", "--json");
+    const resumed = await startDocket(["resume", json.id, "--home", home.home, "--json"], { cwd: home.root }).ended;
+    expect([resumed.json.reason.code, home.asked()]).toEqual(["secret_missing", []]);
   });
 
   test("a mask is never written over the secret that it hides", async () => {

@@ -1,3 +1,4 @@
+import { connect } from "@docket-agent/core/client";
 import { describe, expect, test } from "vitest";
 import { eventually, makeHome } from "./support/home.js";
 import { call, done, plan, silence, stepOf, verdict } from "./support/script.js";
@@ -119,6 +120,33 @@ describe("one running host", () => {
     first.child.kill("SIGTERM");
     expect((await second.ended).code).toBe(0);
     expect(home.asked()).toEqual(["mid", "mid", "reviewer"]);
+  });
+
+  test("a follower goes on when another leaves", async () => {
+    const home = await makeHome({ worker: [silence, done()] });
+    const running = home.start("run", "Do it.");
+    await eventually(() => expect(home.asked()).toEqual(["mid"]));
+    const { operator } = await connect(home.home);
+    await operator.attend({ id: (await operator.list({})).tasks[0].id, waiting: false });
+    expect((await running.ended).code).toBe(0);
+  });
+
+  test("a host that waits only for another follower's call still stops on a signal", async () => {
+    let finish: () => void;
+    const home = await makeHome({
+      mid: () => new Promise((resolve) => (finish = () => resolve(done()))),
+      small: [silence],
+    });
+    const running = home.start("run", "Do it.");
+    await eventually(() => expect(home.asked()).toEqual(["mid"]));
+    const { operator } = await connect(home.home);
+    const [{ id }] = await operator.submit({ tasks: [{ task: "Slow.", tier: "simple", workspace: home.workspace }] });
+    await operator.attend({ id, waiting: true });
+    await eventually(() => expect(home.asked()).toContain("small"));
+    finish();
+    await eventually(() => expect(running.output.stdout).toContain("is completed"));
+    running.child.kill("SIGINT");
+    expect((await running.ended).code).toBe(0);
   });
 
   test("runs that start together all finish, each once, and say that they share a workspace", async () => {

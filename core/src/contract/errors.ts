@@ -4,6 +4,7 @@ export const reasonCodes = {
   approval_expired: "Nobody answered a request for approval in time.",
   plan_denied: "The operator denied the plan, or one of its steps.",
   authority_expired: "The task's authority has run out.",
+  secret_missing: "A secret that the task was granted is not set where the host runs.",
   command_failed: "A step's literal command failed, or was refused.",
   plan_malformed: "The planner's answer is not a valid plan.",
   model_unavailable: "A role's model is not configured, or its server did not give a usable reply.",

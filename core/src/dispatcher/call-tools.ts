@@ -24,7 +24,11 @@ export function callTools(
   const first = withConsent(round, step, admit(waiting[0] as ToolCall));
   if (!first) return undefined;
   if ("outcome" in first) {
+    const isDenied = draft.step(step).consent?.state === "denied";
     draft.add({ type: "tool_returned", step, ms: 0, ...first });
+    // The rest of the reply was written on the belief that this call would run.
+    for (const _ of isDenied ? waiting.slice(1) : [])
+      draft.add({ type: "tool_returned", step, ms: 0, ...refused(notes.afterDenied) });
     return undefined;
   }
   const admitted = [first];

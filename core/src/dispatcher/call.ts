@@ -35,7 +35,10 @@ export interface Round {
 }
 
 /** Why the task may make no call now, if it may not. */
-export const mayNotCall = ({ draft, runtime }: Round, callsModel: boolean): Reason | undefined =>
-  expired(draft.task, draft.now) ??
-  overBudget(draft.task, callsModel) ??
-  (callsModel ? runtime.meter.overCap() : undefined);
+export function mayNotCall({ draft, runtime }: Round, callsModel: boolean): Reason | undefined {
+  const { task, now } = draft;
+  const unset = runtime.secrets.unset(task.entry.authority.secrets);
+  if (unset)
+    return { code: "secret_missing", message: `The secret ${unset} is not set where the host runs. Export it there.` };
+  return expired(task, now) ?? overBudget(task, callsModel) ?? (callsModel ? runtime.meter.overCap() : undefined);
+}

@@ -81,7 +81,9 @@ export class Meter {
     if (!this.#isCapped) return undefined;
     const rows = [...this.#saved, ...this.#unsaved].filter(({ day }) => day === this.#day);
     const [all] = totalled(rows.map((row) => ({ ...row, role: "", model: "" })));
-    return all && overCaps(`The day (${all.day}, UTC)`, all.inputTokens + all.outputTokens, all.costUsd, this.#caps);
+    const over =
+      all && overCaps(`The day (${all.day}, UTC)`, all.inputTokens + all.outputTokens, all.costUsd, this.#caps);
+    return over && { ...over, message: `${over.message} This holds until midnight, unless budgets.day is changed.` };
   }
 
   save(): Promise<void> {

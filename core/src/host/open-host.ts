@@ -6,6 +6,7 @@ import { Dispatcher } from "../dispatcher/dispatcher.js";
 import { Journal, taskKind } from "../dispatcher/journal.js";
 import { Meter } from "../dispatcher/meter.js";
 import type { Stop } from "../dispatcher/run.js";
+import { learnSecrets } from "../operator/marks.js";
 import { createOperator } from "../operator/operator.js";
 import { listen, listenInTurn } from "../operator/socket-server.js";
 import { Watchers } from "../operator/watchers.js";
@@ -61,7 +62,7 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   const journal: Journal = new Journal(store, helpers.clock);
   const watchers = new Watchers(journal);
   const meter = parts?.runtime.meter ?? new Meter({}, helpers.clock);
-  await Promise.all([meter.open(store), journal.watchOthers()]);
+  await Promise.all([meter.open(store), journal.watchOthers(), mode !== "read" && learnSecrets(store, config.secrets)]);
   let isNoted = mode !== "work";
   const noteStore = () => {
     if (isNoted) return;

@@ -7,6 +7,7 @@ import { type Journal, taskKind } from "../dispatcher/journal.js";
 import { usageKind } from "../dispatcher/meter.js";
 import type { Runtime } from "../dispatcher/runtime.js";
 import { inputs, parseInput } from "../operator/inputs.js";
+import { markKinds } from "../operator/marks.js";
 import { type Intake, prepare } from "../operator/submit.js";
 import { summaryOf } from "../task/present.js";
 import type { Task } from "../task/state.js";
@@ -22,7 +23,7 @@ const startAndStopMs = 60_000;
 
 /** A store cannot list its kinds, so each that a service uses is named by a stream of this kind. */
 export const kindsKind = "kind";
-export const coreKinds = [taskKind, usageKind, kindsKind];
+export const coreKinds = [...Object.values(markKinds), taskKind, usageKind, kindsKind];
 
 /** The plugins' services in a host that holds the ledger. Each is opened once, when it is first needed. */
 export function createServices(

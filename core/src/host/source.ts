@@ -50,8 +50,8 @@ export function parseYaml(text: string, file: string, code: SourceCode): Source 
   visit(document, {
     Scalar(_, { type, value, range }) {
       // YAML reads "Fix bug #12" as "Fix bug" and a comment, which is rarely what was meant.
-      const after = range ? text.slice(range[1], range[1] + 3) : "";
-      if (type === "PLAIN" && typeof value === "string" && /^ #[^\s#]/.test(after)) {
+      const after = range ? text.slice(range[1], range[1] + 80) : "";
+      if (type === "PLAIN" && typeof value === "string" && /^[ \t]+#[^\s#]/.test(after)) {
         const advice = 'Put the value in quotes if it goes on, or write "# " to start a comment';
         throw codedError(code, `${at(range?.[0] ?? 0)}: The text after "#" would be dropped. ${advice}.`);
       }

@@ -13,6 +13,7 @@ import { isLive, type Task } from "../task/state.js";
 import type { Secrets } from "../worker/secrets.js";
 import { asAsked, type Blockers } from "./blockers.js";
 import type { inputs } from "./inputs.js";
+import { aliasOf, markAlias, markSecret } from "./marks.js";
 import { idForKey } from "./task-id.js";
 
 type Submission = z.output<typeof inputs.submit>;
@@ -86,7 +87,7 @@ async function entryFor(
 }
 
 /** The config may change between two submissions of one task, so a strategy or a budget is compared only if named. */
-function assertSame(saved: BookEntry, entry: BookEntry, input: Input): void {
+function assertSame(saved: BookEntry, entry: BookEntry, input: Input, id: string): void {
   const fields = ["key", "task", "outcomes", "checks", "tier", "steps", "approve", "authority"] as const;
   const budget = input.budget ? entry.authority.budget : saved.authority.budget;
   const given = { ...entry, authority: asAsked({ ...entry.authority, budget }) };
@@ -97,7 +98,7 @@ function assertSame(saved: BookEntry, entry: BookEntry, input: Input): void {
   if (!differs) return;
   const what =
     differs === "authority" ? "workspace, worktree, grants or budget" : differs === "task" ? "text" : differs;
-  const owner = `The key ${JSON.stringify(entry.key)} belongs to task ${idForKey(entry.key ?? "")}`;
+  const owner = `The key ${JSON.stringify(entry.key)} belongs to task ${id}`;
   throw codedError("key_conflict", `${owner}, which differs in its ${what}. Use a new key for a new task.`);
 }
 
@@ -112,11 +113,11 @@ export async function prepare(
   journal: Journal,
   intake: Intake,
   blockers?: Blockers,
-): Promise<(() => Promise<Task> | Task)[]> {
+): Promise<(() => Promise<Task>)[]> {
   const workspaces = new Map<string | undefined, string>();
   const planned = new Map<string, Awaited<ReturnType<Worktrees["plan"]>>>();
   const keyed = new Map<string, BookEntry>();
-  const saves: (() => Promise<Task> | Task)[] = [];
+  const saves: (() => Promise<Task>)[] = [];
   for (const [index, input] of inputs.entries()) {
     const workspace = workspaces.get(input.workspace) ?? realWorkspace(input.workspace, intake.ownPaths);
     workspaces.set(input.workspace, workspace);
@@ -130,11 +131,15 @@ export async function prepare(
     let blocker: Task | undefined;
     if (input.key !== undefined) {
       const saved = keyed.get(id) ?? (await savedEntry(journal, id));
-      if (saved) assertSame(saved, entry, input);
-      else blocker = await blockers?.find(entry);
+      const alias = saved ? undefined : await aliasOf(journal.store, id);
+      if (!saved) blocker = await (alias ? journal.read(alias) : blockers?.find(entry));
+      const first = saved ?? (blocker && { ...blocker.entry, key: entry.key });
+      if (first) assertSame(first, entry, input, blocker?.id ?? id);
       if (!blocker) keyed.set(id, saved ?? entry);
     }
-    saves.push(() => blocker ?? save(id, entry, input, journal));
+    saves.push(() =>
+      blocker ? markAlias(journal.store, id, blocker.id).then(() => blocker) : save(id, entry, input, journal),
+    );
   }
   return saves;
 }
@@ -149,10 +154,11 @@ async function savedEntry(journal: Journal, id: string): Promise<BookEntry | und
 }
 
 async function save(id: string, entry: BookEntry, input: Input, journal: Journal): Promise<Task> {
+  for (const name of input.secrets) await markSecret(journal.store, name);
   const create = (draft: Draft) => {
     if (draft.task.revision === 0 && isLive(draft.task)) draft.add({ type: "submitted", entry });
   };
   const task = await journal.change(id, create, { create: true });
-  if (task.entry !== entry) assertSame(task.entry, entry, input);
+  if (task.entry !== entry) assertSame(task.entry, entry, input, id);
   return task;
 }

@@ -52,19 +52,24 @@ function matches(pattern: string, text: string): boolean {
   return from >= 0 && text.length - last.length >= from && text.endsWith(last);
 }
 
-/** A command's words, with quotes, operators and folders out of the way, and a space at each end. */
-const wordsOf = (command: string) =>
-  ` ${command
-    .replace(/["'\\]/g, "")
-    .replace(/[\s;&|()`<>/]+/g, " ")
-    .trim()} `;
+const operators = /[;&|\n]/;
 
-/** A rule for a tool also covers a server's tool of that name, `server__tool`. One for a command covers it anywhere in a line. */
+/** A command's words, with quotes, operators and folders out of the way. */
+const wordsOf = (command: string) => command.replace(/\\\n|["'\\]/g, "").match(/[^\s;&|()`<>/=]+/g) ?? [];
+
+/** The rule's words stand in one command of the line, in their order, with any others between. */
+function holdsWords(rule: string, line: string): boolean {
+  const wanted = wordsOf(rule).filter((word) => word !== "*");
+  const isHeld = (command: string) =>
+    wordsOf(command).reduce((found, word) => found + Number(matches(wanted[found] ?? "", word)), 0) >= wanted.length;
+  return operators.test(rule) ? isHeld(line) : line.replaceAll("\\\n", "").split(operators).some(isHeld);
+}
+
+/** A rule for a tool also covers a server's tool of that name, `server__tool`. */
 export function denied(tool: string, command: string | undefined, { deny }: Policy): string | undefined {
   const name = tool.toLowerCase();
   const coversTool = (pattern: string) => matches(pattern, name) || matches(`*__${pattern}`, name);
-  const coversCommand = (pattern: string) =>
-    command !== undefined && matches(`*${wordsOf(pattern).replace(/ ?\* $/, "")}*`, wordsOf(command));
+  const coversCommand = (pattern: string) => command !== undefined && holdsWords(pattern, command);
   const rule = deny.find(
     (each) => (!each.tool || coversTool(each.tool)) && (!each.command || coversCommand(each.command)),
   );

@@ -6,6 +6,7 @@ export const notes = {
   retried: (reason: string) =>
     `The step was stopped, and the operator asks you to try it again.\nWhy it was stopped, as data:\n${reason}`,
   denied: (note: string | undefined) => `The operator denied this call${note ? `, with this note: ${note}` : "."}`,
+  afterDenied: "This call did not run, because the operator denied one before it.",
   readBack: (output: number, length: number) =>
     `[Output ${output} has ${length} characters. Read them with read_output.]`,
   movedOut: (output: number) => `[The rest is output ${output}. Read it with read_output.]`,

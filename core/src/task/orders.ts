@@ -3,7 +3,8 @@ import type { PlannedStep } from "../contract/task.js";
 import type { Draft } from "./draft.js";
 import { planFault } from "./plan.js";
 import { nextCommand } from "./present.js";
-import { isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
+import { expired, isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
+import { overBudget } from "./spend.js";
 import { isOver, pendingApprovals, reasonOf, type Task, whyHalted } from "./state.js";
 
 /** The operator's orders. Each adds its events, or throws and adds none. */
@@ -41,6 +42,8 @@ export function recheck(draft: Draft): void {
   const { task } = draft;
   const hasEvidence = task.standing.status === "completed" || (canGoOn(task) && task.steps.some(mayRecheck));
   if (!hasEvidence) refuse(task, "has no saved report that waits to be judged again");
+  const barred = expired(task, draft.now) ?? overBudget(task, true);
+  if (barred && isOver(task)) refuse(task, `no judge could be asked: ${barred.message.slice(0, -1)}`);
   draft.add({ type: "rechecked" });
 }
 
@@ -111,7 +114,8 @@ export function reopen(draft: Draft, text: string | undefined): void {
   const { task } = draft;
   if (task.damaged) refuse(task, "its damaged record no longer shows its authority");
   if (task.steps.some((step) => isInDoubt(step) || mayReachOutside(step))) {
-    const advice = `Let it end, or cancel the task and use docket resolve ${task.id}`;
+    const first = isOver(task) || task.steps.some(isInDoubt) ? "Use" : "Let it end, or cancel the task and use";
+    const advice = `${first} ${nextCommand(task, "effect_in_doubt")}`;
     refuse(task, `a call that can reach outside has no known end. ${advice}`);
   }
   draft.add({ type: "reopened" });

@@ -36,7 +36,7 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
       return { ...step, open: { intent: event, stale: false }, model: event.model, messages, told };
     }
     case "model_replied":
-      return replied(step, event, streak.cutOffs);
+      return replied(step, event, streak.cutOffs, step.told < task.clarifications.length);
     case "model_failed":
       if (event.retryAt === undefined) return blocked(step, event.reason);
       return { ...step, open: undefined, phase: { ...streak, failures: streak.failures + 1, retryAt: event.retryAt } };
@@ -84,7 +84,12 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
   }
 }
 
-function replied(step: Step, event: Extract<StepEvent, { type: "model_replied" }>, cutOffs: number): Step {
+function replied(
+  step: Step,
+  event: Extract<StepEvent, { type: "model_replied" }>,
+  cutOffs: number,
+  hasNews: boolean,
+): Step {
   const { text, calls, echo, finish, servedBy } = event;
   const messages: Turn[] = [...step.messages, { role: "assistant", text, calls, echo }];
   const room = step.room.passes === 0 ? step.room : { ...ampleRoom, window: step.room.window };
@@ -97,6 +102,8 @@ function replied(step: Step, event: Extract<StepEvent, { type: "model_replied" }
     const replies = [...step.replies.slice(1 - repliesWatched), step.record.length];
     return { ...next, phase: { name: "acting", calls }, replies };
   }
+  // A report that was written without the latest clarification is not the last word.
+  if (hasNews) return { ...next, phase: thinking };
   const { report, says } = readReport(text);
   if (finish === "refused") {
     return { ...next, report: report || "The model refused.", phase: { name: "judging", says: "blocked" } };

@@ -9,6 +9,7 @@ import {
   type Consent,
   isActive,
   isOutstanding,
+  nothingSpent,
   type OpenCall,
   pendingStep,
   type Step,
@@ -24,7 +25,9 @@ const running = { status: "running" } as const;
 /** The task after one more event. It decides nothing: the rules did that before the event was saved. */
 export function reduce(task: Task, event: TaskEvent): Task {
   const revision = task.revision + 1;
-  const next = { ...task, revision, spent: spend(task.spent, event), ...changes(task, event) };
+  const spent = spend(task.spent, event);
+  const used = task.used === task.spent ? spent : spend(task.used, event);
+  const next = { ...task, revision, spent, used, ...changes(task, event) };
   const woke = (step: Step, index: number) => {
     const before = task.steps[index];
     return before !== undefined && before !== step && isActive(step) && !isActive(before);
@@ -49,10 +52,10 @@ function changes(task: Task, event: TaskEvent): Changes {
       return { ...requestChanged(task), waived: { ...task.waived, [event.outcome]: event.note } };
     case "retried": {
       const renews = whyHalted(task)?.code === "budget_exhausted" && overBudget(task, true);
-      const spentBefore = renews ? task.spent : task.spentBefore;
+      const used = renews ? nothingSpent : task.used;
       const consent = task.consent?.state === "denied" ? undefined : task.consent;
       const steps = task.steps.map(retried);
-      return { ...askedAnew(task), standing: movedOn(task), halt: undefined, steps, spentBefore, consent };
+      return { ...askedAnew(task), standing: movedOn(task), halt: undefined, steps, used, consent };
     }
     case "reopened": {
       const { id, revision, entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, spent } = task;
@@ -64,7 +67,6 @@ function changes(task: Task, event: TaskEvent): Changes {
         approvalsAsked,
         filesChanged,
         spent,
-        spentBefore: spent,
       };
       return { ...blankTask(id), ...kept, revision: revision + 1, generation: task.generation + 1, openedAt: event.at };
     }
@@ -193,7 +195,8 @@ const askedAnew = (task: Task): Changes => ({ open: stale(task.open), answers: [
 /** A verdict or a plan on the way was asked for before the request changed, so it no longer counts. */
 function requestChanged(task: Task): Changes {
   const steps = task.steps.map((step): Step => {
-    if (step.phase.name !== "judging") return step;
+    if (step.number === task.finalStep) return rejudged(step);
+    if (step.phase.name !== "judging") return { ...step, replies: [] };
     return { ...step, phase: { name: "judging", says: step.phase.says }, open: stale(step.open) };
   });
   return { ...askedAnew(task), steps };

@@ -52,15 +52,11 @@ export function overCaps(whose: string, tokens: number, costUsd: number | null, 
 }
 
 /** Why the task's own budget allows no further call, if it does not. */
-export function overBudget({ entry, spent, spentBefore: before }: Task, callsModel: boolean): Reason | undefined {
+export function overBudget({ entry, used }: Task, callsModel: boolean): Reason | undefined {
   const { budget } = entry.authority;
-  if (spent.workingMs - before.workingMs >= budget.workingMs) {
+  if (used.workingMs >= budget.workingMs)
     return spentOut(`The task has used its ${budget.workingMs / 1000} s of working time.`);
-  }
   if (!callsModel) return undefined;
-  if (spent.modelCalls - before.modelCalls >= budget.modelCalls) {
-    return spentOut(`The task has used its ${budget.modelCalls} model calls.`);
-  }
-  const tokens = spent.inputTokens + spent.outputTokens - before.inputTokens - before.outputTokens;
-  return overCaps("The task", tokens, spent.costUsd === null ? null : spent.costUsd - (before.costUsd ?? 0), budget);
+  if (used.modelCalls >= budget.modelCalls) return spentOut(`The task has used its ${budget.modelCalls} model calls.`);
+  return overCaps("The task", used.inputTokens + used.outputTokens, used.costUsd, budget);
 }

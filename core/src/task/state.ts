@@ -122,11 +122,11 @@ export interface Task {
   readonly finalStep: number | undefined;
   readonly filesChanged: readonly string[];
   readonly spent: Spent;
-  /** What had been spent when the operator last granted the budget. */
-  readonly spentBefore: Spent;
+  /** What it has spent since the operator last granted the budget. */
+  readonly used: Spent;
 }
 
-const nothingSpent: Spent = { modelCalls: 0, workingMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
+export const nothingSpent: Spent = { modelCalls: 0, workingMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
 export const ampleRoom: Room = { passes: 0, overflowed: false };
 
 /** A task before its first event. It has no authority. */
@@ -161,7 +161,7 @@ export function blankTask(id: string): Task {
     finalStep: undefined,
     filesChanged: [],
     spent: nothingSpent,
-    spentBefore: nothingSpent,
+    used: nothingSpent,
   };
 }
 

@@ -1,7 +1,8 @@
 /** A name such as `maxTokensField` is about a limit. */
 const secretName = /KEY|(?<!^MAX\w*)TOKEN|SECRET|PASSW|CREDENTIAL|AUTHORIZATION|COOKIE|(^|[_-])AUTH$/i;
-/** What people give a local server that wants no key. Masking these would only damage ordinary text. */
-const placeholder = /^(.{0,7}|lm-studio|not-needed|placeholder|sk-no-key-required)$/i;
+/** What people give a local server that wants no key, or leave as its password. Masking these would only damage ordinary text. */
+const placeholder =
+  /^(.{0,7}|lm-studio|not-needed|placeholder|sk-no-key-required|postgres|password|changeme|minioadmin)$/i;
 const marker = "[docket masked ";
 
 export const isSecretName = (name: string): boolean => secretName.test(name);
@@ -9,6 +10,7 @@ export const isSecretName = (name: string): boolean => secretName.test(name);
 /** The secrets that the host knows, and the rules that keep them out of records, prompts and commands. */
 export class Secrets {
   readonly #env: NodeJS.ProcessEnv;
+  readonly #granted = new Set<string>();
   /** Value and name, longest value first, so that a secret inside another does not break the outer match. */
   #known: (readonly [string, string])[] = [];
 
@@ -32,7 +34,15 @@ export class Secrets {
 
   /** Learns the values of the variables that a task was granted. */
   addGranted(names: readonly string[]): void {
-    for (const name of names) this.add(name, this.#env[name] ?? "");
+    for (const name of names) {
+      this.#granted.add(name);
+      this.add(name, this.#env[name] ?? "");
+    }
+  }
+
+  /** The first of these variables that this host does not have. */
+  unset(names: readonly string[]): string | undefined {
+    return names.find((name) => !this.#env[name]);
   }
 
   mask(text: string): string {
@@ -53,8 +63,10 @@ export class Secrets {
 
   /** The host's environment, less every secret that is not granted. */
   environment(granted: readonly string[]): NodeJS.ProcessEnv {
+    const isSecret = (name: string, value: string) =>
+      !/^(PATH|HOME|TMPDIR)$/.test(name) && (isSecretName(name) || this.#granted.has(name) || this.foundIn(value));
     const kept = Object.entries(this.#env).filter(
-      ([name, value = ""]) => granted.includes(name) || !(isSecretName(name) || this.foundIn(value)),
+      ([name, value = ""]) => granted.includes(name) || !isSecret(name, value),
     );
     return Object.fromEntries(kept);
   }

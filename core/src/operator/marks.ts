@@ -1,0 +1,35 @@
+import type { LedgerStore } from "../contract/ledger.js";
+import { pastTheEnd } from "../dispatcher/journal.js";
+import type { Secrets } from "../worker/secrets.js";
+import { idForKey } from "./task-id.js";
+
+/** Small facts about submissions, each a stream that is written once and holds its value in its summary. */
+export const markKinds = { secret: "secret", alias: "alias" } as const;
+
+async function mark(store: LedgerStore, stream: string, value: string): Promise<void> {
+  const json = JSON.stringify(value);
+  const state = { summary: json, wakeAt: null, finished: true };
+  await store.append({ stream, expected: 0, events: [{ half: "book", json }], state });
+}
+
+/** A variable that one task was granted as a secret is kept from every other, by every later host. */
+export const markSecret = (store: LedgerStore, name: string): Promise<void> =>
+  mark(store, `${markKinds.secret}/${idForKey(name)}`, name);
+
+export async function learnSecrets(store: LedgerStore, secrets: Secrets): Promise<void> {
+  let cursor: string | undefined;
+  do {
+    const page = await store.list({ kind: markKinds.secret, limit: 1000, cursor });
+    secrets.addGranted(page.heads.flatMap(({ summary }) => JSON.parse(summary) ?? []));
+    cursor = page.next;
+  } while (cursor);
+}
+
+/** A key that was answered with another key's task goes on naming that task. */
+export const markAlias = (store: LedgerStore, id: string, target: string): Promise<void> =>
+  mark(store, `${markKinds.alias}/${id}`, target);
+
+export async function aliasOf(store: LedgerStore, id: string): Promise<string | undefined> {
+  const found = await store.read(`${markKinds.alias}/${id}`, pastTheEnd);
+  return JSON.parse(found?.head.summary ?? "null") ?? undefined;
+}
