@@ -1,10 +1,16 @@
 import type { Draft } from "../task/draft.js";
+import { summaryOf } from "../task/present.js";
 import { isLive, type Task, whyHalted } from "../task/state.js";
 import { fits } from "./advance.js";
+import { Feed, type Taker } from "./feed.js";
 import { Fenced, idIn, type Journal, wakeTimeOf } from "./journal.js";
+import { Placement, waitsForNode } from "./placement.js";
 import { Run, type Stop } from "./run.js";
 import type { Runtime } from "./runtime.js";
 import { Slots } from "./slots.js";
+
+/** How often a node looks again at a task that it waits for and another node has. */
+const lookAgainMs = 500;
 
 /** Chooses which tasks this host works on, and when. Until `serve`, those are only the attended ones. */
 export class Dispatcher {
@@ -14,6 +20,10 @@ export class Dispatcher {
   readonly #journal: Journal;
   readonly #runtime: Runtime;
   readonly #slots: Slots;
+  /** Present on a shared ledger. */
+  readonly #placement: Placement | undefined;
+  readonly #feed = new Feed();
+  readonly #stopping = new AbortController();
   readonly #attended = new Set<string>();
   /** Tasks that wait for their first slot. Only the id is in memory until then. */
   readonly #queued = new Map<string, () => void>();
@@ -22,7 +32,6 @@ export class Dispatcher {
   readonly #changed = new Set<string>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #waking = 0;
-  #stopped = false;
   #onIdle: (() => void)[] = [];
   #reject: (thrown: unknown) => void = () => {};
 
@@ -38,6 +47,19 @@ export class Dispatcher {
       if (!isLive(task)) this.#attended.delete(task.id);
       if (!byWorker) this.#notice(task);
     });
+    const { sharing } = journal.store;
+    this.#placement = sharing && new Placement(sharing, runtime);
+    journal.onElsewhere((id) => {
+      if (!this.#runs.has(id)) return;
+      journal.read(id).then(
+        (task) => this.#notice(task),
+        (thrown) => this.#fail(thrown),
+      );
+    });
+  }
+
+  get #stopped(): boolean {
+    return this.#stopping.signal.aborted;
   }
 
   /** Takes up every unfinished task, the oldest first, and every one submitted from now on. */
@@ -46,8 +68,20 @@ export class Dispatcher {
     for (const head of await this.#journal.unfinished()) {
       if (head.wakeAt === null) continue;
       if ((await this.#journal.summary(head)).reason) this.#wakeAt(idIn(head), head.wakeAt);
-      else this.#enqueue(idIn(head));
+      else if (!this.#placement) this.#enqueue(idIn(head));
     }
+    const { sharing } = this.#journal.store;
+    if (!sharing || !this.#placement) return;
+    const taker: Taker = {
+      freeSlots: () => this.#slots.free,
+      hasRoom: () => this.#queued.size === 0 && this.#runs.size < 2 * this.#runtime.capacity,
+      has: (id) => this.#runs.has(id) || this.#queued.has(id),
+      run: (id) => this.#enqueue(id),
+      wake: (id) => this.#wake(id),
+    };
+    this.#feed
+      .run(sharing, this.#journal, this.#placement, taker, this.#stopping.signal)
+      .catch((thrown) => this.#stopped || this.#fail(thrown));
   }
 
   async attend(id: string, waiting: boolean): Promise<Task> {
@@ -61,8 +95,18 @@ export class Dispatcher {
     return task;
   }
 
-  /** Resolves when no task is running or waiting for a slot. */
-  idle(): Promise<void> {
+  /** Resolves when no task is running or waiting for a slot: when serving a shared ledger, on any node. */
+  async idle(): Promise<void> {
+    for (;;) {
+      await this.#idleHere();
+      if (!this.#placement || !this.serving || this.#stopped) return;
+      const tasks = await Promise.all((await this.#journal.unfinished()).map((head) => this.#journal.summary(head)));
+      if (tasks.every(({ reason }) => reason)) return;
+      await this.#runtime.clock.sleep(lookAgainMs);
+    }
+  }
+
+  #idleHere(): Promise<void> {
     return new Promise((resolve) => {
       this.#onIdle.push(resolve);
       this.#checkIdle();
@@ -71,11 +115,12 @@ export class Dispatcher {
 
   /** Starts nothing more. It may be called again with a harder way to stop. */
   stop(how: Stop): Promise<void> {
-    this.#stopped = true;
+    this.#stopping.abort();
+    this.#feed.nudge();
     for (const id of this.#queued.keys()) this.#dequeue(id);
     for (const timer of this.#timers.values()) clearTimeout(timer);
     for (const run of this.#runs.values()) run.stop(how);
-    return this.idle();
+    return this.#idleHere();
   }
 
   #notice(task: Task): void {
@@ -83,7 +128,10 @@ export class Dispatcher {
     if (run) {
       this.#changed.add(task.id);
       run.nudge();
-    } else if (isLive(task)) this.#enqueue(task.id);
+    } else if (isLive(task)) {
+      const isForOthers = this.#placement && this.#slots.free === 0 && !this.#attended.has(task.id);
+      if (!isForOthers) this.#enqueue(task.id);
+    }
   }
 
   #enqueue(id: string): void {
@@ -106,11 +154,26 @@ export class Dispatcher {
   async #run(id: string): Promise<void> {
     const run = new Run(id, this.#journal, this.#runtime, this.#slots, () => this.#attended.has(id));
     this.#runs.set(id, run);
-    const task = await run.work().catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
+    const task = await run
+      .work(this.#placement)
+      .catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
     this.#runs.delete(id);
     if (this.#changed.delete(id)) this.#enqueue(id);
     if (task && whyHalted(task)) this.#wakeAt(id, wakeTimeOf(task));
+    else if (this.#placement && this.#attended.has(id)) this.#attendAgain(id);
+    this.#feed.nudge();
     this.#checkIdle();
+  }
+
+  /** The node that has the task may go away, and this one may be the only other. */
+  #attendAgain(id: string): void {
+    if (this.#stopped) return;
+    const again = () => {
+      this.#timers.delete(id);
+      if (this.#attended.has(id)) this.attend(id, true).catch((thrown) => this.#stopped || this.#fail(thrown));
+    };
+    clearTimeout(this.#timers.get(id));
+    this.#timers.set(id, setTimeout(again, lookAgainMs));
   }
 
   #wakeAt(id: string, time: number | null): void {
@@ -134,17 +197,18 @@ export class Dispatcher {
       });
   }
 
-  /** Wakes a task whose strategy is back, whose approval has expired or, when serving, whose judge is due a try. */
+  /** Wakes a task that can now run here, whose approval has expired or, when serving, whose judge is due a try. */
   async #wake(id: string): Promise<Task> {
     const task = await this.#journal.read(id);
     if (!whyHalted(task)) return task;
-    const strategy = await this.#runtime.strategy(task.entry.strategy.id);
+    const canRun = this.#placement
+      ? !(await this.#placement.lack(summaryOf(task)))
+      : fits(await this.#runtime.strategy(task.entry.strategy.id), task);
     return this.#journal.change(id, (draft: Draft) => {
       const { standing } = draft.task;
       if (!("reason" in standing) || standing.wakeAt === undefined) return;
       const isDue = (this.serving || standing.status === "waiting") && standing.wakeAt <= draft.now;
-      if (standing.reason.code === "strategy_missing" ? fits(strategy, draft.task) : isDue)
-        draft.add({ type: "woken" });
+      if (waitsForNode(standing.reason) ? canRun : isDue) draft.add({ type: "woken" });
     });
   }
 

@@ -29,8 +29,8 @@ export class Feed {
       if (taker.has(idIn(head))) return false;
       const task = await journal.summary(head);
       if (task.reason) return !waitsForNode(task.reason) || !(await placement.lack(task));
-      // A task that this node cannot run is taken only to find out whether any can.
-      return !(await placement.lack(task)) || !placement.knownElsewhere(task);
+      // A task that this node cannot run is taken only to block it, once no other can either.
+      return !(await placement.lack(task)) || placement.isKnownStranded(task, head.revision);
     };
     placement.offer(signal);
     while (!signal.aborted) {

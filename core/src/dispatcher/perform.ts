@@ -1,4 +1,5 @@
 import type { Result } from "../contract/events.js";
+import type { Lease } from "../contract/ledger.js";
 import { shownLength } from "../task/context.js";
 import { isBilled } from "../task/spend.js";
 import type { Step, Task } from "../task/state.js";
@@ -14,7 +15,13 @@ type Of<Type> = Extract<Call, { type: Type }>;
  * Makes a call whose intent is durable. Every failure is a result, and it throws only once the signal has fired.
  * A call that gives no result counts as interrupted.
  */
-export async function perform(call: Call, task: Task, runtime: Runtime, options: CallOptions): Promise<Result[]> {
+export async function perform(
+  call: Call,
+  task: Task,
+  runtime: Runtime,
+  options: CallOptions,
+  lease?: Lease,
+): Promise<Result[]> {
   const { clock, toolbox, retryDelayMs, maintainAt, meter } = runtime;
   const { authority, checks, steps: written = [] } = task.entry;
   const step = task.steps[call.lane - 1] as Step;
@@ -30,8 +37,9 @@ export async function perform(call: Call, task: Task, runtime: Runtime, options:
       return metered(step.tier, call.model.name, await takeTurn(task, step, call.model, setting, options));
     }
     case "tool":
-      return runTools(call, task.id, step, runtime, options.signal);
+      return runTools(call, task.id, step, runtime, options.signal, lease);
     case "judge": {
+      lease?.check();
       const own = [...checks, ...written.flatMap(({ check }) => check ?? [])];
       const run = toolbox.checkRunner(own, step.plan.check, authority, options.signal);
       return metered("judge", call.judge.id, await askJudge(call, run, runtime, options));
@@ -60,10 +68,11 @@ async function runTools(
   step: Step,
   runtime: Runtime,
   signal: AbortSignal,
+  lease: Lease | undefined,
 ): Promise<Result[]> {
   const { clock, toolbox, models } = runtime;
   const started = clock.now();
-  const outcomes = await Promise.all(admitted.map((call) => toolbox.run(call, taskId, signal)));
+  const outcomes = await Promise.all(admitted.map((call) => toolbox.run(call, taskId, signal, lease)));
   if (admitted[0]?.reach === "outside" && outcomes[0]?.outcome === "unknown") return [];
   const model = models[step.tier];
   const most = model && shownLength(inputLimit(step, model), outcomes.length);

@@ -5,12 +5,13 @@ import type { Reason } from "../contract/task.js";
 import type { Runtime } from "./runtime.js";
 
 /** What a node must have to run a task. */
-export type Need = Pick<TaskSummary, "strategy" | "workspace">;
+type Need = Pick<TaskSummary, "strategy" | "workspace" | "worktreeOf">;
 
-/** How long an answer from the other nodes stands. A wrong "no" blocks a task, so it is the shorter. */
-const standsMs = { yes: 10_000, no: 1000 };
+const answerStandsMs = 10_000;
 
-const keyOf = ({ strategy, workspace }: Need) => JSON.stringify({ strategy, workspace });
+/** A worktree is made when its task first runs. */
+const folderOf = ({ workspace, worktreeOf }: Need) => worktreeOf ?? workspace;
+const keyOf = (need: Need) => JSON.stringify({ strategy: need.strategy, workspace: folderOf(need) });
 
 export const waitsForNode = ({ code }: Reason): boolean => code === "strategy_missing" || code === "workspace_missing";
 
@@ -26,7 +27,9 @@ function isFolder(path: string): boolean {
 export class Placement {
   readonly #sharing: Sharing;
   readonly #runtime: Runtime;
-  readonly #answers = new Map<string, { readonly answer: Promise<boolean>; yes?: boolean }>();
+  readonly #asking = new Map<string, Promise<boolean>>();
+  readonly #offered = new Set<string>();
+  readonly #stranded = new Set<string>();
 
   constructor(sharing: Sharing, runtime: Runtime) {
     this.#sharing = sharing;
@@ -34,7 +37,8 @@ export class Placement {
   }
 
   /** Why the task would block if every node were like this one. */
-  async lack({ strategy, workspace }: Need): Promise<Reason | undefined> {
+  async lack(need: Need): Promise<Reason | undefined> {
+    const [strategy, workspace] = [need.strategy, folderOf(need)];
     const none = (what: string) => `No serving node has ${what}. The task continues once one does.`;
     const installed = await this.#runtime.strategy(strategy.slice(0, strategy.lastIndexOf("@")));
     if (`${installed?.id}@${installed?.version}` !== strategy) {
@@ -48,20 +52,28 @@ export class Placement {
     this.#sharing.offer(async (need) => !signal.aborted && !(await this.lack(JSON.parse(need))));
   }
 
-  knownElsewhere(need: Need): boolean {
-    return this.#answers.get(keyOf(need))?.yes === true;
+  /** Answers at once from what is known, and asks the other nodes if that is not enough. */
+  isKnownStranded(task: TaskSummary, revision: number): boolean {
+    // Whoever uses the store next meets its failure too.
+    this.isStranded(task, revision).catch(() => {});
+    return this.#stranded.has(`${task.id}@${revision}`);
   }
 
-  elsewhere(need: Need): Promise<boolean> {
-    const key = keyOf(need);
-    const known = this.#answers.get(key);
-    if (known) return known.answer;
-    const answer = this.#sharing.isOffered(key).then((yes) => {
-      this.#answers.set(key, { answer, yes });
-      setTimeout(() => this.#answers.delete(key), yes ? standsMs.yes : standsMs.no).unref();
-      return yes;
-    });
-    this.#answers.set(key, { answer });
-    return answer;
+  /** True when no other node offers to run the task. A "no" counts only for the tasks that were there to ask for. */
+  async isStranded(task: TaskSummary, revision: number): Promise<boolean> {
+    const [need, mark] = [keyOf(task), `${task.id}@${revision}`];
+    if (this.#stranded.has(mark)) return true;
+    if (this.#offered.has(need)) return false;
+    const asking = this.#asking.get(need) ?? this.#sharing.isOffered(need).finally(() => this.#asking.delete(need));
+    this.#asking.set(need, asking);
+    const isOffered = await asking;
+    remember(isOffered ? this.#offered : this.#stranded, isOffered ? need : mark);
+    return !isOffered;
   }
+}
+
+function remember(set: Set<string>, item: string): void {
+  if (set.has(item)) return;
+  set.add(item);
+  setTimeout(() => set.delete(item), answerStandsMs).unref();
 }

@@ -77,7 +77,7 @@ export class Run {
       const task = await this.#journal.lastSeen(this.#id);
       const { entry, generation } = task;
       this.#lack = placement && (await placement.lack(summaryOf(task)));
-      if (this.#lack && (await placement?.elsewhere(summaryOf(task)))) return undefined;
+      if (this.#lack && !(await placement?.isStranded(summaryOf(task), task.revision))) return undefined;
       claim = await store.claim(streamOf(this.#id));
       if (!claim) return undefined;
       claim.lease?.lost.addEventListener("abort", () => this.stop("abort"));

@@ -38,7 +38,7 @@ export function nextCommand(task: Task, code: ReasonCode): string {
   if (code === "authority_expired") return `docket reopen ${id}`;
   if (isJudgeOutage(code) || code === "judge_missing") return `docket recheck ${id}`;
   if (code === "effect_in_doubt") return `docket resolve ${id} --happened | --not-happened`;
-  if (code === "strategy_missing") return `docket resume ${id}`;
+  if (code === "strategy_missing" || code === "workspace_missing") return `docket resume ${id}`;
   return code === "record_damaged" ? `docket cancel ${id}` : `docket retry ${id}`;
 }
 
@@ -62,6 +62,7 @@ export function summaryOf(task: Task): TaskSummary {
     reason: reason ? { ...reason, next: nextCommand(task, reason.code) } : null,
     title: titleOf(entry.task),
     workspace: entry.authority.workspace,
+    worktreeOf: entry.authority.worktree?.source,
     strategy: `${entry.strategy.id}@${entry.strategy.version}`,
     createdAt: new Date(createdAt).toISOString(),
     steps: steps.map((step) => stepSummary(step, standing)),
