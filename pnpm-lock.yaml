@@ -462,6 +462,9 @@ importers:
       '@docket-agent/judge-typesafe':
         specifier: workspace:*
         version: link:../plugins/judge-typesafe
+      '@docket-agent/ledger-postgres':
+        specifier: workspace:*
+        version: link:../plugins/ledger-postgres
       '@docket-agent/provider-ai-sdk':
         specifier: workspace:*
         version: link:../plugins/provider-ai-sdk

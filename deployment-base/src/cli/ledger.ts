@@ -6,7 +6,7 @@ const commands = () => import("../commands/ledger.js");
 export function addLedgerCommands(program: Command): void {
   const ledger = program
     .command("ledger")
-    .description("create, verify, compact, back up, restore or repair the ledger");
+    .description("create, verify, compact, back up, restore, repair or migrate the ledger");
   const plain = {
     create: "make an empty ledger; never do this to get past a volume that is not mounted",
     verify: "audit every file, and change nothing",
@@ -29,4 +29,13 @@ export function addLedgerCommands(program: Command): void {
       .description(withFolder[name])
       .action(action(async (context, folder: string) => (await commands())[name](context, folder)));
   }
+  ledger
+    .command("migrate")
+    .description("copy the home's earlier ledger into the store that the config now names, and keep it")
+    .option("--from <ledger>", "the ledger to copy: a store's id, or YAML as in the config's ledger section")
+    .action(
+      action(async (context, flags) =>
+        (await import("../commands/ledger-migrate.js")).migrate(context, flags as object),
+      ),
+    );
 }

@@ -1,0 +1,56 @@
+import type { CodedError, LedgerAudit, LedgerFault } from "@docket-agent/core";
+import type { Database } from "./database.js";
+import { createReader } from "./reader.js";
+import { assertWhole } from "./store.js";
+
+const pageLength = 500;
+
+/** Reads every row as a host would. Whole rows that were deleted show against the writers' counts. */
+export async function verify(database: Database): Promise<LedgerAudit> {
+  const { schema, place } = database;
+  const faults: LedgerFault[] = [];
+  const found = (table: string, thrown: unknown) => {
+    const { code, message } = thrown as CodedError;
+    if (code !== "ledger_missing" && code !== "ledger_damaged" && code !== "ledger_too_new") throw thrown;
+    faults.push({ code, file: `${schema}.${table}`, message });
+  };
+  await assertWhole(database).catch((thrown) => found("ledger", thrown));
+  if (faults.length > 0) return { files: 0, bytes: 0, streams: 0, faults, notes: [] };
+
+  async function readEach(table: string, key: string, read: (key: string) => Promise<unknown>): Promise<void> {
+    const text = `SELECT ${key} AS key FROM ${schema}.${table} WHERE ${key} > $1 ORDER BY 1 LIMIT ${pageLength}`;
+    for (let after: string | undefined = ""; after !== undefined; ) {
+      const rows: { key: string }[] = await database.read({ text, values: [after] });
+      const lanes = [0, 1, 2].map(async (lane) => {
+        for (const { key } of rows.filter((_, index) => index % 3 === lane)) {
+          await read(key).catch((thrown) => found(table, thrown));
+        }
+      });
+      await Promise.all(lanes);
+      after = rows[pageLength - 1]?.key;
+    }
+  }
+  const { read, readValue } = createReader(database);
+  await readEach("streams", "name", read);
+  await readEach("large_values", "hash", readValue);
+
+  const tables = ["streams", "commits", "large_values", "writers"];
+  const [counts] = await database.read<Record<"streams" | "values" | "streams_made" | "values_made" | "bytes", number>>(
+    {
+      text: `SELECT (SELECT count(*) FROM ${schema}.streams)::float8 AS streams,
+        (SELECT count(*) FROM ${schema}.large_values)::float8 AS values,
+        COALESCE(sum(streams_created), 0)::float8 AS streams_made, COALESCE(sum(values_created), 0)::float8 AS values_made,
+        (${tables.map((table) => `pg_total_relation_size('${schema}.${table}')`).join(" + ")})::float8 AS bytes
+      FROM ${schema}.writers`,
+    },
+  );
+  const { streams = 0, values, streams_made, values_made, bytes = 0 } = counts ?? {};
+  for (const [table, rows, made] of [
+    ["streams", streams, streams_made],
+    ["large_values", values, values_made],
+  ] as const) {
+    const message = `In ${place}, ${table} has ${rows} rows, and ${made} were written. Restore the database from a backup.`;
+    if (rows !== made) faults.push({ code: "ledger_damaged", file: `${schema}.${table}`, message });
+  }
+  return { files: tables.length, bytes, streams, faults, notes: [] };
+}

@@ -1,0 +1,176 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadPlugin, storeKit } from "@docket-agent/core/testing";
+import { describe, expect, onTestFinished, vi } from "vitest";
+import { hooksOn } from "../dist/conformance.js";
+import plugin from "../dist/index.js";
+import { oneServer, serverTest as test } from "./support/server.ts";
+
+const server = oneServer();
+const hooks = hooksOn(server);
+const [driver] = (await loadPlugin(plugin)).ledgerStores;
+const fresh = async (more = {}) => driver.options.parse({ ...(await hooks.fresh("")), ...more });
+
+describe.concurrent("the conformance kit", () => {
+  for (const { name, run } of storeKit({ ...hooks, driver, fresh })) test(name, run);
+});
+
+const append = (stream, expected = 0, more = {}) => ({
+  stream,
+  expected,
+  events: [{ half: "execution", json: `${expected}` }],
+  state: { summary: "{}", wakeAt: null, finished: false },
+  ...more,
+});
+
+async function open(options) {
+  const store = await driver.open(options, "write");
+  onTestFinished(() => store.close());
+  return store;
+}
+
+async function start(more = {}) {
+  const options = await fresh(more);
+  await driver.create(options);
+  const sql = async (text) => (await server()).query(text.replaceAll("@", `${options.schema}.`));
+  return { options, sql, store: await open(options) };
+}
+
+/** Stands between a store and the server, to lose replies or all traffic. */
+async function relayTo(options) {
+  const path = join((await server()).folder, ".s.PGSQL.5432");
+  const sockets = new Set();
+  const relay = { loseNextReply: false, isDown: false, cut: () => sockets.forEach((socket) => void socket.destroy()) };
+  const listener = createServer((near) => {
+    if (relay.isDown) return void near.destroy();
+    const far = connect(path);
+    near.pipe(far);
+    far.on("data", (bytes) => {
+      if (!relay.loseNextReply) return void near.write(bytes);
+      // The reply ends with ReadyForQuery, which the server sends after the commit.
+      if (!bytes.includes("Z\0\0\0\x05I")) return;
+      relay.loseNextReply = false;
+      near.destroy();
+    });
+    for (const [one, other] of [
+      [near, far],
+      [far, near],
+    ])
+      sockets.add(one.on("error", () => {}).on("close", () => other.destroy()));
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void listener.close());
+  return { relay, options: { ...options, url: `postgres://docket@127.0.0.1:${listener.address().port}/postgres` } };
+}
+
+test("a commit or a claim whose reply was lost is settled by its id, and not applied twice", async () => {
+  const { options, sql } = await start();
+  const through = await relayTo(options);
+  const store = await open(through.options);
+  through.relay.loseNextReply = true;
+  expect(await store.append(append("task/a"))).toBe("committed");
+  expect(through.relay.loseNextReply).toBe(false);
+  through.relay.loseNextReply = true;
+  expect(await store.claim("task/a")).toMatchObject({ epoch: 1 });
+  expect(await sql("SELECT revision FROM @commits")).toEqual([{ revision: 1 }]);
+});
+
+test("appends that arrive together share one transaction with their wake-ups, which hold only a name", async () => {
+  const { store, sql } = await start();
+  const state = { summary: '"private"', wakeAt: 1, finished: false };
+  await Promise.all(["a", "b", "c"].map((id) => store.append(append(`task/${id}`, 0, { state }))));
+  expect(await sql("SELECT xmin::text FROM @commits UNION SELECT xmin::text FROM @job")).toHaveLength(1);
+  await store.claim("task/b");
+  expect(await sql("SELECT data FROM @job ORDER BY created_on")).toEqual([{ data: "task/a" }, { data: "task/c" }]);
+});
+
+test("a writer that is cut off gives its lease up before another gets it, and then hears what it missed", async () => {
+  const { store: other, options } = await start({ lease: "500ms" });
+  const { relay, options: through } = await relayTo(options);
+  const store = await open(through);
+  const heard = [];
+  await store.sharing.watch(({ to }) => heard.push(to));
+  await other.append(append("task/a"));
+  const claim = await store.claim("task/a");
+  await vi.waitFor(() => expect(heard).toEqual([1]));
+
+  relay.isDown = true;
+  relay.cut();
+  let taken: unknown;
+  while (!taken) taken = await sleep(5).then(() => other.claim("task/a"));
+  expect(claim.lease.lost.aborted).toBe(true);
+  await other.append(append("task/a", 1, { claim: taken }));
+  relay.isDown = false;
+  expect(await store.append(append("task/a", 2, { claim }))).toBe("fenced");
+  await other.append(append("task/a", 2));
+  await vi.waitFor(() => expect(heard).toEqual([1, 2, 3]), 10_000);
+});
+
+test("an outage longer than the timeout stops the store, and the message has no password", async () => {
+  const { relay, options } = await relayTo((await start({ outageTimeout: "50ms" })).options);
+  const store = await open({ ...options, url: options.url.replace("docket@", "docket:hunter22@") });
+  relay.isDown = true;
+  relay.cut();
+  const error = await store.append(append("task/a")).catch((thrown) => thrown);
+  expect([error.code, error.message.includes("hunter22")]).toEqual(["ledger_stopped", false]);
+  relay.isDown = false;
+  await expect(store.append(append("task/b"))).rejects.toMatchObject({ code: "ledger_stopped" });
+});
+
+test.for([
+  ["a commit in the middle is deleted", "DELETE FROM @commits WHERE revision = 2"],
+  ["the last commit is deleted", "DELETE FROM @commits WHERE revision = 3"],
+  ["the stream's row is deleted", "DELETE FROM @streams"],
+  ["its summary is changed", `UPDATE @streams SET summary = '{"status":"completed"}'`],
+  ["its wake time is changed", "UPDATE @streams SET wake_at = 5"],
+  [
+    "its revision is set back",
+    "UPDATE @streams SET revision = 2, chain = (SELECT chain FROM @commits WHERE revision = 2)",
+  ],
+])("it is noticed when %s", async ([, harm]) => {
+  const { store, sql, options } = await start();
+  for (const expected of [0, 1, 2]) await store.append(append("task/a", expected));
+  await sql(harm);
+  await expect(store.read("task/a")).rejects.toMatchObject({ code: "ledger_damaged" });
+  expect((await driver.verify(options)).faults).toMatchObject([{ code: "ledger_damaged" }]);
+});
+
+test("verify notices a stream that was deleted whole", async () => {
+  const { store, sql, options } = await start();
+  await store.append(append("task/a"));
+  await sql("DELETE FROM @streams; DELETE FROM @commits");
+  expect((await driver.verify(options)).faults[0].message).toContain("streams has 0 rows, and 1 were written");
+});
+
+test("a database that has lost an acknowledged batch is refused by its writer", async () => {
+  const { store, sql } = await start();
+  await store.append(append("task/a"));
+  await sql("DELETE FROM @streams; DELETE FROM @commits; DELETE FROM @writers");
+  await expect(store.append(append("task/b"))).rejects.toThrow("commits that were acknowledged are gone");
+});
+
+test.for([
+  ["DROP TABLE @large_values", "ledger_missing"],
+  ["UPDATE @ledger SET format = 2", "ledger_too_new"],
+])("after %s, opening is refused with %s", async ([harm, code]) => {
+  const { sql, options } = await start();
+  await sql(harm);
+  await expect(driver.open(options, "write")).rejects.toMatchObject({ code });
+});
+
+test("a raw NUL is refused alone, and its batch commits", async () => {
+  const { store } = await start();
+  const bad = append("task/a", 0, { events: [{ half: "book", json: '"\0"' }] });
+  const results = await Promise.allSettled([store.append(bad), store.append(append("task/b"))]);
+  expect(results).toMatchObject([{ reason: { code: "input_invalid" } }, { value: "committed" }]);
+});
+
+test("a user who owns only an empty schema can make the ledger there", async () => {
+  const options = await fresh();
+  await (await server()).query(`CREATE ROLE plain LOGIN; CREATE SCHEMA ${options.schema} AUTHORIZATION plain`);
+  const asPlain = { ...options, url: options.url.replace("docket@", "plain@") };
+  await driver.create(asPlain);
+  expect(await (await open(asPlain)).append(append("task/a"))).toBe("committed");
+});

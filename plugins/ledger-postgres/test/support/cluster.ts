@@ -1,0 +1,47 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { ledgerOf, loadBase } from "@docket-agent/core/host";
+import { bundledPlugins } from "../../../../deployment-base/dist/index.js";
+import { eventually, makeHome, startDocket, write } from "../../../../deployment-base/test/support/home.ts";
+
+let ledgers = 0;
+
+export const newLedger = ({ url }, more = {}) => ({ store: "postgres", url, schema: `ledger_${++ledgers}`, ...more });
+
+/** A home whose ledger is in the server. Each `open` is another node in this process, and each `serve` one outside it. */
+export async function makeCluster(server, parts = {}, { config = {}, lease = "1s" } = {}) {
+  const ledger = newLedger(server, { lease });
+  const gates = { sandbox: "none", ...config.gates };
+  const cluster = await makeHome(parts, { config: { ...config, gates, ledger } });
+  const { driver, options } = await ledgerOf(
+    loadBase({ home: cluster.home, env: {}, plugins: bundledPlugins() }, true),
+  );
+  await driver.create(options);
+
+  let nodes = 0;
+  return {
+    ...cluster,
+    ledger,
+    driver,
+    options,
+    async serving(...plugins) {
+      const node = await cluster.open(...plugins);
+      await node.serve();
+      return node;
+    },
+    /** Starts `docket serve` in a home of its own, with the same config. */
+    async serve(...args) {
+      const home = join(cluster.root, `node-${++nodes}`);
+      mkdirSync(home);
+      write(join(home, "docket.yaml"), cluster.read("../home/docket.yaml"));
+      const node = startDocket(["serve", ...args], {
+        cwd: cluster.workspace,
+        env: { DOCKET_HOME: home, HOME: cluster.root },
+      });
+      await eventually(() => {
+        if (!node.output.stderr.includes("Serving")) throw new Error(`It is not serving yet: ${node.output.stderr}`);
+      });
+      return node;
+    },
+  };
+}
