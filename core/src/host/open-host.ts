@@ -14,6 +14,7 @@ import type { Task } from "../task/state.js";
 import { apiOf } from "./api.js";
 import { assemble } from "./assemble.js";
 import { type HomeOptions, ledgerOf, loadBase, worktreesOf } from "./base.js";
+import { learnKeptSecrets } from "./kept-secrets.js";
 import { createServices } from "./services.js";
 import { noteStoreInUse } from "./store-in-use.js";
 
@@ -45,6 +46,7 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   const { mode, home, env, whileLocked } = options;
   const base = loadBase(options, mode !== "work");
   const { config, plugins, helpers } = base;
+  if (mode === "order") learnKeptSecrets(home, config.secrets);
   const eventAt = async (id: string, position: number) => (await journal.events(id, position, 1)).events[0];
   const [parts, ledger] = await Promise.all([
     mode === "work" ? assemble(base, env, eventAt) : undefined,

@@ -84,7 +84,7 @@ export function createApp(parts: Parts): Hono<Env> {
   app.get("/v1/overview", async (c) => c.json(await board.overview()));
   app.post("/v1/session", (c) => {
     const { pass: session, expiresAt } = credentials.issue("session");
-    return c.json({ session, page: credentials.issue("page").pass, expiresAt });
+    return c.json({ session, cookie: `${credentials.cookieName}=${credentials.issue("page").pass}`, expiresAt });
   });
   app.get("/v1/openapi.json", async (c) => {
     const { describeApi } = await import("./openapi/document.js");

@@ -25,6 +25,11 @@ export class Credentials {
     this.#clock = clock;
   }
 
+  /** Homes on one machine share a browser's cookies, so each token has a name of its own. */
+  get cookieName(): string {
+    return `docket-${this.#pass("page", 0).slice(-8)}`;
+  }
+
   isToken(given: string): boolean {
     return same(given, this.#token);
   }

@@ -82,8 +82,10 @@ export async function startGateway(
     return { url, link: `${url}#/sign-in/${pass}`, expiresAt: new Date(expiresAt).toISOString() };
   };
   // Off a terminal this is a log, whose readers must not get a way in from another machine.
-  const mayShowTicket = process.stderr.isTTY || /^(127\.|::1$)/.test(bound.address);
-  if (config.port === undefined && bound.port !== defaultPort) say?.(`Port ${defaultPort} is in use, so took another.`);
+  const mayShowTicket =
+    process.stderr.isTTY || (/^(127\.|::1$)/.test(bound.address) && config.allowedHosts.length === 0);
+  if (config.port === undefined && bound.port !== defaultPort)
+    say?.(`Port ${defaultPort} is in use, so the gateway took another.`);
   say?.(`Dashboard: ${mayShowTicket ? link().link : url}`);
   say?.(`  ${mayShowTicket ? "The link signs in for an hour. For a new one" : "To sign in"}: docket dashboard`);
   say?.(`API: ${url}v1, with the bearer token in ${config.token ? "plugins.gateway-http.token" : tokenFile}`);

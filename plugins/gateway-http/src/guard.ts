@@ -30,8 +30,12 @@ function isAdmitted(c: Context, credentials: Credentials): boolean {
   const bearer = /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
   if (credentials.isToken(bearer) || credentials.accepts("session", bearer)) return true;
   if (path === "/v1/session") return credentials.accepts("ticket", bearer);
-  const isPage = path === "/" || path.startsWith("/assets/");
-  return isPage && Object.values(getCookie(c)).some((value) => credentials.accepts("page", value));
+  const isPage = (path === "/" && c.req.query("sign-in") === undefined) || path.startsWith("/assets/");
+  return (
+    isPage &&
+    c.req.header("cookie") !== undefined &&
+    credentials.accepts("page", getCookie(c, credentials.cookieName) ?? "")
+  );
 }
 
 export function checkToken(credentials: Credentials): MiddlewareHandler {

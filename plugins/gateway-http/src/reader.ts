@@ -6,7 +6,8 @@ const heartbeatMs = 15_000;
 
 export interface Message {
   readonly id?: number | undefined;
-  readonly data: unknown;
+  /** Without it, a client only notes the id. */
+  readonly data?: unknown;
 }
 
 /** One client of an event stream. Nothing more is written to it until it has taken what was. */
@@ -29,7 +30,8 @@ export class Reader {
 
   async send(messages: readonly Message[]): Promise<void> {
     for (const { id, data } of messages) {
-      await this.#write(`${id === undefined ? "" : `id: ${id}\n`}data: ${JSON.stringify(data)}\n\n`);
+      const idLine = id === undefined ? "" : `id: ${id}\n`;
+      await this.#write(`${idLine}${data === undefined ? "" : `data: ${JSON.stringify(data)}\n`}\n`);
     }
   }
 

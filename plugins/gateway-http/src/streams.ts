@@ -69,6 +69,7 @@ export class Streams {
       if (from !== undefined) await this.#catchUp(reader, from - skewMs);
       // Until a batch is whole, the reader must go back as far as it had to before.
       let mark = from ?? this.#board.oldestCreated();
+      await reader.send([{ id: mark }]);
       while (await reader.news()) {
         await sleep(gatherMs);
         const [batch, before] = [[...changed.values()], mark];

@@ -20,7 +20,7 @@ function routeTable(operator) {
 test("every route but the two probes refuses a missing or wrong token", async () => {
   const { host, send, post, token, link } = await startGateway({ worker: running("touch made") });
   const task = await host.settled(await host.submit());
-  const { page } = (await post("/v1/session")).json;
+  const { cookie } = (await post("/v1/session")).json;
   const routes = routeTable(host.operator);
   expect(routes.map(({ path }) => path)).toEqual(expect.arrayContaining(["/", "/metrics", "/v1/tasks", ...probes]));
 
@@ -34,8 +34,8 @@ test("every route but the two probes refuses a missing or wrong token", async ()
       { authorization: "Bearer" },
       { authorization: `Bearer ${token.slice(0, -1)}` },
       { authorization: `Basic ${token}` },
-      { authorization: `Bearer ${page}` },
-      { ...anonymous, cookie: `docket=${isPage ? `${page}0` : page}` },
+      { authorization: `Bearer ${cookie.split("=")[1]}` },
+      { ...anonymous, cookie: isPage ? `${cookie}0` : cookie },
       ...(path === "/v1/session" ? [] : [{ authorization: `Bearer ${ticketIn(link)}` }]),
     ];
     const answers = await Promise.all(wrong.map((headers) => send(method, `${target}?token=${token}`, { headers })));
@@ -60,11 +60,10 @@ test("every route but the two probes refuses a missing or wrong token", async ()
 test("a ticket buys a session, and each expires", async () => {
   const { get, post, link } = await startGateway();
   const trade = () => post("/v1/session", undefined, { authorization: `Bearer ${ticketIn(link)}` });
-  const { session, page } = (await trade()).json;
+  const { session, cookie } = (await trade()).json;
   const list = async () => (await get("/v1/tasks", { authorization: `Bearer ${session}` })).status;
-  const cookie = { ...anonymous, cookie: `docket=${page}` };
-  expect((await get("/assets/main.js", cookie)).status).toBe(200);
-  expect((await get("/assets/..%2Fgateway.js", cookie)).status).toBe(404);
+  expect((await get("/assets/main.js", { ...anonymous, cookie })).status).toBe(200);
+  expect((await get("/assets/..%2Fgateway.js", { ...anonymous, cookie })).status).toBe(404);
 
   const now = vi.spyOn(Date, "now");
   onTestFinished(() => now.mockRestore());
@@ -76,7 +75,9 @@ test("a ticket buys a session, and each expires", async () => {
 
 test("a foreign Host or Origin is refused, and the probes answer to any", async () => {
   const allowedHosts = ["https://Docket.Example.com:8443/"];
-  const { get, url, draining } = await startGateway({}, { allowedHosts, token: "a-configured-token" });
+  const { get, url, draining, said } = await startGateway({}, { allowedHosts, token: "a-configured-token" });
+  // Behind a proxy, a ticket in the log would work from anywhere.
+  expect(said).toContain(`Dashboard: ${url}`);
   const codeFor = async (headers) => (await get("/v1/tasks", headers)).json.error?.code;
   for (const host of ["localhost:1", "DOCKET.example.com", "10.1.2.3:8700", "[::1]:8700"]) {
     expect(await codeFor({ host }), host).toBeUndefined();

@@ -57,9 +57,14 @@ test("on a phone, a notice's link leads through sign-in to its task, which outla
 
   await host.close();
   home.configure({ plugins: { "gateway-http": { port: Number(new URL(url).port) } } });
-  await (await serve(home)).host.operator.retry(task);
+  const again = await serve(home);
+  await again.host.operator.retry(task);
   await shows(page, "completed");
 
+  // As on another port of this machine, which gets the cookie and not the session.
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("about:blank");
+  await page.goto(again.link);
   await button(page, "Sign out").click();
   await page.getByLabel("Token").waitFor();
 });

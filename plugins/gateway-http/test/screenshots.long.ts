@@ -52,7 +52,10 @@ const scripts = {
 };
 
 function worker({ messages, turn }) {
-  const brief = messages[1].content.split("# Your step").at(-1).slice(0, 200);
+  const brief = messages[1].content
+    .split(/# Your step \(\d+ of [2-9]/)
+    .at(-1)
+    .slice(0, 200);
   const [, lines = [done()]] = Object.entries(scripts).find(([start]) => brief.includes(start)) ?? [];
   return lines[turn];
 }
@@ -81,7 +84,7 @@ test("screenshots, with a scripted model", async (context) => {
   await host.submit({ task: "Find the flaky test in the payments suite" });
 
   const looks = {
-    light: { viewport: { width: 1200, height: 900 } },
+    light: { viewport: { width: 1200, height: 965 } },
     dark: { colorScheme: "dark" },
     phone: { viewport: { width: 380, height: 800 }, hasTouch: true },
   };

@@ -4,15 +4,13 @@ const sessionKey = "docket-session";
 
 export const hasSession = (): boolean => localStorage.getItem(sessionKey) !== null;
 
-/** Without its cookie, this address answers with the sign-in page. The fragment stays, so the way back does too. */
-export function toSignIn(): void {
-  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https
-  document.cookie = `docket${location.port}=; max-age=0`;
-  location.reload();
-}
+/** The fragment stays, so signing in leads back to this page. */
+export const toSignIn = (): void => location.replace(`?sign-in${location.hash}`);
 
 export function signOut(): void {
   localStorage.removeItem(sessionKey);
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https
+  for (const [name] of document.cookie.matchAll(/\bdocket-\w+=/g)) document.cookie = `${name}; max-age=0`;
   toSignIn();
 }
 

@@ -1,5 +1,5 @@
 import type { TaskSummary } from "@docket-agent/core";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Overview } from "../board.js";
 import { usePolled } from "./live.js";
 import { Needs } from "./needs.js";
@@ -7,6 +7,7 @@ import { Ago, Status, Title, toneOf } from "./parts.js";
 import { count, taskLink } from "./words.js";
 
 const pageSize = 25;
+const shiftMs = 600;
 
 function Row({ task }: { task: TaskSummary }) {
   const steps = task.steps.filter(({ status }) => status !== "dropped");
@@ -93,15 +94,30 @@ function Tasks({ counts }: { counts: Overview["counts"] | undefined }) {
   );
 }
 
+/** True for a moment after the cards have moved, so that a click meant for one cannot approve another. */
+function useShifting(needs: Overview["needs"]): boolean {
+  const cards = needs.map(({ id, approvals }) => [id, ...approvals.map((approval) => approval.id)]).join();
+  const before = useRef("");
+  const [shifting, setShifting] = useState(false);
+  useLayoutEffect(() => {
+    setShifting(before.current !== "");
+    before.current = cards;
+    const timer = setTimeout(() => setShifting(false), shiftMs);
+    return () => clearTimeout(timer);
+  }, [cards]);
+  return shifting;
+}
+
 export function Home({ overview }: { overview: Overview | undefined }) {
   const { needs = [], needing = 0 } = overview ?? {};
+  const shifting = useShifting(needs);
   return (
     <>
       <Title hidden>Overview</Title>
       <section aria-labelledby="needs">
         <h2 id="needs">Needs you {needing > 0 && <span class="badge">{needing}</span>}</h2>
         {overview && needing === 0 && <p class="card empty">Nothing needs you.</p>}
-        <div class="needs">
+        <div class={shifting ? "needs shifting" : "needs"}>
           {needs.map((task) => {
             const about = (
               <h3>

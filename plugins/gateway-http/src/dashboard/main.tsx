@@ -34,9 +34,6 @@ function App() {
               </a>
             )}
           </span>
-          <button type="button" class="quiet" onClick={signOut}>
-            Sign out
-          </button>
           <a class="button" href="#/new">
             New task
           </a>
@@ -48,6 +45,12 @@ function App() {
       <main>
         {id ? <TaskPage key={id} id={id} /> : place === "#/new" ? <SubmitForm /> : <Home overview={overview} />}
       </main>
+      <footer>
+        {" "}
+        <button type="button" class="quiet" onClick={signOut}>
+          Sign out
+        </button>
+      </footer>
     </>
   );
 }

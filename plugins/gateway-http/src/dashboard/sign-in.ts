@@ -9,13 +9,14 @@ async function signIn(credential: string, ifRefused: string): Promise<void> {
   try {
     if (!/^[ -~]+$/.test(credential)) throw new Error(ifRefused);
     const response = await fetch("v1/session", { method: "POST", headers: { authorization: `Bearer ${credential}` } });
-    const { session, page, expiresAt, error } = await response.json();
+    const { session, cookie, expiresAt, error } = await response.json();
     if (!response.ok) throw new Error(response.status === 401 ? ifRefused : error.message);
     localStorage.setItem("docket-session", session);
     const secure = location.protocol === "https:" ? "; secure" : "";
     // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https
-    document.cookie = `docket${location.port}=${page}; expires=${new Date(expiresAt).toUTCString()}; samesite=lax${secure}`;
-    if (!document.cookie.includes(page)) throw new Error("Allow cookies for this site, then try again.");
+    document.cookie = `${cookie}; expires=${new Date(expiresAt).toUTCString()}; samesite=lax${secure}`;
+    if (!document.cookie.includes(cookie)) throw new Error("Allow cookies for this site, then try again.");
+    history.replaceState(null, "", location.pathname + location.hash);
     location.reload();
   } catch (thrown) {
     problem.textContent = (thrown as Error).message;

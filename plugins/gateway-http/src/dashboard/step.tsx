@@ -10,7 +10,7 @@ function ToolCall({ call: { tool, target, result, arguments: given } }: { call: 
   const summary = (
     <span class="call">
       <code>
-        <b>{tool}</b> {(target || given).slice(0, 300)}
+        <b>{tool}</b> {(target && target !== "." ? target : given).slice(0, 300)}
       </code>
       {result && <span class="hint">{duration(result.ms)}</span>}
       <Status is={result?.outcome ?? "running"} />

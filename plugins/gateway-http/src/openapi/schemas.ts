@@ -132,6 +132,6 @@ export const answers = {
       needs: list(summary.extend({ approvals: list(approval), since: epochMs })),
     }),
   ),
-  Session: z.object({ session: z.string(), page: z.string(), expiresAt: epochMs }),
+  Session: z.object({ session: z.string(), cookie: z.string(), expiresAt: epochMs }),
   Probe: z.object({ ok: z.literal(true) }),
 };
