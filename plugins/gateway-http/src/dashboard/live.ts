@@ -4,7 +4,7 @@ import { follow, get, post } from "./api.js";
 
 const pollMs = 1500;
 const reconnectMs = 1000;
-/** However fast a task runs, its page is drawn no more often than this. */
+/** However fast a task runs, its page is drawn no more often than this, and less often if the host is slow to answer. */
 const redrawMs = 100;
 
 /** Fired after each order, so that all that is on the page shows its effect at once. */
@@ -74,9 +74,12 @@ export function useLiveTask(id: string): LiveTask {
       const load = async () => {
         isStale = true;
         if (isLoading) return;
-        for (isLoading = true; isStale && !signal.aborted; await sleep(redrawMs)) {
+        isLoading = true;
+        while (isStale && !signal.aborted) {
           isStale = false;
+          const start = performance.now();
           await get<TaskDetail>(path, signal).then((task) => setState({ task, events: [...events] }), fail);
+          await sleep(Math.min(pollMs, redrawMs + 4 * (performance.now() - start)));
         }
         isLoading = false;
       };

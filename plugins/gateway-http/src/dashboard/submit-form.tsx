@@ -11,7 +11,7 @@ function taskFileOf(form: HTMLFormElement): object {
   const entries = [...new FormData(form)].flatMap(([name, given]) => {
     const value = String(given).trim();
     const lines = value.split(/\s*\n\s*/);
-    return value === "" ? [] : [[name, lists.includes(name) ? lines : value]];
+    return value === "" ? [] : [[name, lists.includes(name) ? lines : name === "worktree" || value]];
   });
   return Object.fromEntries(entries);
 }
@@ -29,7 +29,7 @@ export function SubmitForm() {
   // Sent again after a lost answer, the same form gives the same task.
   const [key] = useState(() => `dashboard/${crypto.getRandomValues(new BigUint64Array(2)).join("-")}`);
   const recent = usePolled<{ tasks: TaskSummary[] }>("tasks?limit=50").value?.tasks ?? [];
-  const workspaces = [...new Set(recent.map(({ workspace }) => workspace))];
+  const workspaces = [...new Set(recent.map(({ worktreeOf, workspace }) => worktreeOf ?? workspace))];
   const strategies = new Set([
     "direct",
     "sequential",
@@ -86,6 +86,13 @@ export function SubmitForm() {
                 <option>simple</option>
                 <option>medium</option>
                 <option>high</option>
+              </select>
+            </label>
+            <label>
+              Work in
+              <select name="worktree">
+                <option value="">The workspace itself</option>
+                <option value="true">A git worktree of its own</option>
               </select>
             </label>
             <label>

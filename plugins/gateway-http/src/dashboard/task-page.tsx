@@ -66,6 +66,19 @@ function Aside({ task }: { task: TaskDetail }) {
   );
 }
 
+function Changes({ task: { authority, changes, status } }: { task: TaskDetail }) {
+  if (!changes) return null;
+  const mayMerge = changes.next.length > 0 && status !== "queued" && status !== "running";
+  return (
+    <section class="card">
+      <h2>Changes on {authority.worktree?.branch}</h2>
+      <p class="hint text">{changes.notes.join("\n")}</p>
+      {changes.diff && <Fold summary="Diff">{() => <pre class="output">{changes.diff}</pre>}</Fold>}
+      <Facts of={{ "To merge": mayMerge && lines(changes.next) }} />
+    </section>
+  );
+}
+
 function Trail({ events }: { events: readonly TaskEvent[] }) {
   const entry = (event: TaskEvent, index: number) => {
     const step = "step" in event && event.step ? `, step ${event.step}` : "";
@@ -132,6 +145,7 @@ export function TaskPage({ id }: { id: string }) {
               ))}
             </ol>
           </section>
+          <Changes task={task} />
           <Trail events={events} />
         </div>
         <Aside task={task} />

@@ -64,6 +64,7 @@ const summary = describing<TaskSummary>()(
     steps: list(stepSummary),
     approvals: list(pending),
     origin: z.string().optional(),
+    worktreeOf: z.string().optional(),
     closed: z.literal(true).optional(),
   }),
 );
@@ -77,6 +78,7 @@ const task = describing<TaskDetail>()(
     key: z.string().nullable(),
     authority: z.object({
       workspace: z.string(),
+      worktree: z.object({ repository: z.string(), branch: z.string(), base: z.string() }).optional(),
       tools: texts.optional(),
       allow: texts,
       allowOutside: texts,
@@ -96,6 +98,7 @@ const task = describing<TaskDetail>()(
     steps: list(step),
     result: z.string().nullable().describe("The final report, once the task is completed."),
     filesChanged: texts,
+    changes: z.object({ diff: z.string(), notes: texts, next: texts }).optional().describe("For a task in a worktree."),
     usage: z.object({ modelCalls: z.int(), workingMs: z.number(), ...tokens, costUsd: cost }),
     revision: z.int().describe("How many events the task has."),
   }),
