@@ -6,6 +6,8 @@ export interface Setting {
   /** Holds `notes.txt`, which the tool reads. */
   readonly workspace: string;
   readonly concurrency: number;
+  /** An empty PostgreSQL database, for a contender that keeps its store there. */
+  readonly databaseUrl?: string | undefined;
 }
 
 export interface Contender {

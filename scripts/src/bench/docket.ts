@@ -3,12 +3,13 @@ import { configFile, ledgerOf, loadBase, openHost } from "@docket-agent/core/hos
 import { bundledPlugins } from "@docket-agent/deployment-base";
 import type { Start } from "./contender.js";
 
-/** Docket as shipped: the bundled plugins, gates, validation and the file ledger with every commit synced. */
-export const start: Start = async ({ url, folder: home, workspace, concurrency }) => {
+/** Docket as shipped: the bundled plugins, gates, validation and a ledger with every commit synced. */
+export const start: Start = async ({ url, folder: home, workspace, concurrency, databaseUrl }) => {
   const config = {
     providers: { mock: { type: "openai", baseUrl: url } },
     roles: { dispatcher: "mock/planner", simple: "mock/worker", reviewer: "mock/reviewer" },
     dispatcher: { strategy: "sequential", capacity: concurrency },
+    ...(databaseUrl && { ledger: { store: "postgres", url: databaseUrl } }),
   };
   writeFileSync(configFile(home), JSON.stringify(config));
   const options = { home, env: {}, plugins: bundledPlugins() };

@@ -1,100 +1,103 @@
-import { execFile, execFileSync, fork } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { parseArgs, promisify } from "node:util";
-import type { Measured } from "./contender.js";
-
-const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const peers = here("../../peers");
-const contenders = {
-  Docket: here("docket.js"),
-  "LangGraph, SQLite": join(peers, "langgraph.js"),
-  "LangGraph, SQLite, synced": join(peers, "langgraph-synced.js"),
-};
-const callsPerTask = 10;
+// Docket beside its peers: main.js [--rounds N] [--seconds S] [--only NAME,NAME]
+import { parseArgs } from "node:util";
+import { noServer, serverPrograms } from "@docket-agent/ledger-postgres/scratch-server";
+import {
+  callsPerTask,
+  type Entrant,
+  entrants,
+  installPeers,
+  machine,
+  median,
+  type Name,
+  openArena,
+  type Result,
+} from "./arena.js";
+import { commandTimes } from "./command-times.js";
 
 const { values } = parseArgs({
-  options: { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "4" } },
+  options: {
+    rounds: { type: "string", default: "3" },
+    seconds: { type: "string", default: "4" },
+    only: { type: "string", default: "docket,langgraph,langgraph-synced,dbos,mastra" },
+  },
 });
-
-if (!existsSync(join(peers, "node_modules/.package-lock.json"))) {
-  console.error(
-    "Installing the peers, outside the normal install. This compiles SQLite where no build of it can be had.",
-  );
-  execFileSync("npm", ["ci", "--prefix", peers, "--loglevel=error"], { stdio: ["ignore", 2, 2] });
+const chosen = values.only.split(",").map((name) => name.trim().toLowerCase()) as Name[];
+const unknown = chosen.find((name) => !Object.hasOwn(entrants, name));
+if (unknown !== undefined) {
+  console.error(`There is no contender "${unknown}". Choose from: ${Object.keys(entrants).join(", ")}`);
+  process.exit(2);
 }
+const names = chosen.filter((name) => serverPrograms() || !(entrants[name] as Entrant).postgres);
+for (const name of chosen) if (!names.includes(name)) console.log(`Left out ${name}. ${noServer}`);
+const peers = names.filter((name) => !name.startsWith("docket"));
+if (peers.length > 0) installPeers();
 
-const root = mkdtempSync(join(tmpdir(), "docket-bench-"));
-const workspace = join(root, "workspace");
-mkdirSync(workspace);
-writeFileSync(join(workspace, "notes.txt"), "All is well.\n");
-const mock = fork(here("mock.js"));
-const [url] = await once(mock, "message");
-
-const bytesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, `${name}`)).size, 0);
-
-type Result = Measured & { readonly kilobytesPerTask: number };
-
-async function measure(module: string, concurrency: number): Promise<Result> {
-  const folder = mkdtempSync(join(root, "store-"));
-  const args = [here("measure.js"), module, JSON.stringify({ url, folder, workspace, concurrency }), values.seconds];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { env: { PATH: process.env.PATH } });
-  const measured: Measured = JSON.parse(stdout);
-  mock.send("calls");
-  const [calls] = await once(mock, "message");
-  if (calls !== measured.tasks * callsPerTask)
-    throw new Error(`${module} made ${calls} calls for ${measured.tasks} tasks.`);
-  const kilobytesPerTask = bytesIn(folder) / 1000 / measured.tasks;
-  rmSync(folder, { recursive: true });
-  return { ...measured, kilobytesPerTask };
-}
-
-const results: { name: string; concurrency: number; result: Result }[] = [];
+const arena = await openArena();
+const results: { name: Name; concurrency: number; result: Result }[] = [];
+let commands: Awaited<ReturnType<typeof commandTimes>> | undefined;
 try {
   for (let round = 1; round <= Number(values.rounds); round++) {
     for (const concurrency of [64, 1]) {
-      for (const [name, module] of Object.entries(contenders)) {
-        const result = await measure(module, concurrency);
+      for (const name of names) {
+        const result = await arena.measure(name, concurrency, values.seconds);
         console.error(`Round ${round}, ${concurrency} at a time, ${name}: ${result.tasksPerSecond.toFixed(0)} tasks/s`);
         results.push({ name, concurrency, result });
       }
     }
   }
+  if (names.includes("docket")) commands = await commandTimes(arena, 3 * Number(values.rounds));
 } finally {
-  mock.disconnect();
-  rmSync(root, { recursive: true });
+  await arena.close();
 }
 
-function median(name: string, concurrency: number, figure: keyof Result): number {
-  const matching = results.filter((each) => each.name === name && each.concurrency === concurrency);
-  const sorted = matching.map(({ result }) => result[figure]).sort((a, b) => a - b);
-  return sorted[Math.floor(sorted.length / 2)] ?? Number.NaN;
-}
+const columns = {
+  "tasks/s, 64 at a time": [64, "tasksPerSecond"],
+  "tasks/s, 1 at a time": [1, "tasksPerSecond"],
+  "CPU ms a task": [64, "cpuMsPerTask"],
+  "first task, ms": [1, "firstTaskMs"],
+  "peak MB": [64, "peakMegabytes"],
+  "disk kB a task": [64, "kilobytesPerTask"],
+} as const;
+type Column = keyof typeof columns;
 
-const columns = [
-  ["tasks/s, 64 at a time", 64, "tasksPerSecond", Math.max],
-  ["tasks/s, 1 at a time", 1, "tasksPerSecond", Math.max],
-  ["CPU ms a task", 64, "cpuMsPerTask", Math.min],
-  ["first task, ms", 1, "firstTaskMs", Math.min],
-  ["peak MB", 64, "peakMegabytes", Math.min],
-  ["disk kB a task", 64, "kilobytesPerTask", Math.min],
-] as const;
-const names = Object.keys(contenders);
-const row = (name: string) =>
-  Object.fromEntries(columns.map(([title, at, figure]) => [title, Number(median(name, at, figure).toPrecision(3))]));
+function figure(name: Name, column: Column): number {
+  const [at, key] = columns[column];
+  return median(
+    results.filter((each) => each.name === name && each.concurrency === at).map(({ result }) => result[key]),
+  );
+}
+const row = (name: Name) =>
+  Object.fromEntries(
+    Object.keys(columns).map((column) => [column, Number(figure(name, column as Column).toPrecision(3))]),
+  );
 
 console.log(
   `The standard task on a scripted zero-latency server: ${callsPerTask} model calls and 3 tool calls, each saved.`,
 );
-console.log(
-  `Medians of ${values.rounds} interleaved rounds. Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}.`,
-);
-console.table(Object.fromEntries(names.map((name) => [name, row(name)])));
-for (const [title, at, figure, best] of columns) {
-  const [ours = Number.NaN, ...theirs] = names.map((name) => median(name, at, figure));
-  console.log(`${title}: Docket is at ${(ours / best(...theirs)).toFixed(2)}x the best peer`);
+console.log(`Medians of ${values.rounds} interleaved rounds. ${machine}. CPU and memory leave a database server out.`);
+console.table(Object.fromEntries(names.map((name) => [name, { ...row(name), syncs: entrants[name].syncs }])));
+
+type Goal = readonly [bound: "at least" | "at most" | "above" | "below", ratio: number];
+function report(what: string, ratio: number, of: string, [bound, goal]: Goal): void {
+  const isMet = { "at least": ratio >= goal, "at most": ratio <= goal, above: ratio > goal, below: ratio < goal }[
+    bound
+  ];
+  console.log(`${what}: ${ratio.toFixed(2)}x ${of}. Goal: ${bound} ${goal}x, ${isMet ? "met" : "MISSED"}.`);
+}
+
+const goals: [Column, string, readonly Name[], Goal][] = [
+  ["tasks/s, 64 at a time", "the fastest peer", peers, ["at least", 5]],
+  ["tasks/s, 1 at a time", "the fastest that syncs", peers.filter((name) => entrants[name].syncs), ["at least", 2]],
+  ["tasks/s, 1 at a time", "the fastest that does not", peers.filter((name) => !entrants[name].syncs), ["above", 1]],
+  ["CPU ms a task", "the best peer", peers, ["at most", 0.2]],
+  ["first task, ms", "the quickest LangGraph", peers.filter((name) => name.startsWith("langgraph")), ["at most", 0.5]],
+  ["peak MB", "the smallest peer", peers, ["below", 1]],
+];
+for (const [column, who, among, goal] of commands ? goals : []) {
+  const ranked = among.toSorted((a, b) => figure(a, column) - figure(b, column));
+  const best = column.startsWith("tasks/s") ? ranked.at(-1) : ranked[0];
+  if (best) report(column, figure("docket", column) / figure(best, column), `${who} (${best})`, goal);
+}
+for (const [name, ratio] of Object.entries(commands ?? {})) {
+  report(`docket ${name}`, ratio, "node -e 0", ["at most", name === "--help" ? 2 : 4]);
 }

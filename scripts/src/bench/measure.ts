@@ -31,4 +31,5 @@ const measured: Measured = {
   firstTaskMs,
   peakMegabytes: process.resourceUsage().maxRSS / 1024,
 };
-console.log(JSON.stringify(measured));
+// A peer may print, or leave a timer running.
+process.stdout.write(`\n${JSON.stringify(measured)}`, () => process.exit());

@@ -1,4 +1,4 @@
-// A zero-latency model server for the standard task, run as a process of its own. It is scripted: no model.
+// A model server for the standard task, run as a process of its own: mock.js [LATENCY_MS]. It is scripted: no model.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
@@ -49,6 +49,7 @@ function replyTo(body: Buffer) {
   return body.includes('"model":"planner"') ? replies.plan : replies.verdict;
 }
 
+const latencyMs = Number(process.argv[2] ?? 0);
 let calls = 0;
 const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
   const chunks: Buffer[] = [];
@@ -59,7 +60,9 @@ const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) =>
     const reply = replyTo(body)[streamed ? "stream" : "whole"];
     calls++;
     const type = streamed ? "text/event-stream" : "application/json";
-    response.writeHead(200, { "content-type": type, "content-length": reply.length }).end(reply);
+    const send = () => response.writeHead(200, { "content-type": type, "content-length": reply.length }).end(reply);
+    if (latencyMs > 0) setTimeout(send, latencyMs);
+    else send();
   });
 });
 server.listen(0, "127.0.0.1", () => process.send?.(`http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`));
