@@ -3,9 +3,9 @@
 set -eu
 
 [ -d "$DOCKET_HOME" ] || mkdir -m 700 "$DOCKET_HOME"
-mkdir -p /data/work
+mkdir -p /data/work /data/worktrees
 
-for target in /etc/docket/docket.yaml /opt/docket/pins/docket.lock.json /opt/docket/pins/plugins; do
+for target in /etc/docket/docket.yaml /opt/docket/pins/docket.lock.json /opt/docket/pins/plugins /data/worktrees; do
   link="$DOCKET_HOME/${target##*/}"
   if [ -L "$link" ]; then
     continue

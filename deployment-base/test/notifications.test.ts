@@ -149,6 +149,20 @@ test.each([404, 500])("retries after a %i end, restarts or not, and the log neve
   expect(said.join()).not.toContain("private-path");
 });
 
+test("a clock that goes back neither hurries a retry nor puts it off", async () => {
+  const receiver = await startReceiver({ status: 404 });
+  const clock = handClock(Date.now() + 48 * hour, 3);
+  const host = await bareHost(receiver.settings(), {}, { clock });
+  await (await openService(plugin, host.context, { config: receiver.settings() })).close();
+  await (await host.node()).serve();
+  await host.run();
+  await receiver.count(1);
+  await clock.set(Date.now());
+  await receiver.count(2);
+  await clock.set(clock.now() + 1000);
+  expect(receiver.received).toHaveLength(2);
+});
+
 test("Slack and ntfy get task text as text, within their limits", async () => {
   const [slack, ntfy] = [await startReceiver(), await startReceiver()];
   const endpoints = {

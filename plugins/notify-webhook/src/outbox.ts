@@ -76,7 +76,7 @@ export class Outbox {
         return { events: [], revision: from, status: "cancelled" as const };
       });
       const now = this.host.clock.now();
-      const all = events.some(isNews) ? noticesIn(events, from, await operator.show({ id })) : [];
+      const all = events.some(isNews) ? noticesIn(events, from, { ...(await operator.show({ id })), status }) : [];
       const notices = all.filter(({ status, at }) => on.includes(status) && at >= Math.max(since, now - staleMs));
       const over = isOver(status);
       const nothingNew = entry ? revision === from && over === entry.over : over && notices.length === 0;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { CodedError, Host } from "@docket-agent/core";
 import { Loop } from "@docket-agent/service-kit";
 import type { Config } from "./config.js";
@@ -24,14 +25,16 @@ export class Sender {
     private readonly post: (notice: Notice) => Promise<void>,
     private readonly cutOff: AbortSignal,
   ) {
+    setMaxListeners(atOnce, cutOff);
     this.#loop = new Loop(host, () => this.#turn());
   }
 
   note(task: string, entry: Entry | undefined): void {
     const first = entry?.due[0];
     if (!first) return void this.#queue.delete(task);
-    if (!this.#queue.has(task)) this.#loop.wake();
-    this.#queue.set(task, this.#timeFor(first));
+    const time = this.#timeFor(first);
+    if (time < (this.#queue.get(task) ?? Number.POSITIVE_INFINITY)) this.#loop.wake();
+    this.#queue.set(task, time);
   }
 
   /** What earlier hosts left is tried at once: the attempt that it waits for may have died with its host. */
@@ -80,6 +83,8 @@ export class Sender {
   /** Resolves to why it failed, if it did. */
   async #attempt(task: string): Promise<CodedError | undefined> {
     const { clock, log } = this.host;
+    // After the clock has gone back, this host's own attempts must not look like an earlier host's.
+    this.#startedAt = Math.min(this.#startedAt, clock.now());
     let mine: Delivery | undefined;
     const leased = await this.outbox.change(task, (entry) => {
       const [first, ...rest] = entry?.due ?? [];

@@ -54,11 +54,12 @@ let history = 0;
 for (const count of [500, 5000]) {
   history += count;
   const [without, withNotices] = [await timed(() => plain.serve(count)), await timed(() => notifying.serve(count))];
-  for (let pass = 0; pass < 2; pass++) await notifying.serve(0);
+  const restarts: number[] = [];
+  for (let pass = 0; pass < 11; pass++) restarts.push(await timed(() => notifying.serve(0)));
   rows[`${count} tasks, ${history} in all`] = {
     "ms, no endpoint": without,
     "ms, one endpoint": withNotices,
-    "ms to start, sweep and stop": await timed(() => notifying.serve(0)),
+    "median ms to start, sweep and stop": restarts.sort((a, b) => a - b)[5],
   };
 }
 console.table(rows);

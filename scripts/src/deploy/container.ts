@@ -69,8 +69,8 @@ const exec = async (...args: string[]) => {
   assert.equal(code, 0, `docket ${args.join(" ")}:\n${output}`);
   return stdout;
 };
-const submit = async () => {
-  const flags = ["--workspace", "/data/work", "--allow", "id -u >> runs", "--json"];
+const submit = async (workspace = "/data/work", ...more: string[]) => {
+  const flags = ["--workspace", workspace, ...more, "--allow", "id -u >> runs", "--json"];
   return JSON.parse(await exec("submit", "Note who runs this.", ...flags)).id as string;
 };
 
@@ -100,6 +100,10 @@ console.log("The Job creates the ledger, and a second run is refused.");
 let host = await serve();
 assert.equal(await exec("hello"), "pinned\n");
 await exec("wait", await submit());
+const commit = "git init -q && git -c user.name=D -c user.email=d@example.invalid commit -q --allow-empty -m Start";
+await startPod(image, pod, mounts, ["sh", "-c", `mkdir work/repository && cd work/repository && ${commit}`]).ended;
+await exec("wait", await submit("/data/work/repository", "--worktree"));
+assert.equal(readdirSync(join(volumes.data, "worktrees")).length, 1);
 isSlow = true;
 const asked = model.requests.length;
 const cutOff = await submit();
@@ -107,7 +111,7 @@ await eventually(async () => assert.ok(model.requests.length > asked));
 host.signal("SIGTERM");
 const stopped = await host.ended;
 assert.equal(stopped.code, 0, stopped.output);
-console.log("The pod answers its probes, loads its pin, runs a task, and drains on SIGTERM.");
+console.log("The pod answers its probes, loads its pin, runs tasks, and drains on SIGTERM.");
 
 isSlow = false;
 host = await serve();

@@ -1,4 +1,4 @@
-# Each node has a home of its own, and all of them see the same workspaces.
+# Each node has a home of its own, and all of them see the same workspaces and worktrees.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -18,7 +18,8 @@ spec:
         - name: docket
           volumeMounts:
             - { name: data, mountPath: /data }
-            - { name: work, mountPath: /data/work }
+            - { name: work, mountPath: /data/work, subPath: work }
+            - { name: work, mountPath: /data/worktrees, subPath: worktrees }
       volumes:
         - { name: data, $patch: delete }
         - name: work
