@@ -1,4 +1,4 @@
-import type { Approval, Clock, Operator, TaskEvent, TaskSummary } from "@docket-agent/core";
+import type { Approval, Clock, Operator, TaskChange, TaskEvent, TaskSummary } from "@docket-agent/core";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";
 
@@ -23,6 +23,18 @@ interface Halt {
 }
 
 const maxNeeds = 50;
+/** Most commits hold only these, which leave a running task running, so they need no summary. */
+const routine = new Set<TaskEvent["type"]>([
+  "model_called",
+  "model_replied",
+  "tool_called",
+  "tool_returned",
+  "judge_called",
+  "judge_answered",
+  "step_started",
+  "step_passed",
+]);
+const isRoutine = ({ type }: TaskEvent) => routine.has(type);
 const isHalt = ({ type }: TaskEvent) => type === "blocked" || type === "approval_requested";
 
 export async function* pagesOf(operator: Operator, unfinished: boolean): AsyncGenerator<TaskSummary[]> {
@@ -51,12 +63,17 @@ export class Board {
 
   async load(): Promise<void> {
     for await (const page of pagesOf(this.#operator, true)) {
-      for (const summary of page) if (!this.#fresher?.has(summary.id)) this.note(summary, []);
+      for (const summary of page) if (!this.#fresher?.has(summary.id)) this.#place(summary, []);
     }
     this.#fresher = undefined;
   }
 
-  note(summary: TaskSummary, events: readonly TaskEvent[]): void {
+  note({ id, events, summary }: TaskChange): void {
+    const justRuns = this.#tasks.get(id)?.status === "running" && !this.#halts.has(id) && events.every(isRoutine);
+    if (!justRuns) this.#place(summary(), events);
+  }
+
+  #place(summary: TaskSummary, events: readonly TaskEvent[]): void {
     const { id, status, createdAt, approvals } = summary;
     this.#fresher?.add(id);
     const before = this.#tasks.get(id)?.status;

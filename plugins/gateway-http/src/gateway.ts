@@ -61,10 +61,9 @@ export async function startGateway(
   const metrics = new Metrics(context.operator, board, host.clock);
   const streams = new Streams(context.operator, board, config);
   const unwatch = context.onChange((change) => {
-    const summary = change.summary();
-    board.note(summary, change.events);
+    board.note(change);
     if (!change.elsewhere) metrics.note(change);
-    streams.note(summary);
+    streams.note(change);
   });
   await Promise.all([board.load(), metrics.load()]);
 

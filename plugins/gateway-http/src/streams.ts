@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operator, TaskSummary } from "@docket-agent/core";
+import type { Operator, TaskChange, TaskSummary } from "@docket-agent/core";
 import { type Board, pagesOf } from "./board.js";
 import type { Config } from "./config.js";
 import { Reader } from "./reader.js";
@@ -17,7 +17,7 @@ export class Streams {
   readonly #operator: Operator;
   readonly #board: Board;
   readonly #config: Config;
-  readonly #readers = new Map<Reader, (summary: TaskSummary) => void>();
+  readonly #readers = new Map<Reader, (id: string, summary: () => TaskSummary) => void>();
 
   constructor(operator: Operator, board: Board, config: Config) {
     this.#operator = operator;
@@ -29,8 +29,13 @@ export class Streams {
     return this.#readers.size >= this.#config.maxStreams;
   }
 
-  note(summary: TaskSummary): void {
-    for (const listener of this.#readers.values()) listener(summary);
+  note(change: TaskChange): void {
+    let shared: TaskSummary | undefined;
+    const summary = () => {
+      shared ??= change.summary();
+      return shared;
+    };
+    for (const listener of this.#readers.values()) listener(change.id, summary);
   }
 
   close(): void {
@@ -40,7 +45,7 @@ export class Streams {
   /** Each event of a task after the first `from`, once and in order. An id is the event's number. */
   async ofTask(response: ServerResponse, id: string, from: number): Promise<void> {
     const reader = new Reader(response, this.#config.slowReaderTimeout);
-    this.#readers.set(reader, (changed) => changed.id === id && reader.nudge());
+    this.#readers.set(reader, (changed) => changed === id && reader.nudge());
     try {
       let sent = from;
       do {
@@ -60,8 +65,8 @@ export class Streams {
   async ofAll(response: ServerResponse, from: number | undefined): Promise<void> {
     const reader = new Reader(response, this.#config.slowReaderTimeout);
     const changed = new Map<string, TaskSummary>();
-    this.#readers.set(reader, (summary) => {
-      if (changed.size < maxBehind) changed.set(summary.id, summary);
+    this.#readers.set(reader, (id, summary) => {
+      if (changed.size < maxBehind) changed.set(id, summary());
       else reader.end(`More than ${maxBehind} tasks changed unread. Connect again with Last-Event-ID.`);
       reader.nudge();
     });
