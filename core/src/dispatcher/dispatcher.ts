@@ -2,7 +2,7 @@ import type { Draft } from "../task/draft.js";
 import { summaryOf } from "../task/present.js";
 import { isLive, type Task, whyHalted } from "../task/state.js";
 import { fits } from "./advance.js";
-import { Feed, type Taker } from "./feed.js";
+import { anyCanMove, Feed, type Taker } from "./feed.js";
 import { Fenced, idIn, type Journal, wakeTimeOf } from "./journal.js";
 import { Placement, waitsForNode } from "./placement.js";
 import { Run, type Stop } from "./run.js";
@@ -97,12 +97,10 @@ export class Dispatcher {
 
   /** Resolves when no task is running or waiting for a slot: when serving a shared ledger, on any node. */
   async idle(): Promise<void> {
-    for (;;) {
-      await this.#idleHere();
-      if (!this.#placement || !this.serving || this.#stopped) return;
-      const tasks = await Promise.all((await this.#journal.unfinished()).map((head) => this.#journal.summary(head)));
-      if (tasks.every(({ reason }) => reason)) return;
+    await this.#idleHere();
+    while (this.#placement && this.serving && !this.#stopped && (await anyCanMove(this.#journal))) {
       await this.#runtime.clock.sleep(lookAgainMs);
+      await this.#idleHere();
     }
   }
 

@@ -15,6 +15,11 @@ export interface Taker {
   wake(id: string): Promise<unknown>;
 }
 
+export async function anyCanMove(journal: Journal): Promise<boolean> {
+  const tasks = await Promise.all((await journal.unfinished()).map((head) => journal.summary(head)));
+  return tasks.some(({ reason }) => !reason);
+}
+
 /** Brings a serving node its share of a shared ledger's tasks. The rest stay unclaimed, for other nodes. */
 export class Feed {
   #resume = () => {};

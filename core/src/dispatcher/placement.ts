@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { Sharing } from "../contract/ledger.js";
 import type { TaskSummary } from "../contract/operator.js";
 import type { Reason } from "../contract/task.js";
+import { contains } from "../task/gates.js";
 import type { Runtime } from "./runtime.js";
 
 /** What a node must have to run a task. */
@@ -44,7 +45,9 @@ export class Placement {
     if (`${installed?.id}@${installed?.version}` !== strategy) {
       return { code: "strategy_missing", message: none(`both strategy ${strategy} and the workspace ${workspace}`) };
     }
-    if (isFolder(workspace)) return undefined;
+    // Submission checked this only for the node that took the task in.
+    const exposesHome = this.#runtime.toolbox.hidden.some((own) => contains(workspace, own));
+    if (isFolder(workspace) && !exposesHome) return undefined;
     return { code: "workspace_missing", message: none(`both the workspace ${workspace} and strategy ${strategy}`) };
   }
 

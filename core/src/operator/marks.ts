@@ -17,6 +17,14 @@ export const markSecret = (store: LedgerStore, name: string): Promise<void> =>
   mark(store, `${markKinds.secret}/${idForKey(name)}`, name);
 
 export async function learnSecrets(store: LedgerStore, secrets: Secrets): Promise<void> {
+  await store.sharing?.watch(({ stream }) => {
+    // A store that cannot be read fails the next commit too, and that stops the host.
+    if (stream.startsWith(`${markKinds.secret}/`)) readSecrets(store, secrets).catch(() => {});
+  });
+  await readSecrets(store, secrets);
+}
+
+async function readSecrets(store: LedgerStore, secrets: Secrets): Promise<void> {
   let cursor: string | undefined;
   do {
     const page = await store.list({ kind: markKinds.secret, limit: 1000, cursor });

@@ -91,6 +91,11 @@ export class Toolbox {
     await Promise.allSettled(sources.map((source) => withDeadline(closeTimeoutMs, undefined, () => source.close())));
   }
 
+  /** Docket's own files on this node. */
+  get hidden(): readonly string[] {
+    return this.#setting.hidden ?? [];
+  }
+
   get names(): string[] {
     return [...this.#tools.keys()];
   }

@@ -55,7 +55,11 @@ export async function migrate(context: Context, { from }: { from?: string }): Pr
   const home = homeOptions(context, "stores");
   const newBase = loadBase(home, true);
   const oldBase = loadBase(home, true, sourceSection(newBase, from));
-  const [older, newer] = [await anyLedgerOf(oldBase), await anyLedgerOf(newBase)];
+  const newer = await anyLedgerOf(newBase);
+  const older = await anyLedgerOf(oldBase).catch((thrown) => {
+    const example = "--from '{ store: postgres, url: \"${DATABASE_URL}\" }'";
+    throw codedError("config_invalid", `${failureOf(thrown).message}\nName the old ledger in full, as in: ${example}`);
+  });
   if (older.driver.id === newer.driver.id && JSON.stringify(older.options) === JSON.stringify(newer.options)) {
     throw codedError("usage", "--from names the ledger that the config names. Change the config first.");
   }

@@ -50,6 +50,8 @@ export class Database {
     } catch (thrown) {
       throw host.error("config_invalid", `ledger.url cannot be used: ${(thrown as Error).message}`);
     }
+    // Whoever has the address is the operator, however short its password.
+    if (client.password) host.keepSecret("ledger.url", options.url);
     this.place = `the schema ${this.schema} of the database ${client.database} at ${client.host}:${client.port}`;
     // The pool drops an idle connection that breaks, and the next statement makes another.
     const pool = (max: number) => new pg.Pool({ ...this.#config, max }).on("error", () => {});

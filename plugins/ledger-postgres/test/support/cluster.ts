@@ -9,10 +9,12 @@ let ledgers = 0;
 export const newLedger = ({ url }, more = {}) => ({ store: "postgres", url, schema: `ledger_${++ledgers}`, ...more });
 
 /** A home whose ledger is in the server. Each `open` is another node in this process, and each `serve` one outside it. */
-export async function makeCluster(server, parts = {}, { config = {}, lease = "1s" } = {}) {
+export async function makeCluster(server, parts = {}, { config = {}, env = {}, lease = "1s" } = {}) {
   const ledger = newLedger(server, { lease });
   const gates = { sandbox: "none", ...config.gates };
-  const cluster = await makeHome(parts, { config: { ...config, gates, ledger } });
+  // Nodes on one machine would all want its port.
+  const plugins = { "gateway-http": { enabled: false }, ...config.plugins };
+  const cluster = await makeHome(parts, { config: { ...config, gates, plugins, ledger }, env });
   const { driver, options } = await ledgerOf(
     loadBase({ home: cluster.home, env: {}, plugins: bundledPlugins() }, true),
   );
