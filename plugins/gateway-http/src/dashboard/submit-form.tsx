@@ -91,7 +91,7 @@ export function SubmitForm() {
             <label>
               Work in
               <select name="worktree">
-                <option value="">The workspace itself</option>
+                <option value="">The folder itself</option>
                 <option value="true">A git worktree of its own</option>
               </select>
             </label>
