@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import type { ApiRoute } from "@docket-agent/core";
 import type { HonoRequest } from "hono";
@@ -6,7 +7,7 @@ import type { Config } from "./config.js";
 import { refuse } from "./refusal.js";
 
 /** Undefined past the limit. Hono's own limit cannot read a chunked body unless the global Request is replaced. */
-async function bodyOf(incoming: IncomingMessage, maxBytes: number): Promise<string | undefined> {
+async function bodyOf(incoming: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
   if (Number(incoming.headers["content-length"]) > maxBytes) return undefined;
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -15,7 +16,7 @@ async function bodyOf(incoming: IncomingMessage, maxBytes: number): Promise<stri
     if (bytes > maxBytes) return undefined;
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 /** How many tasks a request would add. What is wrong with a body is the route's to say. */
@@ -34,11 +35,13 @@ export function operations({ maxBodyBytes, maxQueued }: Config, board: Board) {
   /** Tasks that are on their way into the queue. */
   let arriving = 0;
   return async (route: ApiRoute, request: HonoRequest, incoming: IncomingMessage): Promise<Response> => {
-    const body = route.method === "POST" ? await bodyOf(incoming, maxBodyBytes) : "";
-    if (body === undefined) {
+    const bytes = route.method === "POST" ? await bodyOf(incoming, maxBodyBytes) : Buffer.alloc(0);
+    if (bytes === undefined) {
       const limit = `The body is past the limit of ${maxBodyBytes} bytes (plugins.gateway-http.maxBodyBytes).`;
       return refuse("body_too_large", `${limit} Nothing was changed.`);
     }
+    if (!isUtf8(bytes)) return refuse("input_invalid", "The body is not UTF-8. Save it as that. Nothing was changed.");
+    const body = bytes.toString();
     const adds = tasksIn(route, body);
     if (adds > 0 && board.counts.queued + arriving + adds > maxQueued) {
       const limit = `That would take the queue past its limit of ${maxQueued} tasks (plugins.gateway-http.maxQueued).`;

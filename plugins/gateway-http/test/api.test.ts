@@ -42,6 +42,7 @@ test("bad input is named and saves nothing, and a body as editors save it is rea
   const refused = [
     [await post("/v1/tasks", "task: x"), 400, /not a JSON object/],
     [await post("/v1/tasks", "[]"), 400, /not a JSON object/],
+    [await post("/v1/tasks", Buffer.from('{"task":"café"}', "latin1")), 400, /not UTF-8/],
     [await post("/v1/tasks"), 400, /task: is required/],
     [await submit({ chekcs: [] }), 400, /Did you mean "checks"/],
     [await submit({ workspace: undefined }), 400, /needs a workspace/],

@@ -35,7 +35,7 @@ export async function serve(home, configuredToken?: string) {
       const all = Object.entries({ authorization: `Bearer ${token}`, ...headers }).filter(([, value]) => value);
       const sent = request(url, { path, method, headers: Object.fromEntries(all), agent: false }, resolve);
       onTestFinished(() => void sent.destroy());
-      sent.on("error", reject).end(typeof body === "object" ? JSON.stringify(body) : body);
+      sent.on("error", reject).end(body?.constructor === Object ? JSON.stringify(body) : body);
     });
 
   async function send(method, path, options = {}) {
