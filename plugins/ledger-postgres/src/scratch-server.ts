@@ -13,8 +13,8 @@ export interface ScratchServer {
   /** Holds the socket and the data. */
   readonly folder: string;
   query(text: string, values?: unknown[], database?: string): Promise<Record<string, unknown>[]>;
-  /** Stops it as a crash would, waits, and starts it again. */
-  crash(downMs?: number): Promise<void>;
+  /** Stops it as a crash would, and starts it again after `whileDown`. */
+  crash(whileDown: () => Promise<unknown>): Promise<void>;
   /** Also happens when this process ends, however it ends. */
   stop(): Promise<void>;
 }
@@ -80,12 +80,11 @@ export async function startScratchServer(settings: Readonly<Record<string, strin
     url,
     folder,
     query,
-    async crash(downMs = 0) {
+    async crash(whileDown) {
       server.ref();
       server.kill("SIGQUIT");
       await once(server, "exit");
-      await sleep(downMs);
-      await start();
+      await whileDown().finally(start);
     },
     async stop() {
       janitor.ref();

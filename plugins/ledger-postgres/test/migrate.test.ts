@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ledgerOf, loadBase } from "@docket-agent/core/host";
 import { expect } from "vitest";
 import { migrate } from "../../../deployment-base/dist/commands/ledger-migrate.js";
 import { createContext } from "../../../deployment-base/dist/context.js";
+import { bundledPlugins } from "../../../deployment-base/dist/index.js";
 import { makeHome, writePlugin } from "../../../deployment-base/test/support/home.ts";
 import { call, done } from "../../../deployment-base/test/support/script.ts";
 import { makeCluster, newLedger } from "./support/cluster.ts";
@@ -88,4 +90,29 @@ test("a damaged source is refused", async () => {
   await (await server()).query(`UPDATE ${cluster.ledger.schema}.commits SET events = events || ' '`);
   cluster.configure({});
   await expect(migrated(cluster)).rejects.toMatchObject({ code: "ledger_damaged" });
+});
+
+test("a task that a repair has blocked must be cancelled first, and then stays in the source", async () => {
+  const home = await makeHome();
+  let host = await home.open();
+  const [victim, other] = [await host.submit({ task: "The victim." }), await host.submit()];
+  await host.operator.compact();
+  await host.close();
+  const page = join(home.home, "ledger/book", readdirSync(join(home.home, "ledger/book"))[0]);
+  const bytes = readFileSync(page);
+  bytes[bytes.indexOf(victim.id) + 30] ^= 1;
+  writeFileSync(page, bytes);
+  const { driver, options } = await ledgerOf(loadBase({ home: home.home, env: {}, plugins: bundledPlugins() }, true));
+  await driver.repair(options);
+
+  const ledger = newLedger(await server());
+  home.configure({ ledger });
+  await expect(migrated(home)).rejects.toThrow(`A repair has blocked task ${victim.id}`);
+  home.configure({});
+  host = await home.open();
+  await host.operator.cancel(victim);
+  await host.close();
+  home.configure({ ledger });
+  expect(await migrated(home)).toMatchObject({ left: [`task/${victim.id}`] });
+  expect((await (await home.open()).operator.list({})).tasks).toMatchObject([{ id: other.id }]);
 });

@@ -187,3 +187,15 @@ test("a foreground run takes its task back when the node that had it dies", asyn
   node.child.kill("SIGKILL");
   expect((await desk.settled(task)).status).toBe("completed");
 });
+
+test("a node that cannot renew its lease ends its command, which then shows as in doubt", async () => {
+  const command = "echo $$ > pid; exec sleep 60";
+  const cluster = await makeCluster(await server(), { worker: thenDone(call("shell", { command })) }, short);
+  const node = await cluster.serving();
+  const task = await node.submit({ allow: [command] });
+  await eventually(() => expect(cluster.read("pid")).toMatch(/\n$/));
+  // Signal 0 only asks whether the process is there.
+  const ended = () => eventually(() => expect(() => process.kill(Number(cluster.read("pid")), 0)).toThrow("ESRCH"));
+  await (await server()).crash(ended);
+  expect((await node.settled(task)).reason.code).toBe("effect_in_doubt");
+});

@@ -44,7 +44,7 @@ export async function chaos(server, { tasks: count, faults, leaseMs }) {
       await sleep(leaseMs + 1000);
       nodes[at].child.kill("SIGCONT");
     },
-    restart: (at) => server.crash(at * leaseMs * 0.6),
+    restart: (at) => server.crash(() => sleep(at * leaseMs * 0.6)),
   };
   const unfinished = async () =>
     (await desk.operator.list({ unfinished: true, limit: 1000 })).tasks.filter(({ reason }) => !reason);
