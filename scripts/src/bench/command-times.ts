@@ -12,8 +12,12 @@ export function commandHome({ root, url }: Arena, config: object = {}) {
   const home = join(mkdtempSync(join(root, "node-")), "home");
   mkdirSync(home);
   const providers = { mock: { type: "openai", baseUrl: url } };
+  const plugins = { "gateway-http": { port: 0 } };
   const roles = { dispatcher: "mock/planner", simple: "mock/worker", reviewer: "mock/reviewer" };
-  writeFileSync(join(home, "docket.yaml"), JSON.stringify({ providers, roles, log: { level: "warn" }, ...config }));
+  writeFileSync(
+    join(home, "docket.yaml"),
+    JSON.stringify({ providers, roles, plugins, log: { level: "warn" }, ...config }),
+  );
   const env = { PATH: process.env.PATH, DOCKET_HOME: home };
   const node = (...args: string[]) =>
     execFileSync(process.execPath, args, { env, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });

@@ -62,7 +62,7 @@ async function costs(arena: Arena): Promise<void> {
   console.table(table);
 }
 
-const scaling = { latencyMs: 50, capacity: 8, tasks: 96 };
+const scaling = { latencyMs: 50, capacity: 8, tasks: 192 };
 
 /** Real `docket serve` processes, and one batch of tasks submitted through the first. */
 async function rateWith(arena: Arena, count: number): Promise<number> {
