@@ -1,6 +1,6 @@
 // Installs and builds whatever is out of date. It runs before anything is installed, so it is plain JavaScript.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -30,3 +30,12 @@ if (!existsSync(installedLock) || readFileSync(installedLock, "utf8") !== lock) 
   writeFileSync(installedLock, lock);
 }
 run(`${root}node_modules/.bin/tsc`, ["--build"]);
+
+/** @param {string} file */
+const changedAt = (file) => statSync(`${root}${file}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** @type {{ references: { path: string }[] }} */
+const { references } = JSON.parse(readFileSync(`${root}tsconfig.json`, "utf8"));
+const inputs = ["node_modules/.installed-lock.yaml", ...references.map(({ path }) => `${path}/dist/.tsbuildinfo`)];
+if (Math.max(...inputs.map(changedAt)) >= changedAt("deployment-base/dist/bundle/main.js")) {
+  run(process.execPath, ["scripts/dist/package/bundle.js"]);
+}

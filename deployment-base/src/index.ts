@@ -1,1 +1,2 @@
-export { bundledPlugins } from "./installed.js";
+export { configFile, ledgerOf, loadBase, openHost } from "@docket-agent/core/host";
+export { bundledPlugins, importBundled } from "./installed.js";

@@ -3,7 +3,7 @@ import type { Operator } from "@docket-agent/core";
 import { codedError, connect, failureOf, type RunningHost } from "@docket-agent/core/client";
 import type { HomeOptions, HostOptions, OpenHost } from "@docket-agent/core/host";
 import type { Context } from "./context.js";
-import { pluginFolders } from "./plugins/in-use.js";
+import { pluginFolders, pluginImporter } from "./plugins/in-use.js";
 
 /** How long a command waits for a process that holds the ledger and does not answer. */
 const lockWaitMs = 30_000;
@@ -22,6 +22,7 @@ export const homeOptions = (context: Context, need: "all" | "stores" = "all"): H
   home: context.home,
   env: context.env,
   plugins: pluginFolders(context, need),
+  importing: pluginImporter(context),
 });
 
 /** Core's host is imported only here, so a command that a running host answers never pays for it. */

@@ -1,4 +1,3 @@
-import { pino } from "pino";
 import { codedError } from "../contract/errors.js";
 import { configFields as fields } from "../contract/fields.js";
 import type { LedgerDriver } from "../contract/ledger.js";
@@ -8,7 +7,8 @@ import { spawnInGroup as spawn } from "../worker/process.js";
 import { systemClock } from "./clock.js";
 import { type Config, loadConfig } from "./config.js";
 import { createHttpClient, type OwnedHttpClient } from "./http-client.js";
-import { Plugins } from "./plugins.js";
+import { createLog } from "./log.js";
+import { type Importing, Plugins } from "./plugins.js";
 import { assertStoreInUse } from "./store-in-use.js";
 import { validate } from "./validate.js";
 import { coreVersion } from "./version.js";
@@ -19,6 +19,8 @@ export interface HomeOptions {
   /** The folders of the installed plugins. A later one replaces an earlier one with the same package name. */
   readonly plugins: readonly string[];
   readonly env: NodeJS.ProcessEnv;
+  /** Sees each plugin just before its import, and may refuse it by a throw, or give its module. */
+  readonly importing?: Importing | undefined;
   /** Used where the config names none. */
   readonly logLevel?: "info" | "warn" | "silent";
 }
@@ -31,22 +33,19 @@ export interface Base {
 }
 
 export function loadBase(
-  { home, plugins, env, logLevel = "warn" }: HomeOptions,
+  { home, plugins, env, importing, logLevel = "warn" }: HomeOptions,
   ledgerOnly: boolean,
   ledger?: string,
 ): Base {
   const config = loadConfig(home, env, ledgerOnly, ledger);
   const { settings, secrets } = config;
-  const log = pino(
-    { level: settings.log.level ?? logLevel, base: null },
-    { write: (line) => process.stderr.write(secrets.mask(line)) },
-  );
+  const log = createLog(settings.log.level ?? logLevel, secrets);
   const roles = structuredClone(settings.roles) as Host["roles"];
   const http = createHttpClient(env, secrets);
   const keepSecret = secrets.add.bind(secrets);
   const clock = systemClock;
   const helpers = { coreVersion, home, roles, log, http, clock, fields, spawn, keepSecret, error: codedError };
-  return { config, helpers, plugins: new Plugins(plugins, config, helpers) };
+  return { config, helpers, plugins: new Plugins(plugins, config, helpers, importing) };
 }
 
 export const worktreesOf = ({ plugins }: Base): Promise<Worktrees> => plugins.configured("worktrees", "git", []);

@@ -31,12 +31,14 @@ export function createHttpClient(env: NodeJS.ProcessEnv, secrets?: Secrets): Own
   };
 }
 
-/** undici is slow to import, and most commands send nothing. */
+/** Most commands send nothing, and the whole of undici takes three times as long to import as its plain agent. */
 async function loadAgent(env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+  const [httpProxy, httpsProxy] = [proxyUrl(env, "HTTP_PROXY"), proxyUrl(env, "HTTPS_PROXY")];
+  if (!httpProxy && !httpsProxy) return new (await import("undici/lib/dispatcher/agent.js")).default();
   const { EnvHttpProxyAgent } = await import("undici");
   return new EnvHttpProxyAgent({
-    httpProxy: proxyUrl(env, "HTTP_PROXY"),
-    httpsProxy: proxyUrl(env, "HTTPS_PROXY"),
+    httpProxy,
+    httpsProxy,
     noProxy: env.no_proxy || env.NO_PROXY || "",
     // Plain HTTP is handed to the proxy as a request: many proxies allow a tunnel only to port 443.
     proxyTunnel: false,

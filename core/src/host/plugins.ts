@@ -12,8 +12,10 @@ import { faultAt, suggest, validate } from "./validate.js";
 
 export const loadTimeoutMs = 15_000;
 
-export async function importPlugin(url: string): Promise<Plugin> {
-  const plugin: Plugin | undefined = (await import(url)).default;
+export type Importing = (manifest: Manifest) => Promise<unknown> | undefined;
+
+export async function importPlugin(url: string, given?: Promise<unknown>): Promise<Plugin> {
+  const plugin = ((await (given ?? import(url))) as { default?: Plugin }).default;
   if (typeof plugin?.setup !== "function") throw new Error("Its default export is not { name, setup }.");
   return plugin;
 }
@@ -25,10 +27,12 @@ export class Plugins {
   readonly #owners = new Map<string, Manifest>();
   readonly #loading = new Map<Manifest, Promise<Registered>>();
   readonly #config: Config;
+  readonly #importing: Importing | undefined;
   readonly #helpers: Omit<Host, "hooks">;
 
   /** A later folder replaces an earlier one with the same package name. */
-  constructor(folders: readonly string[], config: Config, helpers: Omit<Host, "hooks">) {
+  constructor(folders: readonly string[], config: Config, helpers: Omit<Host, "hooks">, importing?: Importing) {
+    this.#importing = importing;
     this.#config = config;
     this.#helpers = helpers;
     this.#manifests = [...new Map(folders.map(readManifest).map((each) => [each.name, each])).values()];
@@ -96,7 +100,7 @@ export class Plugins {
     const log = this.#helpers.log.child({ plugin: section });
     try {
       const { registered, taps } = await withDeadline(loadTimeoutMs, undefined, async () => {
-        const plugin = await importPlugin(pathToFileURL(entry).href);
+        const plugin = await importPlugin(pathToFileURL(entry).href, this.#importing?.(manifest));
         const schema = configSchemaOf(plugin) ?? z.strictObject({});
         const config = validate(schema, settings.plugins[section] ?? {}, source, { at: ["plugins", section] });
         return setUp(plugin, { ...this.#helpers, log }, config);

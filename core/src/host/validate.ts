@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
-import * as z from "zod";
+import type * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { codedError } from "../contract/errors.js";
 import type { Path, Source } from "./source.js";
 
@@ -43,7 +44,7 @@ export function tidy(schema: z.core.$ZodType | undefined, value: unknown): unkno
 }
 
 export function faultAt(source: Source, path: Path, message: string): string {
-  const parts = [source.locate(path), z.core.toDotPath([...path]), message];
+  const parts = [source.locate(path), toDotPath([...path]), message];
   return parts.filter(Boolean).join(": ");
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { codedError } from "../contract/errors.js";
 import { text } from "../contract/fields.js";
 import { limits, plannedSteps, taskInput } from "../contract/submission.js";
@@ -50,6 +51,6 @@ export const inputs = {
 export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown): Output {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const lines = parsed.error.issues.slice(0, 10).map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
+  const lines = parsed.error.issues.slice(0, 10).map(({ path, message }) => `${toDotPath(path)}: ${message}`);
   throw codedError("input_invalid", `${lines.join("\n")}\nNothing was changed.`);
 }

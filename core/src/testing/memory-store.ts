@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { codedError } from "../contract/errors.js";
 import type { Append, LedgerDriver, LedgerStore, StoredEvent, StreamHead } from "../contract/ledger.js";
 

@@ -1,6 +1,6 @@
 import { codedError } from "@docket-agent/core/client";
 import type { Context } from "../context.js";
-import { bundledPlugins } from "../installed.js";
+import { bundledPlugins, importBundled } from "../installed.js";
 import { damageTo } from "./contents.js";
 import { packageIn, projectOf, readPins } from "./lock.js";
 
@@ -14,4 +14,18 @@ export function pluginFolders({ home, devPlugins }: Context, need: "all" | "stor
   const damage = pins.flatMap((pin) => damageTo(home, pin) ?? []);
   if (damage.length > 0) throw codedError("plugin_invalid", damage.join("\n"));
   return [...bundledPlugins(), ...pins.map((pin) => packageIn(projectOf(home, pin), pin.name)), ...devPlugins];
+}
+
+/** A host checks its pins when it starts. One that it first needs later than this is checked again. */
+const freshMs = 2000;
+
+export function pluginImporter({ home }: Context): typeof importBundled {
+  const pins = readPins(home);
+  const checkedAt = Date.now();
+  return (manifest) => {
+    const pin = pins.find((each) => packageIn(projectOf(home, each), each.name) === manifest.folder);
+    const damage = pin && Date.now() - checkedAt > freshMs && damageTo(home, pin);
+    if (damage) throw codedError("plugin_invalid", damage);
+    return importBundled(manifest);
+  };
 }

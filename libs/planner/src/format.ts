@@ -1,5 +1,6 @@
 import type { Answer, PlannedStep, Question } from "@docket-agent/core";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 
 const maxListItems = 100;
 
@@ -46,7 +47,7 @@ export function planFormat({ maxSteps, graph }: Shape, withOutcomes: boolean): F
       }
       const { data, error } = schema.safeParse(value);
       if (!error) return data.steps;
-      return error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "plan"}: ${message}`).join("; ");
+      return error.issues.map(({ path, message }) => `${toDotPath(path) || "plan"}: ${message}`).join("; ");
     },
   };
 }

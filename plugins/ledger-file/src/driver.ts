@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { LedgerDriver } from "@docket-agent/core";
-import { z } from "zod";
+import * as z from "zod";
 import { failure } from "./faults.js";
 import { realDisk } from "./files/disk.js";
 import { Folder } from "./files/folder.js";

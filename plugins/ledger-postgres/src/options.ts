@@ -1,5 +1,5 @@
 import type { ConfigFields } from "@docket-agent/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const optionsSchema = ({ duration }: ConfigFields) =>
   z.strictObject({

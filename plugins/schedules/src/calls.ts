@@ -1,5 +1,6 @@
 import type { ServiceContext, TaskInput } from "@docket-agent/core";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { begin, finish, type Parts, planned } from "./fire.js";
 import type { Change, Schedule } from "./schedule.js";
 import { cron, timeZone } from "./timing.js";
@@ -34,7 +35,7 @@ export function callsOf(parts: Parts, checkTask: ServiceContext["checkTask"]) {
   function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {
     const parsed = schema.safeParse(input);
     if (parsed.success) return parsed.data;
-    const faults = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "input"}: ${message}.`);
+    const faults = parsed.error.issues.map(({ path, message }) => `${toDotPath(path) || "input"}: ${message}.`);
     throw host.error("input_invalid", `${faults.join("\n")}\nNothing was changed.`);
   }
 

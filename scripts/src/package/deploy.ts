@@ -18,3 +18,6 @@ for (const record of records) rmSync(join(app, "node_modules", record), { recurs
 const { devDependencies: _, dependencies = {}, ...manifest } = manifestIn(join(checkout, "deployment-base"));
 const installed = Object.keys(dependencies).map((name) => [name, manifestIn(join(app, "node_modules", name)).version]);
 writeJson(join(app, "package.json"), { ...manifest, dependencies: Object.fromEntries(installed) });
+
+// The bundle names what it leaves out by relative path, so it is made again for this layout.
+await run(checkout, [process.execPath, join(checkout, "scripts/dist/package/bundle.js"), app]);

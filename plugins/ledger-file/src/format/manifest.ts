@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { damaged, type Place, Refusal } from "../faults.js";
 import type { Folder } from "../files/folder.js";
 import { type FileRef, type HashedFolder, logName, manifestName } from "../files/layout.js";
