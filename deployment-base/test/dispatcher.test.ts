@@ -53,6 +53,18 @@ describe("turns", () => {
     expect(home.asked()).toEqual(["mid", "mid", "reviewer"]);
   });
 
+  test("a task that an order has moved on goes ahead of the backlog", async () => {
+    const worker = (request) => (taskOf(request) === "Stuck." && !request.turn ? "No.\nSTEP-STATUS: blocked" : done());
+    const home = await makeHome({ worker }, { config: { dispatcher: { capacity: 1 } } });
+    const host = await home.open();
+    const stuck = await host.run({ task: "Stuck." });
+    await host.serve();
+    await host.operator.submit({ tasks: Array(20).fill({ task: "Backlog.", workspace: home.workspace }) });
+    await host.operator.retry(stuck);
+    await host.idle();
+    expect(home.requestsTo("mid").map(taskOf).lastIndexOf("Stuck.")).toBeLessThan(10);
+  });
+
   test("a host that is not serving runs only the tasks that somebody waits for", async () => {
     const home = await makeHome();
     const host = await home.open();

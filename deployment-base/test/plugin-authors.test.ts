@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readManifest } from "@docket-agent/core/host";
 import { conformanceCases } from "@docket-agent/core/testing";
 import { expect, test } from "vitest";
 import { bundledPlugins } from "../dist/index.js";
@@ -9,7 +10,10 @@ import { makeHome, write, writePlugin } from "./support/home.ts";
 
 const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-test.for(bundledPlugins().map((folder) => [basename(folder), folder]))("%s passes its kits", async ([, folder]) => {
+/** Each store's own tests run its kit, which is slow. `npm run compat` runs it from the package. */
+const others = bundledPlugins().filter((folder) => readManifest(folder).provides.ledgerStores.length === 0);
+
+test.for(others.map((folder) => [basename(folder), folder]))("%s passes its kits", async ([, folder]) => {
   const cases = await conformanceCases(folder);
   const results = [];
   for (const { name, run } of cases) results.push(await run().catch(({ message }) => `${name}: ${message}`));

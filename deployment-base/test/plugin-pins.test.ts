@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { bundledPlugins } from "../dist/index.js";
 import { damageTo } from "../dist/plugins/contents.js";
 import { packageIn, projectOf, readPins } from "../dist/plugins/lock.js";
 import { readSpec } from "../dist/plugins/spec.js";
@@ -156,13 +155,12 @@ test("add refuses a plugin that is out of range, clashes or cannot load, and cha
 
 test("a pin overrides the bundled release, and no strategy that a task needs is taken away unasked", async () => {
   const home = await withRegistry();
-  const bundled = bundledPlugins().find((folder) => folder.endsWith("strategy-direct"));
-  const folder = temporaryFolder();
-  const copy = (file, from, to) =>
-    write(join(folder, file), readFileSync(join(bundled, file), "utf8").replace(from, to));
-  cpSync(join(bundled, "dist"), join(folder, "dist"), { recursive: true });
-  copy("package.json", /"version": ".*"/, '"version": "9.0.0"');
-  copy("dist/index.js", /version: \d+/, "version: 99");
+  const registers =
+    'host.hooks.strategies.tap("direct", (add) => add({ id: "direct", version: 99, decide: () => [] }));';
+  const folder = writePlugin("direct", { strategies: ["direct"] }, registers, {
+    name: "@docket-agent/strategy-direct",
+    version: "9.0.0",
+  });
 
   const host = await home.open();
   const old = await host.submit();

@@ -128,11 +128,12 @@ export class Dispatcher {
       run.nudge();
     } else if (isLive(task)) {
       const isForOthers = this.#placement && this.#slots.free === 0 && !this.#attended.has(task.id);
-      if (!isForOthers) this.#enqueue(task.id);
+      // A task that an order has moved on has had its wait, and does not go behind the whole backlog again.
+      if (!isForOthers) this.#enqueue(task.id, task.revision > 1);
     }
   }
 
-  #enqueue(id: string): void {
+  #enqueue(id: string, movedOn = false): void {
     const attended = this.#attended.has(id);
     if (this.#stopped || this.#queued.has(id) || this.#runs.has(id) || !(this.serving || attended)) return;
     const start = () => {
@@ -140,7 +141,7 @@ export class Dispatcher {
       void this.#run(id);
     };
     this.#queued.set(id, start);
-    this.#slots.request(start, attended);
+    this.#slots.request(start, attended || movedOn);
   }
 
   #dequeue(id: string): void {
@@ -156,7 +157,7 @@ export class Dispatcher {
       .work(this.#placement)
       .catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
     this.#runs.delete(id);
-    if (this.#changed.delete(id)) this.#enqueue(id);
+    if (this.#changed.delete(id)) this.#enqueue(id, true);
     if (task && whyHalted(task)) this.#wakeAt(id, wakeTimeOf(task));
     else if (this.#placement && this.#attended.has(id)) this.#attendAgain(id);
     this.#feed.nudge();
