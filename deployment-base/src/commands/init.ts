@@ -80,7 +80,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
     `Wrote ${file}, for ${[...new Set(choice.models)].join(", ")} at ${baseUrl}.`,
     keyVariable &&
       (env[keyVariable] ? `The key is read from ${keyVariable}.` : `Export ${keyVariable} before you run a task.`),
-    `Next, in your project: ${command('docket run "Fix the failing test" --check "npm test" --allow "npm test"')}`,
+    `Next, in your project: ${command('docket run "Fix the failing test" --check "npm test"')}`,
   ];
   context.print({ home, config: file }, () => lines.filter(Boolean).join("\n"));
 }
