@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Arena, median } from "./arena.js";
 
-const bin = fileURLToPath(new URL("../bin/docket.js", import.meta.resolve("@docket-agent/deployment-base")));
+const bin = fileURLToPath(new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json")));
 
 /** A home for the real command, whose models are the arena's mock. */
 export function commandHome({ root, url }: Arena, config: object = {}) {

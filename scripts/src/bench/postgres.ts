@@ -62,7 +62,7 @@ async function costs(arena: Arena): Promise<void> {
   console.table(table);
 }
 
-const scaling = { latencyMs: 50, capacity: 8, tasks: 192 };
+const scaling = { latencyMs: 100, capacity: 8, tasks: 96 };
 
 /** Real `docket serve` processes, and one batch of tasks submitted through the first. */
 async function rateWith(arena: Arena, count: number): Promise<number> {
@@ -78,10 +78,10 @@ async function rateWith(arena: Arena, count: number): Promise<number> {
     const line = `${JSON.stringify({ task: "Read the notes.", workspace: arena.workspace })}\n`;
     writeFileSync(file, line.repeat(scaling.tasks * count));
     const tasks: unknown[] = JSON.parse(first.docket("submit", "--file", file, "--json"));
-    const unfinished = () => JSON.parse(first.docket("list", "--unfinished", "--json")).length;
+    const isBusy = async () => (await database.query("SELECT FROM docket.streams WHERE NOT finished")).length > 0;
     await sleep(((scaling.tasks / scaling.capacity) * 10 + 20) * scaling.latencyMs);
-    for (const end = Date.now() + 60_000; unfinished() > 0; await sleep(500)) {
-      if (Date.now() > end) throw new Error(`${unfinished()} tasks did not finish.`);
+    for (const end = Date.now() + 60_000; await isBusy(); await sleep(500)) {
+      if (Date.now() > end) throw new Error("Some tasks did not finish.");
     }
     // From the first submission to the last completion, in the database's own time.
     const [{ ms } = {}] = await database.query(

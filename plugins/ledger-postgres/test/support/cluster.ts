@@ -9,7 +9,7 @@ let ledgers = 0;
 export const newLedger = ({ url }, more = {}) => ({ store: "postgres", url, schema: `ledger_${++ledgers}`, ...more });
 
 /** A home whose ledger is in the server. Each `open` is another node in this process, and each `serve` one outside it. */
-export async function makeCluster(server, parts = {}, { config = {}, env = {}, lease = "1s" } = {}) {
+export async function makeCluster(server, parts = {}, { config = {}, env = {}, lease = "15s" } = {}) {
   const ledger = newLedger(server, { lease });
   const gates = { sandbox: "none", ...config.gates };
   // Nodes on one machine would all want its port.
