@@ -8,6 +8,9 @@ import { Dispatcher } from "../dist/dispatcher/dispatcher.js";
 import { Journal } from "../dist/dispatcher/journal.js";
 import { Meter } from "../dist/dispatcher/meter.js";
 import { systemClock } from "../dist/host/clock.js";
+import { summaryOf } from "../dist/task/present.js";
+import { reduce } from "../dist/task/reduce.js";
+import { blankTask } from "../dist/task/state.js";
 import { memoryDriver } from "../dist/testing/memory-store.js";
 import { Secrets } from "../dist/worker/secrets.js";
 import { Toolbox } from "../dist/worker/toolbox.js";
@@ -59,6 +62,7 @@ async function play(world, tier) {
   const options = driver.options.parse({});
   await driver.create(options);
   const ledger = [];
+  const summaries = [];
   const performed = [];
   const counts = {};
   const next = (name) => {
@@ -151,6 +155,7 @@ async function play(world, tier) {
       await new Promise(setImmediate);
       if (++commits > crashAt || (commits === crashAt && crashAt % 2)) throw new Crash();
       const result = await store.append(append);
+      summaries.push(append.state?.summary ?? summaries.at(-1));
       ledger.push(append.events.map(({ half, json }) => ({ half, ...JSON.parse(json) })));
       if (commits === crashAt) throw new Crash();
       return result;
@@ -165,7 +170,7 @@ async function play(world, tier) {
     await dispatcher.stop("abort");
     await store.close();
   }
-  return { events: ledger.flat(), performed };
+  return { events: ledger.flat(), ledger, summaries, performed };
 }
 
 const played = [];
@@ -252,5 +257,16 @@ test(
   "a secret reaches no event and no prompt",
   always(({ events, performed }) => {
     expect(JSON.stringify([events, performed.map(({ text }) => text)])).not.toContain(secret);
+  }),
+);
+
+test(
+  "after each commit, the saved summary is the one that the events give",
+  always(({ ledger, summaries }) => {
+    let task = blankTask("t");
+    for (const [index, events] of ledger.entries()) {
+      task = events.reduce(reduce, task);
+      expect(summaries[index]).toBe(JSON.stringify(summaryOf(task)));
+    }
   }),
 );

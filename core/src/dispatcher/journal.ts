@@ -4,7 +4,7 @@ import type { Claim, Commit, LargeValue, LedgerStore, StreamHead, StreamState } 
 import type { TaskSummary } from "../contract/operator.js";
 import type { Clock } from "../contract/plugin.js";
 import { Draft } from "../task/draft.js";
-import { summaryOf } from "../task/present.js";
+import { hasSameSummary, summaryOf } from "../task/present.js";
 import { reduce } from "../task/reduce.js";
 import { blankTask, isLive, isOver, type Task } from "../task/state.js";
 import { decode, encode } from "./codec.js";
@@ -19,8 +19,6 @@ export const idIn = ({ stream }: { readonly stream: string }): string => stream.
 interface Held {
   holders: number;
   task: Task | undefined;
-  /** The summary last written, to write the next only if it differs. */
-  summary: string | undefined;
   /** Changes to one task take turns. */
   last: Promise<unknown>;
 }
@@ -69,7 +67,7 @@ export class Journal {
   hold(id: string): Held {
     let held = this.#held.get(id);
     if (!held) {
-      held = { holders: 0, task: undefined, summary: undefined, last: Promise.resolve() };
+      held = { holders: 0, task: undefined, last: Promise.resolve() };
       this.#held.set(id, held);
     }
     held.holders++;
@@ -135,14 +133,18 @@ export class Journal {
         if (draft.events.length === 0) return task;
         const values: LargeValue[] = [];
         const events = draft.events.map((event) => encode(event, values));
-        const state = stateOf(draft.task);
-        const unchanged = state.summary === held.summary && isLive(draft.task);
-        const append = { stream: streamOf(id), expected: task.revision, claim, events, values };
-        const result = await this.store.append(unchanged ? append : { ...append, state });
+        const state = hasSameSummary(task, draft.task) ? undefined : stateOf(draft.task);
+        const result = await this.store.append({
+          stream: streamOf(id),
+          expected: task.revision,
+          claim,
+          events,
+          values,
+          state,
+        });
         if (result === "fenced") throw new Fenced(`Another worker has taken task ${id} over.`);
         if (result === "committed") {
           held.task = draft.task;
-          held.summary = state.summary;
           for (const listener of this.#listeners) listener(draft.task, claim !== undefined, draft.events);
           return draft.task;
         }
@@ -158,7 +160,6 @@ export class Journal {
     const { head, events } = await this.events(id, known.revision);
     const task = events.reduce(reduce, known);
     held.task = head.damage === undefined ? task : damaged(task, head.damage);
-    held.summary = head.summary;
     return held.task;
   }
 }

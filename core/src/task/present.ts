@@ -72,15 +72,31 @@ export function summaryOf(task: Task): TaskSummary {
   };
 }
 
-const stepDetail = (step: Step, standing: Standing): StepDetail => ({
-  ...step.plan,
-  ...stepSummary(step, standing),
-  servedBy: step.servedBy ?? null,
-  toolCalls: step.record.length,
-  report: step.report ?? null,
-  verdicts: step.verdicts,
-  override: step.override ?? null,
-});
+/** True for most commits of a running task, and far cheaper than making both summaries. It errs towards false. */
+export const hasSameSummary = (before: Task, after: Task): boolean =>
+  before.standing === after.standing &&
+  before.standing.status === "running" &&
+  before.consent === after.consent &&
+  before.steps.length === after.steps.length &&
+  before.steps.every(({ tier, model, phase, consent }, index) => {
+    const step = after.steps[index] as Step;
+    return (
+      tier === step.tier &&
+      model === step.model &&
+      consent === step.consent &&
+      phaseStatus[phase.name] === phaseStatus[step.phase.name]
+    );
+  });
+
+// Here and below, `Object.assign` is several times as quick as a spread that further keys follow.
+const stepDetail = (step: Step, standing: Standing): StepDetail =>
+  Object.assign({}, step.plan, stepSummary(step, standing), {
+    servedBy: step.servedBy ?? null,
+    toolCalls: step.record.length,
+    report: step.report ?? null,
+    verdicts: step.verdicts,
+    override: step.override ?? null,
+  });
 
 function outcomeState({ steps, standing, waived, finalStep }: Task, text: string, number: number): OutcomeState {
   const serving = steps.filter(({ plan, phase }) => phase.name !== "dropped" && plan.outcomes?.includes(number));
@@ -99,8 +115,7 @@ function outcomeState({ steps, standing, waived, finalStep }: Task, text: string
 
 export function detailOf(task: Task): TaskDetail {
   const { entry, standing, steps, finalStep } = task;
-  return {
-    ...summaryOf(task),
+  return Object.assign(summaryOf(task), {
     task: entry.task,
     clarifications: task.clarifications,
     outcomes: entry.outcomes,
@@ -115,7 +130,7 @@ export function detailOf(task: Task): TaskDetail {
     filesChanged: task.filesChanged,
     usage: task.spent,
     revision: task.revision,
-  };
+  });
 }
 
 /** Parts that the task shares with an earlier view are frozen already, and are passed over. */
@@ -125,16 +140,16 @@ export function frozen<Value>(value: Value): Value {
   return Object.freeze(value);
 }
 
-const stepView = (step: Step, standing: Standing): StepView => ({
-  number: step.number,
-  ...step.plan,
-  tier: step.tier,
-  status: stepStatus(step, standing),
-  report: step.report,
-  verdicts: step.verdicts.map(({ judge, verdict, reason }) => ({ judge, verdict, reason })),
-  blockedBy: reasonOf(step),
-  mayMoveUpTo: tierAbove(step),
-});
+const stepView = (step: Step, standing: Standing): StepView =>
+  Object.assign({}, step.plan, {
+    number: step.number,
+    tier: step.tier,
+    status: stepStatus(step, standing),
+    report: step.report,
+    verdicts: step.verdicts.map(({ judge, verdict, reason }) => ({ judge, verdict, reason })),
+    blockedBy: reasonOf(step),
+    mayMoveUpTo: tierAbove(step),
+  });
 
 export function viewOf(task: Task): TaskView {
   const { id, entry, standing, clarifications, answers, steps, revisions } = task;

@@ -27,7 +27,7 @@ export function reduce(task: Task, event: TaskEvent): Task {
   const revision = task.revision + 1;
   const spent = spend(task.spent, event);
   const used = task.used === task.spent ? spent : spend(task.used, event);
-  const next = { ...task, revision, spent, used, ...changes(task, event) };
+  const next = Object.assign({ ...task, revision, spent, used }, changes(task, event));
   const woke = (step: Step, index: number) => {
     const before = task.steps[index];
     return before !== undefined && before !== step && isActive(step) && !isActive(before);
