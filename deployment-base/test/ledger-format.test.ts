@@ -13,7 +13,7 @@ test("a ledger of format 1 opens whole, and takes new work", async () => {
   // Git keeps no modes. A restore copies the files byte for byte, with the right ones.
   expect(await home.docket("ledger", "restore", join(fixture, "ledger"))).toMatchObject({ code: 0 });
   const audit = await home.docket("ledger", "verify", "--json");
-  expect(audit.json).toMatchObject({ ok: true, streams: 6, notes: [] });
+  expect(audit.json).toMatchObject({ ok: true, streams: 8, notes: [] });
   expect((await home.docket("list", "--json")).json).toMatchObject(answers.map(({ listed }) => listed));
 
   const { operator, events, run } = await home.open();

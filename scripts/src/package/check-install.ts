@@ -34,8 +34,13 @@ async function install(spec: string, folder: string, globally: boolean): Promise
 async function tryRoute(name: string, spec: string, globally: boolean): Promise<string[]> {
   const folder = join(scratch, name.replace(/\W+/g, "-"));
   try {
-    await tryCommand(await install(spec, folder, globally), folder, version);
+    const bin = await install(spec, folder, globally);
+    await tryCommand(bin, folder, version);
     console.log(`ok    ${name}: demo, init, run, show`);
+    if (spec === command) {
+      await run(folder, [process.execPath, join(checkout, "scripts/dist/author-path.js"), bin]);
+      console.log(`ok    ${name}: each kind of plugin, from \`plugin new\` to a task`);
+    }
     return [];
   } catch (thrown) {
     return [`FAIL  ${name}: ${messageOf(thrown)}`];
