@@ -10,7 +10,7 @@ import { commandHome } from "./command-times.js";
 const { values } = parseArgs({
   options: {
     rounds: { type: "string", default: "3" },
-    seconds: { type: "string", default: "2" },
+    seconds: { type: "string", default: "4" },
     only: { type: "string", default: "peers,costs,nodes" },
   },
 });
