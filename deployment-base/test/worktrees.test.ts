@@ -189,3 +189,62 @@ test("a workspace that cannot have a worktree is refused, and a repository that 
   await host.operator.retry({ id: task.id });
   expect((await host.resume(task)).status).toBe("completed");
 });
+
+test("a command that deletes loose objects loses nothing that the user wrote since the worktree was made", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const wipe = shell('rm -rf "$(git rev-parse --git-common-dir)"/objects/?? && echo Wiped.');
+  const home = await inRepository(({ turn }) => {
+    if (turn > 0) return done();
+    sh("echo later > a.txt && git commit -qam Later && echo staged > a.txt && git add a.txt", home.workspace);
+    return wipe;
+  });
+  await (await home.open()).run({ worktree: true });
+  expect(lastMessage(home.requestsTo("mid")[1])).toContain("Wiped.");
+  expect([home.git("show", "main:a.txt"), home.git("show", ":a.txt")]).toEqual(["later", "staged"]);
+});
+
+test("objects that cannot be packed are closed to commands", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const home = await inRepository(({ turn }) => {
+    if (turn > 0) return done();
+    sh("echo later > a.txt && git commit -qam Later", home.workspace);
+    home.write(".git/refs/heads/broken", `${"1".repeat(40)}\n`);
+    return shell('rm -rf "$(git rev-parse --git-common-dir)"/objects/?? 2>/dev/null; echo Ran.');
+  });
+  await (await home.open()).run({ worktree: true });
+  expect(lastMessage(home.requestsTo("mid")[1])).toContain("Ran.");
+  expect(home.git("show", "main:a.txt")).toBe("later");
+});
+
+test("what the user commits while a command runs is packed too", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const wait = "touch begun; until test -e go; do sleep 0.05; done";
+  const home = await inRepository([shell(`${wait}; rm -rf "$(git rev-parse --git-common-dir)"/objects/??`), done()]);
+  const host = await home.open();
+  const task = await host.attend(await host.submit({ worktree: true }));
+  await eventually(() => expect(existsSync(join(task.workspace, "begun"))).toBe(true));
+  sh("echo later > a.txt && git commit -qam Later", home.workspace);
+  await eventually(() => expect(home.git("rev-list", "--unpacked", "main")).toBe(""));
+  write(join(task.workspace, "go"), "");
+  await host.settled(task);
+  expect(home.git("show", "main:a.txt")).toBe("later");
+});
+
+test("making a worktree again runs no filter that a worker wrote, and spares one that the user has moved", async () => {
+  const home = await inRepository(undefined, { ".gitattributes": "* filter=x\n" });
+  home.git("config", "filter.x.smudge", "test -e .a-filter && sh .a-filter; cat");
+  const host = await home.open();
+  const task = await host.run({ worktree: true });
+  const again = async () => host.resume(await host.operator.reopen({ id: task.id }));
+  const [ran, moved] = [join(home.root, "ran"), join(home.root, "moved")];
+  sh(`echo "touch ${ran}" > .a-filter && echo uno > a.txt && git add . && git commit -qm Second`, task.workspace);
+  rmSync(task.workspace, { recursive: true });
+  expect((await again()).status).toBe("completed");
+  expect.soft(existsSync(ran)).toBe(false);
+  expect(sh("cat a.txt && git status --short", task.workspace)).toBe("uno\n");
+
+  home.git("worktree", "move", task.workspace, moved);
+  sh("echo staged > a.txt && git add a.txt", moved);
+  expect.soft((await again()).reason?.message).toContain(`moved to ${moved}`);
+  expect(sh("git show :a.txt", moved)).toBe("staged\n");
+});

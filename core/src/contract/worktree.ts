@@ -1,3 +1,5 @@
+import type { ConfinedCommand, Sandbox } from "./sandbox.js";
+
 /** A task's own checkout. It is named when the task is submitted, and made when the task first runs. */
 export interface Worktree {
   /** The workspace that the operator named. */
@@ -30,5 +32,7 @@ export interface Worktrees {
   open(worktree: Worktree, signal: AbortSignal): Promise<void>;
   /** What a confined command needs outside the worktree in order to commit, and what it must not change there. */
   gitPaths(worktree: Worktree): { readonly writable: readonly string[]; readonly readOnly: readonly string[] };
+  /** Confines any command with `sandbox`. First it makes safe what `gitPaths` has opened to it, if anything. */
+  confine(sandbox: Sandbox, ...command: Parameters<Sandbox["confine"]>): Promise<ConfinedCommand>;
   changes(worktree: Worktree): Promise<WorktreeChanges>;
 }

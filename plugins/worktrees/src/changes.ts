@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Worktree, WorktreeChanges } from "@docket-agent/core";
-import type { Git, GitOptions, GitResult } from "./git.js";
+import { type Git, type GitOptions, type GitResult, noFilters, pathsIn } from "./git.js";
 import { layoutOf } from "./layout.js";
 import { isMade } from "./make.js";
 
@@ -13,7 +13,6 @@ const diff = "diff --no-ext-diff --no-textconv --no-color --ignore-submodules=di
 const patch = [...diff, "--src-prefix=a/", "--dst-prefix=b/"];
 
 const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-const pathsIn = ({ text }: GitResult) => text.split("\0").slice(0, -1);
 
 function bounded({ text, cut }: GitResult, notes: string[]): string {
   if (!cut) return text;
@@ -99,11 +98,4 @@ async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOpt
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-/** A worker's `.gitattributes` can call up any of the user's filters, and a filter can be a script in the worktree. */
-async function noFilters(git: Git, shared: GitOptions): Promise<Record<string, string>> {
-  const keys = pathsIn(await git.run(["config", "-z", "--name-only", "--list"], shared));
-  const filters = keys.filter((key) => key.startsWith("filter."));
-  return Object.fromEntries(filters.map((key) => [key, key.endsWith(".required") ? "false" : ""]));
 }

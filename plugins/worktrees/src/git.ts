@@ -81,3 +81,12 @@ export function createGit(spawn: Host["spawn"]): Git {
     },
   };
 }
+
+export const pathsIn = ({ text }: GitResult) => text.split("\0").slice(0, -1);
+
+/** A worker's `.gitattributes` can call up any of the user's filters, and a filter can be a script in the worktree. */
+export async function noFilters(git: Git, shared: GitOptions): Promise<Record<string, string>> {
+  const keys = pathsIn(await git.run(["config", "-z", "--name-only", "--list"], shared));
+  const filters = keys.filter((key) => key.startsWith("filter."));
+  return Object.fromEntries(filters.map((key) => [key, key.endsWith(".required") ? "false" : ""]));
+}

@@ -8,6 +8,7 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
   return {
     /** Git's own folder for the worktree: its HEAD and its index. */
     admin,
+    objects: join(gitFolder, "objects"),
     /** The branch has a folder of refs to itself, since git moves a ref by making a file beside it. */
     refs: dirname(join(gitFolder, "refs/heads", branch)),
     logs: dirname(join(gitFolder, "logs/refs/heads", branch)),
@@ -19,8 +20,7 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
 }
 
 export const gitPaths: Worktrees["gitPaths"] = (worktree) => {
-  const { admin, refs, logs, index } = layoutOf(worktree);
-  const objects = join(worktree.gitFolder, "objects");
+  const { admin, objects, refs, logs, index } = layoutOf(worktree);
   const shared = [join(objects, "pack"), join(objects, "info")];
   // `git gc` removes folders that are empty. A repository that keeps its refs in a reftable can have none.
   const own = [refs, logs].filter((path) => {

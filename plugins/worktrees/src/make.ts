@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { appendFile, cp, mkdir, open, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import type { Git } from "./git.js";
+import { type Git, noFilters } from "./git.js";
 import { layoutOf } from "./layout.js";
 
 export type InTurn = <T>(work: () => Promise<T>) => Promise<T>;
@@ -26,6 +26,11 @@ export async function make(worktree: Worktree, git: Git, inTurn: InTurn, stopped
   const { folder, gitFolder, branch, base } = worktree;
   const { admin, index, making } = layoutOf(worktree);
   if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
+  const pointer = join(admin, "gitdir");
+  const lives = existsSync(pointer) && resolve(admin, readFileSync(pointer, "utf8").trim());
+  if (lives && existsSync(lives) && !existsSync(making)) {
+    throw new Error(`It has been moved to ${dirname(lives)}. Move it back with git worktree move, or remove it.`);
+  }
   const signal = AbortSignal.any([stopped, AbortSignal.timeout(checkoutTimeoutMs)]);
   const shared = { cwd: gitFolder, env: { GIT_DIR: gitFolder }, signal };
 
@@ -41,10 +46,11 @@ export async function make(worktree: Worktree, git: Git, inTurn: InTurn, stopped
     await rm(admin, { recursive: true, force: true });
     const target = absent ? ["-b", branch, folder, base] : [folder, branch];
     await git.run(["worktree", "add", "--quiet", "--no-checkout", ...target], shared);
-    // A commit needs the object store to be writable, but not its packs. This copies the user's loose objects into one.
-    await git.attempt(["repack", "--quiet", "-n", "--no-write-bitmap-index"], shared);
   });
-  await git.run(["read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"], { cwd: folder, signal });
+  const checkOut = ["read-tree", "--reset", "-u", "--no-recurse-submodules"];
+  await git.run([...checkOut, base], { cwd: folder, signal });
+  // What the branch holds beyond its base may be a worker's.
+  if (!absent) await git.run([...checkOut, "HEAD"], { cwd: folder, signal, config: await noFilters(git, shared) });
 
   // The sandbox can hold only a file that exists.
   await appendFile(join(admin, "config.worktree"), "");
