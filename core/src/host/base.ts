@@ -7,6 +7,7 @@ import { spawnInGroup as spawn } from "../worker/process.js";
 import { systemClock } from "./clock.js";
 import { type Config, loadConfig } from "./config.js";
 import { createHttpClient, type OwnedHttpClient } from "./http-client.js";
+import { protectLazyImports } from "./lazy-imports.js";
 import { createLog } from "./log.js";
 import { type Importing, Plugins } from "./plugins.js";
 import { assertStoreInUse } from "./store-in-use.js";
@@ -37,6 +38,7 @@ export function loadBase(
   ledgerOnly: boolean,
   ledger?: string,
 ): Base {
+  protectLazyImports();
   const config = loadConfig(home, env, ledgerOnly, ledger);
   const { settings, secrets } = config;
   const log = createLog(settings.log.level ?? logLevel, secrets);

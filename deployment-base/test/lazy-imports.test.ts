@@ -1,0 +1,33 @@
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { bundledPlugins } from "../dist/index.js";
+import { eventually, makeHome, write } from "./support/home.js";
+import { call, lastMessage, silence } from "./support/script.js";
+
+test("a linked package can still be imported after a worker has read a named pipe", async () => {
+  const home = await makeHome({ worker: [call("read_file", { path: "pipe" }), silence] });
+  execFileSync("mkfifo", [join(home.workspace, "pipe")]);
+  // As pnpm lays packages out: one finds its dependency only from its real path.
+  write(join(home.root, "store/node_modules/late/index.mjs"), 'export { default } from "needed/index.mjs";');
+  write(join(home.root, "store/node_modules/needed/index.mjs"), 'export default "Imported.";');
+  mkdirSync(join(home.root, "node_modules"));
+  symlinkSync(join(home.root, "store/node_modules/late"), join(home.root, "node_modules/late"));
+  const options = { home: home.home, env: {}, plugins: bundledPlugins(), mode: "work" };
+  // Vitest has a loader of its own, so this needs plain Node.
+  const program = `
+    import { openHost } from "${new URL("../../core/dist/host/index.js", import.meta.url)}";
+    const { operator } = await openHost(${JSON.stringify(options)});
+    const [{ id }] = await operator.submit({ tasks: [{ task: "Do it.", workspace: ${JSON.stringify(home.workspace)} }] });
+    await operator.attend({ id, waiting: true });
+    await new Promise((told) => process.stdin.once("data", told));
+    console.log(await import("late/index.mjs").then((late) => late.default, (thrown) => thrown.code));
+    process.exit();`;
+  const child = spawn(process.execPath, [write(join(home.root, "main.mjs"), program)]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await eventually(() => expect(lastMessage(home.model.requests[1])).toContain("named pipe"));
+  child.stdin.write("Now.");
+  expect(await text(child.stdout)).toBe("Imported.\n");
+});
