@@ -164,6 +164,9 @@ importers:
 
   plugins/conversation:
     dependencies:
+      '@docket-agent/service-kit':
+        specifier: workspace:*
+        version: link:../../libs/service-kit
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -6,6 +6,7 @@ import { bundledPlugins } from "../dist/index.js";
 import { assistant, makeChatHome, needsConsent } from "./support/chat.js";
 import { eventually } from "./support/home.js";
 import { call, done, lastMessage, silence } from "./support/script.js";
+import { openWithContext } from "./support/services.js";
 
 const types = (notices) => notices.map(({ type }) => type);
 
@@ -98,6 +99,18 @@ describe("delegation", () => {
     // The fourth write saves the assistant's call. From there on, joining is enough.
     expect(made).toEqual([0, 0, 0, 0, 1, 1, 1, 1]);
     await store.close();
+  });
+
+  test("of a task that the ledger has since lost is told once, and the conversation goes on", async () => {
+    const home = await makeChatHome();
+    const host = await openWithContext(home);
+    await (await home.talk("main", host)).say("do: A job.");
+    const show = () => host.operator.show({ id: "000000000000" });
+    const context = { ...host.context, operator: { ...host.operator, show } };
+    const service = openService(loadBase({ home: home.home, env: {}, plugins: [] }, true).helpers, "high", context);
+    expect(await service.call("tasks", { conversation: "main" })).toEqual([]);
+    const { notices } = await service.call("news", { conversation: "main", after: 0, attend: [], waitMs: 0 });
+    expect(types(notices)).toEqual(["delegated", "lost"]);
   });
 });
 

@@ -223,3 +223,14 @@ test("an endpoint that could not work is refused, and with none the ledger is no
   }
   expect(await (await loadPlugin(plugin)).services[0].open(undefined)).toEqual({});
 });
+
+test("a link points to where the gateway listens, and signs nobody in", async () => {
+  const receiver = await startReceiver();
+  const plugins = { "notify-webhook": receiver.settings(), "gateway-http": { port: 0 } };
+  const host = await (await makeHome({}, { config: { plugins } })).open();
+  await host.serve({});
+  const { result } = await host.operator.callService({ id: "gateway", name: "link" });
+  const { id } = await host.submit();
+  await receiver.count(1);
+  expect(receiver.bodies()[0].data.link).toBe(`${result.url}#/tasks/${id}`);
+});

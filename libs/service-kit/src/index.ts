@@ -1,2 +1,2 @@
 export { Loop } from "./loop.js";
-export { allHeads, headOf, type Records, type Update, updateState } from "./state.js";
+export { allHeads, headOf, pastEveryEvent, type Records, type Update, updateState } from "./state.js";

@@ -4,7 +4,7 @@ import type { ServiceContext, StreamHead, StreamQuery } from "@docket-agent/core
 
 export type Records = ServiceContext["records"];
 
-const pastEveryEvent = 1_000_000_000;
+export const pastEveryEvent = 1_000_000_000;
 
 export async function headOf(records: Records, stream: string): Promise<StreamHead | undefined> {
   return (await records.read(stream, pastEveryEvent))?.head;
@@ -27,7 +27,7 @@ export async function* allHeads(
 export interface Update<State> {
   readonly state: State;
   /** For the audit trail. The operator's orders go in the `book`. */
-  readonly event: object;
+  readonly events: readonly object[];
   readonly half?: "book" | "execution";
   readonly finished: boolean;
 }
@@ -39,17 +39,20 @@ export interface Update<State> {
 export async function updateState<State>(
   records: Records,
   stream: string,
-  decide: (state: State | undefined) => Update<State> | undefined | Promise<Update<State> | undefined>,
+  decide: (
+    state: State | undefined,
+    head: StreamHead | undefined,
+  ) => Update<State> | undefined | Promise<Update<State> | undefined>,
 ): Promise<State | undefined> {
   for (;;) {
     const head = await headOf(records, stream);
     const before: State | undefined = (head && JSON.parse(head.summary)) ?? undefined;
-    const update = await decide(before);
+    const update = await decide(before, head);
     if (!update) return before;
     const result = await records.append({
       stream,
       expected: head?.revision ?? 0,
-      events: [{ half: update.half ?? "execution", json: JSON.stringify(update.event) }],
+      events: update.events.map((event) => ({ half: update.half ?? "execution", json: JSON.stringify(event) })),
       state: { summary: JSON.stringify(update.state), wakeAt: null, finished: update.finished },
     });
     if (result === "committed") return update.state;

@@ -45,7 +45,7 @@ export const inputs = {
 
 /** What became of a task, as the host recorded it. `text` is untrusted. */
 export type Notice = { readonly task: string; readonly title: string } & (
-  | { readonly type: "delegated" | "cancelled" }
+  | { readonly type: "delegated" | "cancelled" | "lost" }
   | { readonly type: "approval"; readonly approval: string }
   | { readonly type: "blocked"; readonly code: string; readonly text: string; readonly next: string }
   | { readonly type: "completed"; readonly text: string; readonly filesChanged: readonly string[] }

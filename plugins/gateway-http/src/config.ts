@@ -4,6 +4,11 @@ import * as z from "zod";
 export const defaultPort = 8700;
 export const minTokenLength = 8;
 
+export function urlOf(address: string, port: number): string {
+  const reachable = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : address;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}/`;
+}
+
 /** A `${NAME}` reference gives a number as text. */
 const whole = (min: number, max: number) => {
   const hint = `must be a whole number from ${min} to ${max}`;

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Host, ServeOptions, ServiceContext } from "@docket-agent/core";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.js";
 import { Board } from "./board.js";
-import { type Config, defaultPort, minTokenLength } from "./config.js";
+import { type Config, defaultPort, minTokenLength, urlOf } from "./config.js";
 import { Credentials } from "./credentials.js";
 import { Metrics } from "./metrics.js";
 import { Streams } from "./streams.js";
@@ -20,7 +20,9 @@ const silenceMs = 330_000;
 const closeMs = 2000;
 
 export interface Gateway {
-  /** `url` is where it listens. `link` also signs a browser in. */
+  /** Where it listens. */
+  readonly url: string;
+  /** `link` also signs a browser in. */
   link(): { url: string; link: string; expiresAt: string };
   close(): Promise<void>;
 }
@@ -38,11 +40,6 @@ async function bind(server: Server, { port, host: address }: Config, host: Host)
     throw host.error("config_invalid", `${what}: ${advice}`);
   });
   return server.address() as AddressInfo;
-}
-
-function urlOf({ address, port }: AddressInfo): string {
-  const reachable = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : address;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}/`;
 }
 
 export async function startGateway(
@@ -75,7 +72,7 @@ export async function startGateway(
   const bound = await bind(server, config, host);
   server.on("error", (err) => host.log.warn({ err }, "the gateway could not accept a connection"));
 
-  const url = urlOf(bound);
+  const url = urlOf(bound.address, bound.port);
   const link = () => {
     const { pass, expiresAt } = credentials.issue("ticket");
     return { url, link: `${url}#/sign-in/${pass}`, expiresAt: new Date(expiresAt).toISOString() };
@@ -90,6 +87,7 @@ export async function startGateway(
   say?.(`API: ${url}v1, with the bearer token in ${config.token ? "plugins.gateway-http.token" : tokenFile}`);
 
   return {
+    url,
     link,
     async close() {
       unwatch();

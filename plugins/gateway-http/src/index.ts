@@ -1,5 +1,5 @@
 import type { Command, OpenService, Plugin, Service } from "@docket-agent/core";
-import { type Config, config } from "./config.js";
+import { type Config, config, defaultPort, urlOf } from "./config.js";
 import type { Gateway } from "./gateway.js";
 
 const plugin: Plugin<Config> = {
@@ -17,7 +17,8 @@ const plugin: Plugin<Config> = {
             gateway = await startGateway(host, settings, context, options);
           },
           async call(name) {
-            if (name !== "link") throw host.error("input_invalid", 'The gateway service has one call, "link".');
+            if (name === "address") return gateway?.url ?? urlOf(settings.host, settings.port || defaultPort);
+            if (name !== "link") throw host.error("input_invalid", "The gateway service takes: address, link.");
             if (gateway) return gateway.link();
             const advice = settings.enabled ? "Start one: docket serve" : "plugins.gateway-http.enabled is false.";
             throw host.error("order_refused", `No host is serving the dashboard. ${advice}`);

@@ -56,7 +56,7 @@ export const config = (fields: ConfigFields) =>
         error: ({ code }) => (code === "invalid_key" ? "a name is lower-case letters, digits and dashes" : undefined),
       })
       .default({}),
-    dashboardUrl: fields.url.default("http://127.0.0.1:8700"),
+    dashboardUrl: fields.url.optional(),
     timeout: fields.duration.prefault("10s"),
     retryDelay: fields.duration.prefault("5s"),
     retryFor: fields.duration.prefault("72h"),

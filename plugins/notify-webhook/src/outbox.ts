@@ -29,7 +29,7 @@ const isOver = (status: TaskStatus) => status === "completed" || status === "can
 
 export const saved = (entry: Entry, event: object): Update<Entry> => ({
   state: entry,
-  event,
+  events: [event],
   finished: entry.over && entry.due.length === 0,
 });
 

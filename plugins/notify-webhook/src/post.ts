@@ -17,9 +17,10 @@ export async function post(
   settings: Config,
   endpoint: Endpoint,
   notice: Notice,
+  dashboardUrl: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const message = messageFor(notice, endpoint, settings.dashboardUrl);
+  const message = messageFor(notice, endpoint, dashboardUrl);
   const body = JSON.stringify(message.body);
   const timestamp = String(Math.floor(clock.now() / 1000));
   const headers: Record<string, string> = {

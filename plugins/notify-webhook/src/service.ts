@@ -15,11 +15,19 @@ const tasksAtOnce = 64;
 /** The others decide whether a task's entry is finished. */
 const matters = (event: TaskEvent) => isNews(event) || ["cancelled", "reopened", "rechecked"].includes(event.type);
 
+/** Asked for each notice, since the gateway takes its port only once the host serves. A host may have no gateway. */
+const gatewayUrl = ({ operator }: ServiceContext): Promise<string> =>
+  operator.callService({ id: "gateway", name: "address" }).then(
+    ({ result }) => String(result),
+    () => "http://127.0.0.1:8700",
+  );
+
 async function watch(host: Host, context: ServiceContext, settings: Config, name: string, endpoint: Endpoint) {
   const outbox = new Outbox(host, context, name, endpoint.on);
   const since = await beginWatching(context.records, outbox, host.clock.now());
   const late = new AbortController();
-  const send = (notice: Notice) => post(host, settings, endpoint, notice, late.signal);
+  const send = async (notice: Notice) =>
+    post(host, settings, endpoint, notice, settings.dashboardUrl ?? (await gatewayUrl(context)), late.signal);
   const sender = new Sender(host, settings, outbox, send, late.signal);
   const found = sender.note.bind(sender);
 

@@ -29,7 +29,7 @@ export async function beginWatching(records: Records, outbox: Outbox, now: numbe
     const unfinished: StreamHead[] = [];
     for await (const head of allHeads(records, { kind: "task", unfinished: true })) unfinished.push(head);
     await Promise.all(unfinished.map(({ stream, revision }) => outbox.adopt(idIn(stream), revision)));
-    return { state: { since: now, mark, nextMark: mark }, event: { type: "began", at: now }, finished: true };
+    return { state: { since: now, mark, nextMark: mark }, events: [{ type: "began", at: now }], finished: true };
   });
   return watermark?.since ?? now;
 }
@@ -73,6 +73,6 @@ export async function sweep({ records }: ServiceContext, { outbox, lookAt, found
         .filter((task) => !upToDate.has(task)),
     );
     const state = { since: watermark.since, mark: watermark.nextMark, nextMark };
-    return { state, event: { type: "swept", upTo: idIn(nextMark) }, finished: true };
+    return { state, events: [{ type: "swept", upTo: idIn(nextMark) }], finished: true };
   });
 }

@@ -72,7 +72,7 @@ export class Schedules {
   ): Promise<Schedule | undefined> {
     return updateState<Schedule>(this.#records, `${kind}/${name}`, async (saved) => {
       const change = await decide(saved);
-      return change && { state: change.schedule, event: change.event, half, finished: true };
+      return change && { state: change.schedule, events: [change.event], half, finished: true };
     });
   }
 

@@ -14,6 +14,8 @@ export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, { 
       return head("delegated");
     case "cancelled":
       return head("was cancelled");
+    case "lost":
+      return `Task ${notice.task} is no longer in the ledger. A repair may have set it aside.`;
     case "completed": {
       const files = notice.filesChanged.length > 0 && `Files changed: ${oneLine(notice.filesChanged.join(", "), 300)}`;
       const whole = notice.text.endsWith("…") && `The whole report: ${command(`docket show ${notice.task}`)}`;

@@ -1,6 +1,6 @@
 import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { type Input, limits, type Notice } from "../protocol.js";
-import { clipped } from "../text.js";
+import { clipped, codeOf } from "../text.js";
 import { type ConversationEvent, type Conversations, type Told, unopened } from "./conversations.js";
 
 const maxTextLength = 10_000;
@@ -51,7 +51,15 @@ export class Watch {
       unfinished = [];
       for (const [id, told] of Object.entries(state.watched).reverse()) {
         const isAttended = attend === "all" || attend.includes(id);
-        const task = await (isAttended ? this.#operator.attend({ id, waiting: true }) : this.#operator.show({ id }));
+        const asked = isAttended ? this.#operator.attend({ id, waiting: true }) : this.#operator.show({ id });
+        const task = await asked.catch((thrown) => {
+          if (codeOf(thrown) !== "task_not_found") throw thrown;
+        });
+        if (!task) {
+          notices.push({ type: "lost", task: id, title: "" });
+          delete watched[id];
+          continue;
+        }
         const due = await this.#due(task, told);
         notices.push(...due);
         if (task.status === "completed" || task.status === "cancelled") {
