@@ -16,10 +16,15 @@ export interface StepRecord {
   costUsd: number | null;
 }
 
+const targetOf = ({ access }: Extract<TaskEvent, { type: "tool_called" }>) =>
+  "command" in access ? access.command : "path" in access ? access.path : "";
+
 /** What each step of the task's present generation did, by step number. */
 export function recordsOf(events: readonly TaskEvent[]): Map<number, StepRecord> {
   const records = new Map<number, StepRecord>();
   const unanswered = new Map<number, ToolCall[]>();
+  const underWay = new Map<number, Call[]>();
+  const cutOff = new Set<Call>();
   for (const event of events.slice(events.findLastIndex(({ type }) => type === "reopened") + 1)) {
     const step = "step" in event ? event.step : undefined;
     if (step === undefined) continue;
@@ -33,18 +38,25 @@ export function recordsOf(events: readonly TaskEvent[]): Map<number, StepRecord>
     }
     if (event.type === "model_replied") unanswered.set(step, [...event.calls]);
     if (event.type === "step_returned") record.returned.push(event.missing);
+    const open = underWay.get(step) ?? [];
+    underWay.set(step, open);
+    // A call that is run again after a crash has a second intent.
+    if (event.type === "interrupted") for (const call of open) cutOff.add(call);
     if (event.type !== "tool_called" && event.type !== "tool_returned") continue;
 
-    // A call that the gates refuse has a result and no intent, and one that is run again after a crash has two intents.
-    let call = record.calls.at(-1);
-    if (!call || call.result) {
+    // Reads that run together have all their intents first. A call that the gates refuse has none.
+    let call = event.type === "tool_returned" ? open[0] : open.find((each) => cutOff.delete(each));
+    if (!call) {
       const asked = unanswered.get(step)?.shift();
       call = { tool: asked?.name ?? ("tool" in event ? event.tool : "call"), arguments: asked?.arguments ?? "" };
       record.calls.push(call);
+      open.push(call);
     }
-    if (event.type === "tool_returned") call.result = event;
-    else
-      call.target = "command" in event.access ? event.access.command : "path" in event.access ? event.access.path : "";
+    if (event.type === "tool_called") call.target = targetOf(event);
+    else {
+      call.result = event;
+      open.shift();
+    }
   }
   return records;
 }

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { makeHome } from "../../../deployment-base/test/support/home.js";
+import { done } from "../../../deployment-base/test/support/script.js";
+import { recordsOf } from "../dist/dashboard/record.js";
+
+test("reads that ran together each show their own path and result, also when a crash made them run again", async () => {
+  const paths = ["a.txt", "b.txt", "c.txt"];
+  const calls = paths.map((path) => ({ name: "read_file", input: { path } }));
+  const home = await makeHome({ worker: [{ calls }, done()] });
+  for (const path of paths) home.write(path, `Text of ${path}`);
+  const host = await home.open();
+  const events = await host.events(await host.run());
+  const intents = events.filter(({ type }) => type === "tool_called");
+  const again = events.toSpliced(events.indexOf(intents[0]), 0, ...intents, { type: "interrupted", step: 1 });
+  for (const each of [events, again]) {
+    expect(recordsOf(each).get(1).calls).toMatchObject(
+      paths.map((path) => ({
+        target: expect.stringContaining(path),
+        result: { output: expect.stringContaining(`Text of ${path}`) },
+      })),
+    );
+  }
+});
