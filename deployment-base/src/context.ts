@@ -19,6 +19,8 @@ export interface Context {
   readonly devPlugins: readonly string[];
   /** Prints the command's one result on standard output. */
   print(value: unknown, text: () => string): void;
+  /** Prints the next part of a result that may not fit in memory, and waits for a slow reader. */
+  printPart(text: string): Promise<void>;
   /** Tells the person something, on standard error. */
   say(text: string): void;
   /** A `docket …` command as this caller would have to type it. */
@@ -46,6 +48,7 @@ export function createContext({ home: given, json = false, plugin = [] }: Global
     json,
     devPlugins,
     print: (value, text) => void process.stdout.write(`${json ? asJson(value) : harmless(text())}\n`),
+    printPart: (text) => new Promise((written) => process.stdout.write(harmless(text), () => written())),
     say: (text) => void process.stderr.write(`${harmless(text)}\n`),
     command: (line) => line.replace(/^docket/, () => start) + (/^docket (resume|serve)\b/.test(line) ? loading : ""),
   };

@@ -115,10 +115,13 @@ export interface Operator {
     readonly unfinished?: boolean | undefined;
   }): Promise<{ tasks: TaskSummary[]; next?: string | undefined }>;
   show(input: ById): Promise<TaskDetail>;
-  /** The events after the first `from`. If there are none yet, it waits up to `waitMs` for some. */
+  /**
+   * The events after the first `from`. If there are none yet, it waits up to `waitMs` for some. `revision` is the next
+   * `from`. With `paged`, and always from another process, an answer ends at about 8 MiB and says if there is `more`.
+   */
   events(
-    input: ById<{ readonly from?: number | undefined; readonly waitMs?: number | undefined }>,
-  ): Promise<{ events: TaskEvent[]; revision: number; status: TaskStatus }>;
+    input: ById<{ readonly from?: number | undefined; readonly waitMs?: number | undefined; readonly paged?: boolean }>,
+  ): Promise<{ events: TaskEvent[]; revision: number; status: TaskStatus; more?: true }>;
   /** Answers once the task is neither queued nor running, or else after `waitMs`. */
   wait(input: ById<{ readonly waitMs: number }>): Promise<TaskDetail>;
   cancel(input: ById): Promise<TaskDetail>;

@@ -9,6 +9,7 @@ export const limits = {
   listItems: 100,
   tasksPerSubmit: 100_000,
   planSteps: 100,
+  callsPerReply: 1000,
 } as const;
 
 const list = (item: z.ZodString) =>

@@ -46,14 +46,24 @@ export function encode(event: TaskEvent, values: LargeValue[]): StoredEvent {
   return { half, json: JSON.stringify({ ...(hollow(event, []) as object), values: references }) };
 }
 
-export async function decode(stored: readonly StoredEvent[], store: LedgerStore): Promise<TaskEvent[]> {
+/** Stops after the event that takes the JSON past `maxLength`. */
+export async function decode(
+  stored: readonly StoredEvent[],
+  store: LedgerStore,
+  maxLength: number,
+): Promise<TaskEvent[]> {
   const events: TaskEvent[] = [];
+  let length = 0;
   for (const { json } of stored) {
+    if (length > maxLength) break;
+    length += json.length;
     const event = JSON.parse(json);
     if (event.values) {
       for (const [path, digest] of event.values as Reference[]) {
         const holder = path.slice(0, -1).reduce((inner, key) => inner[key], event);
-        holder[path.at(-1) as string] = JSON.parse(await store.readValue(digest));
+        const value = await store.readValue(digest);
+        length += value.length;
+        holder[path.at(-1) as string] = JSON.parse(value);
       }
       delete event.values;
     }

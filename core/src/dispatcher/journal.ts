@@ -101,10 +101,17 @@ export class Journal {
     id: string,
     from: number,
     limit = Number.POSITIVE_INFINITY,
-  ): Promise<{ head: StreamHead; events: TaskEvent[] }> {
+    maxLength = Number.POSITIVE_INFINITY,
+  ): Promise<{ head: StreamHead; events: TaskEvent[]; more: boolean }> {
     const found = await this.store.read(streamOf(id), from);
     if (!found) throw codedError("task_not_found", `There is no task ${id}. See: docket list`);
-    return { head: found.head, events: await decode(found.events.slice(0, limit), this.store) };
+    const events = await decode(found.events.slice(0, limit), this.store, maxLength);
+    return { head: found.head, events, more: events.length < found.events.length };
+  }
+
+  /** About 8 MiB of events. A task's whole record may not fit in memory. */
+  page(id: string, from: number): ReturnType<Journal["events"]> {
+    return this.events(id, from, undefined, 8 * 1024 * 1024);
   }
 
   /** The oldest first. */
@@ -156,11 +163,14 @@ export class Journal {
   }
 
   async #load(id: string, held: Held): Promise<Task> {
-    const known = held.task && !held.task.damaged ? held.task : blankTask(id);
-    const { head, events } = await this.events(id, known.revision);
-    const task = events.reduce(reduce, known);
-    held.task = head.damage === undefined ? task : damaged(task, head.damage);
-    return held.task;
+    let task = held.task && !held.task.damaged ? held.task : blankTask(id);
+    for (;;) {
+      const { head, events, more } = await this.page(id, task.revision);
+      task = events.reduce(reduce, task);
+      if (more) continue;
+      held.task = head.damage === undefined ? task : damaged(task, head.damage);
+      return held.task;
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { type CodedError, codedError, failureOf } from "../contract/errors.js";
 import type { HttpClient } from "../contract/http.js";
 import { type Provider, roles, type Usage } from "../contract/model.js";
+import { limits } from "../contract/submission.js";
 import type { Model, Models } from "../worker/model.js";
 import type { Config } from "./config.js";
 import { providerKeys, type RoleSettings } from "./config-schema.js";
@@ -40,6 +41,10 @@ export async function createModels(
         const request = { model, system, messages, tools, output, thinking, maxOutputTokens };
         const reply = await found.provider.complete(request, found.bind(limit, options));
         const { text, finish, echo, servedBy, usage } = reply;
+        if (reply.calls.length > limits.callsPerReply) {
+          const count = `${reply.calls.length} tool calls, past the limit of ${limits.callsPerReply}`;
+          throw codedError("reply_malformed", `The reply has ${count}. None of them ran.`);
+        }
         const calls = reply.calls.map(({ id, name, arguments: input }) => ({
           id,
           name,

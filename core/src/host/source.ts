@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { isMap, isNode, isScalar, isSeq, LineCounter, visit } from "yaml";
 import { codedError, failureOf } from "../contract/errors.js";
+import { checkShape, readDocuments } from "./bounded-yaml.js";
 
 export type Path = readonly PropertyKey[];
 export type SourceCode = "config_invalid" | "input_invalid";
@@ -13,10 +14,31 @@ export interface Source {
   locate(path: Path): string;
 }
 
+/** What a shell passes for `|` and `<(…)`. Any other pipe may never get a writer. */
+const fromShell = /^\/(dev\/stdin|(dev|proc\/self)\/fd\/\d+)$/;
+
+function readBytes(file: string, maxBytes: number): Buffer {
+  const found = statSync(file);
+  if (!found.isFile() && !fromShell.test(file)) throw new Error("it is a folder, a named pipe or a device, not a file");
+  const tooLarge = () => new Error(`it is past the limit of ${maxBytes} bytes`);
+  if (found.size > maxBytes) throw tooLarge();
+  const bytes = Buffer.allocUnsafe((found.isFile() ? found.size : maxBytes) + 1);
+  const descriptor = openSync(file, "r");
+  try {
+    for (let length = 0; length <= maxBytes; ) {
+      const read = readSync(descriptor, bytes, length, bytes.length - length, null);
+      if (read === 0) return bytes.subarray(0, length);
+      length += read;
+    }
+    throw tooLarge();
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function readText(file: string, maxBytes: number, code: SourceCode): string {
   try {
-    if (statSync(file).size > maxBytes) throw new Error(`it is past the limit of ${maxBytes} bytes`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
+    return new TextDecoder("utf-8", { fatal: true }).decode(readBytes(file, maxBytes));
   } catch (thrown) {
     const failure = failureOf(thrown);
     const known: Record<string, string> = {
@@ -34,26 +56,31 @@ export function pastedFault(line: string): string | undefined {
 }
 
 /** Reads YAML, and so JSON too. */
-export function parseYaml(text: string, file: string, code: SourceCode): Source {
+export function parseYaml(written: string, file: string, code: SourceCode): Source {
+  const text = written.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+  const refuse = (offset: number, why: string): never => {
+    throw codedError(code, `${at(offset)}: ${why}.`);
+  };
+  const [document, second] = readDocuments(text, lineCounter, refuse);
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) {
     const hints: Record<string, string> = {
-      MULTIPLE_DOCS: "A file holds one document; remove the second `---`",
       BLOCK_AS_IMPLICIT_KEY: 'A value that holds ": " needs quotes around it',
     };
     const line = text.split("\n", lineCounter.linePos(fault.pos[0]).line).at(-1) ?? "";
-    throw codedError(code, `${at(fault.pos[0])}: ${pastedFault(line) ?? hints[fault.code] ?? fault.message}.`);
+    refuse(fault.pos[0], pastedFault(line) ?? hints[fault.code] ?? fault.message);
   }
+  if (second) refuse(second.range[0], "A file holds one document; remove the second `---`");
+  checkShape(document.contents, refuse);
   visit(document, {
     Scalar(_, { type, value, range }) {
       // YAML reads "Fix bug #12" as "Fix bug" and a comment, which is rarely what was meant.
       const after = range ? text.slice(range[1], range[1] + 80) : "";
       if (type === "PLAIN" && typeof value === "string" && /^[ \t]+#[^\s#]/.test(after)) {
         const advice = 'Put the value in quotes if it goes on, or write "# " to start a comment';
-        throw codedError(code, `${at(range?.[0] ?? 0)}: The text after "#" would be dropped. ${advice}.`);
+        refuse(range?.[0] ?? 0, `The text after "#" would be dropped. ${advice}`);
       }
     },
   });

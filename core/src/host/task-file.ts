@@ -21,19 +21,30 @@ export function checkTask(source: Source): TaskInput {
 
 /** No single YAML or JSON document has a whole object on each of its first two lines. */
 const isJsonLines = (file: string, text: string) =>
-  /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text);
+  /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
 
-function jsonLines(lines: readonly string[], file: string): Source[] {
-  return lines.flatMap((line, index) => {
-    if (line.trim() === "") return [];
-    const place = `${file}:${index + 1}`;
+/** One line at a time, so that a fault or a limit ends the reading. */
+function* jsonLines(text: string, file: string): Generator<Source> {
+  let [number, count, counted] = [1, 0, 0];
+  for (const { 0: line, index } of text.matchAll(/[^ \t\r\n][^\r\n]*/g)) {
+    for (; counted < index; counted++) {
+      if (text[counted] === "\n" || (text[counted] === "\r" && text[counted + 1] !== "\n")) number++;
+    }
+    counted += line.length;
+    if (line.trim() === "") continue;
+    const place = `${file}:${number}`;
+    const refusal = (why: string) => codedError("input_invalid", `${place}: ${why}.`);
+    if (++count > limits.tasksPerSubmit) throw refusal(`The file is past the limit of ${limits.tasksPerSubmit} lines`);
+    if (line.length > maxBytes.one) throw refusal(`This line is past the limit of ${maxBytes.one} bytes`);
+    let value: unknown;
     try {
-      return { code: "input_invalid", value: JSON.parse(line), locate: () => place };
+      value = JSON.parse(line);
     } catch (thrown) {
       const why = pastedFault(line) ?? `This line is not JSON: ${failureOf(thrown).message}`;
-      throw codedError("input_invalid", `${place}: ${why}. Each line holds one whole object, and nothing else.`);
+      throw refusal(`${why}. Each line holds one whole object, and nothing else`);
     }
-  });
+    yield { code: "input_invalid", value, locate: () => place };
+  }
 }
 
 /**
@@ -46,24 +57,21 @@ export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean 
   if (!many && text.length > maxBytes.one) {
     throw codedError("input_invalid", `${file} is past the limit of ${maxBytes.one} bytes for one task.`);
   }
-  const sources = many ? jsonLines(text.split("\n"), file) : [parseYaml(text, file, "input_invalid")];
-  if (sources.length === 0 || sources.length > limits.tasksPerSubmit) {
-    const range = `A file holds from 1 to ${limits.tasksPerSubmit}.`;
-    throw codedError("input_invalid", `${file} has ${sources.length} tasks. ${range}`);
-  }
-  const tasks = sources.map(checkTask).map((task) => {
+  const sources = many ? jsonLines(text, file) : [parseYaml(text, file, "input_invalid")];
+  const tasks = Array.from(sources, checkTask).map((task) => {
     const workspace = task.workspace?.trim().replace(/^~(?=\/|$)/, homedir());
     return workspace === undefined ? task : { ...task, workspace: resolve(dirname(file), workspace) };
   });
+  if (tasks.length === 0) {
+    throw codedError("input_invalid", `${file} has 0 tasks. A file holds from 1 to ${limits.tasksPerSubmit}.`);
+  }
   return { tasks, many };
 }
 
 /** A list in YAML or JSON, or one item a line in JSON Lines. A lone item is a list of one. */
 export function readList<Item>(file: string, item: z.ZodType<Item>): Item[] {
   const text = readText(file, maxBytes.one, "input_invalid");
-  const sources = isJsonLines(file, text)
-    ? jsonLines(text.split("\n"), file)
-    : [parseYaml(text, file, "input_invalid")];
+  const sources = isJsonLines(file, text) ? [...jsonLines(text, file)] : [parseYaml(text, file, "input_invalid")];
   return sources.flatMap((source) => {
     const value = source.value ?? [];
     return Array.isArray(value) ? validate(z.array(item), value, source) : [validate(item, value, source)];

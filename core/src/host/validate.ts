@@ -4,6 +4,8 @@ import { toDotPath } from "zod/v4/core";
 import { codedError } from "../contract/errors.js";
 import type { Path, Source } from "./source.js";
 
+const maxFaults = 20;
+
 /** Schemas are read by their definition, never by class, since a plugin may bring its own copy of zod. */
 interface Definition {
   readonly type: string;
@@ -71,12 +73,14 @@ export function validate<Output>(
     error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined),
   });
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.flatMap((issue) => {
+  const faults = parsed.error.issues.slice(0, maxFaults).flatMap((issue) => {
     const path = [...at, ...issue.path];
     if (issue.code !== "unrecognized_keys") return faultAt(source, path, issue.message);
     const holder = issue.path.reduce<z.core.$ZodType | undefined>(childOf, schema);
     const valid = [...keysOf(holder), ...(issue.path.length === 0 ? otherKeys : [])];
-    return issue.keys.map((key) => faultAt(source, [...path, key], `unknown key. ${suggest(key, valid)}`));
+    return issue.keys
+      .slice(0, maxFaults)
+      .map((key) => faultAt(source, [...path, key], `unknown key. ${suggest(key, valid)}`));
   });
-  throw codedError(source.code, faults.slice(0, 20).join("\n"));
+  throw codedError(source.code, faults.slice(0, maxFaults).join("\n"));
 }

@@ -73,8 +73,11 @@ export function createOperator(parts: OperatorParts): Operator {
     async events(input) {
       const { id, from, waitMs } = parseInput(inputs.events, input);
       if (waitMs > 0) await watchers.until(id, (task) => task.revision > from || !isLive(task), waitMs);
-      const { head, events } = await journal.events(id, from);
-      return { events, revision: head.revision, status: (await journal.summary(head)).status };
+      const { head, events, more } = await (input.paged ? journal.page(id, from) : journal.events(id, from));
+      const { status } = await journal.summary(head);
+      return more
+        ? { events, revision: from + events.length, status, more }
+        : { events, revision: head.revision, status };
     },
     async wait(input) {
       const { id, waitMs } = parseInput(inputs.wait, input);

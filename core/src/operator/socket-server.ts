@@ -3,6 +3,7 @@ import { chmodSync, existsSync, mkdirSync, unlinkSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
+import { failureOf } from "../contract/errors.js";
 import type { ApiRoute } from "../contract/service.js";
 import { connect } from "./client.js";
 import { isOurs, socketPath } from "./socket-path.js";
@@ -16,6 +17,7 @@ async function answer(api: readonly ApiRoute[], request: IncomingMessage) {
   const [, , , id = ""] = pathname.split("/");
   const route = api.find(({ method, path }) => method === request.method && path.replace(":id", () => id) === pathname);
   if (!route) return refusal("usage", `The running host has no route ${request.method} ${pathname}. Restart it.`);
+  if (request.headers["transfer-encoding"]) return refusal("input_invalid", "The request needs a Content-Length.");
   if (Number(request.headers["content-length"]) > maxBodyBytes) {
     return refusal("input_invalid", `The request is past the limit of ${maxBodyBytes} bytes.`);
   }
@@ -36,11 +38,13 @@ export async function listen(home: string, api: readonly ApiRoute[]): Promise<()
   if (existsSync(socket)) unlinkSync(socket);
 
   const server = createServer((request, response) => {
-    answer(api, request).then(
-      ({ status, value }) =>
-        response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value)),
-      () => response.destroy(),
-    );
+    answer(api, request)
+      .then(({ status, value }) => ({ status, body: JSON.stringify(value) }))
+      .catch((thrown) => {
+        const error = { code: "internal", message: `The host could not send its answer: ${failureOf(thrown).message}` };
+        return { status: 500, body: JSON.stringify({ error }) };
+      })
+      .then(({ status, body }) => response.writeHead(status, { "content-type": "application/json" }).end(body));
   });
   await once(server.listen(socket), "listening");
 
