@@ -71,7 +71,8 @@ export function addTaskCommands(program: Command): void {
   program
     .command("show <task>")
     .description("show a task, its report and the files it changed")
-    .action(action(async (context, id: string) => (await inspect()).show(context, id)));
+    .option("--reports", "also print each step's report")
+    .action(action(async (context, id: string, flags: object) => (await inspect()).show(context, id, flags)));
   program
     .command("plan <task>")
     .description("draw a task's plan, or edit one that has not started")

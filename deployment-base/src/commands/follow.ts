@@ -77,12 +77,14 @@ async function narrate(
   const { say } = context;
   for (const id of seen.keys()) {
     say(`Task ${id}`);
-    const tell = narrator();
+    const tell = narrator(undefined, seen.get(id) ? (await operator.show({ id })).steps : []);
     for (;;) {
-      const { events, revision, status } = await operator.events({ id, from: seen.get(id), waitMs: 60_000 });
+      const page = await operator.events({ id, from: seen.get(id), waitMs: 60_000, paged: true });
+      const { events, revision, status } = page;
       if (stop.aborted) return undefined;
       seen.set(id, revision);
       for (const line of events.flatMap(tell)) say(line);
+      if (page.more) continue;
       if (status === "waiting" && mayPrompt) {
         const { askOperator } = await import("./approval-prompt.js");
         if (!(await askOperator(context, operator, id))) break;

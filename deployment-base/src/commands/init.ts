@@ -26,7 +26,8 @@ async function choose({ env, json }: Context, { baseUrl, model }: InitFlags): Pr
   const models: Choice["models"] | undefined = model ? [model, model, model] : vendor.models;
   if (models) return { vendor, models };
   const example = `docket init --base-url ${vendor.baseUrl} --model NAME`;
-  throw codedError("usage", `There is no terminal to ask on, so name the server and a model: ${example}`);
+  const other = "For runbooks of commands alone: docket init --no-models";
+  throw codedError("usage", `There is no terminal to ask on, so name the server and a model: ${example}\n${other}`);
 }
 
 /** Makes the config and the ledger. A ledger that is already there is kept as it is. */

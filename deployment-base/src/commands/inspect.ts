@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { TaskEvent } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/client";
 import type { Context } from "../context.js";
 import { narrator } from "../render/narrator.js";
-import { describeList } from "../render/task.js";
+import { describeList, describeTask } from "../render/task.js";
+import { asJson } from "../render/text.js";
 import { withSession } from "../session.js";
 import { exitCodeFor, isSettled, printTasks, sayWhatContinues } from "./outcome.js";
 import { defaultLimit, listTasks } from "./pages.js";
@@ -17,24 +19,29 @@ export function list(context: Context, flags: { limit?: number; unfinished?: boo
   });
 }
 
-export function show(context: Context, id: string): Promise<void> {
+export function show(context: Context, id: string, { reports }: { reports?: boolean }): Promise<void> {
   return withSession(context, "read", async ({ operator, own }) => {
     const task = await operator.show({ id });
-    printTasks(context, [task]);
-    if (own) sayWhatContinues(context, [task], false);
+    context.print(task, () => describeTask(task, context, reports));
+    if (own) sayWhatContinues(context, [task], { serving: false, own });
   });
 }
 
+/** A page at a time. If the host goes away, it goes on from the page that it had reached. */
 export function logs(context: Context, id: string): Promise<void> {
+  const tell = narrator(400);
+  let from = 0;
+  const asLines = (event: TaskEvent) => tell(event).map((line) => `${new Date(event.at).toISOString()}  ${line}\n`);
+  const asItem = (event: TaskEvent, index: number) =>
+    `${from + index > 0 ? "," : "["}\n${asJson([event]).slice(2, -2)}`;
   return withSession(context, "read", async ({ operator }) => {
-    const { events } = await operator.events({ id });
-    const tell = narrator(400);
-    const lines = () =>
-      events.flatMap((event) => {
-        const time = new Date(event.at).toISOString();
-        return tell(event).map((line) => `${time}  ${line}`);
-      });
-    context.print(events, () => lines().join("\n"));
+    for (;;) {
+      const { events, revision, more } = await operator.events({ id, from, paged: true });
+      await context.printPart((context.json ? events.map(asItem) : events.flatMap(asLines)).join(""));
+      from = revision;
+      if (!more) break;
+    }
+    if (context.json) await context.printPart(from > 0 ? "\n]\n" : "[]\n");
   });
 }
 
@@ -45,7 +52,7 @@ export async function wait(context: Context, id: string, { timeout }: { timeout?
     const task = await withSession(context, "read", async ({ operator, own, serving }) => {
       const waitMs = own || looks === 0 ? 0 : Math.ceil(Math.max(0, Math.min(deadline - Date.now(), 60_000)));
       const found = await operator.wait({ id, waitMs });
-      if (looks === 0 && (own || found.status === "queued")) sayWhatContinues(context, [found], serving);
+      if (looks === 0 && (own || found.status === "queued")) sayWhatContinues(context, [found], { serving, own });
       return found;
     });
     if (isSettled(task.status)) {

@@ -5,9 +5,9 @@ import { sayWhatContinues } from "./outcome.js";
 
 /** Gives one order on one task. It runs no worker itself. */
 export function order(context: Context, give: (operator: Operator) => Promise<TaskDetail>): Promise<void> {
-  return withSession(context, "order", async ({ operator, serving }) => {
-    const task = await give(operator);
+  return withSession(context, "order", async (session) => {
+    const task = await give(session.operator);
     context.print(task, () => `Task ${task.id} is ${task.status}.`);
-    sayWhatContinues(context, [task], serving);
+    sayWhatContinues(context, [task], session);
   });
 }

@@ -1,6 +1,7 @@
 import type { TaskDetail, TaskStatus, TaskSummary } from "@docket-agent/core";
 import type { Context } from "../context.js";
 import { describeList, describeTask } from "../render/task.js";
+import type { Session } from "../session.js";
 
 export const isSettled = (status: TaskStatus): boolean => status !== "queued" && status !== "running";
 
@@ -17,10 +18,18 @@ export function printTasks(context: Context, tasks: readonly TaskDetail[], many 
 }
 
 /** Says what continues tasks that no host will take up. */
-export function sayWhatContinues({ say, command }: Context, tasks: readonly TaskSummary[], serving: boolean): void {
+export function sayWhatContinues(
+  { say, command }: Context,
+  tasks: readonly TaskSummary[],
+  { serving, own }: Pick<Session, "serving" | "own">,
+): void {
   const [first, second] = tasks.filter(({ status }) => !isSettled(status));
   if (serving || !first) return;
   const serve = command("docket serve");
   const ways = second ? `${serve} --until-idle` : `${command(`docket resume ${first.id}`)}, or ${serve}`;
-  say(`No host is serving. To go on: ${ways}`);
+  // Another process that holds the ledger and does not serve runs only the tasks that someone follows.
+  const state = own
+    ? "No host is serving. To go on"
+    : "A run or a chat that follows the task goes on by itself. Otherwise";
+  say(`${state}: ${ways}`);
 }

@@ -7,12 +7,12 @@ import { sayWhatContinues } from "./outcome.js";
 export async function plan(context: Context, id: string, { edit }: { edit?: string }): Promise<void> {
   const steps =
     edit === undefined ? undefined : (await import("@docket-agent/core/host")).readPlanFile(resolve(context.cwd, edit));
-  await withSession(context, steps ? "order" : "read", async ({ operator, serving }) => {
+  await withSession(context, steps ? "order" : "read", async ({ operator, serving, own }) => {
     const task = await (steps ? operator.editPlan({ id, steps }) : operator.show({ id }));
     const planned = task.steps.map(({ task, tier, reason, evidence, outcomes, after, writes, call, check, status }) => {
       return { task, tier, reason, evidence, outcomes, after, writes, call, check, status };
     });
     context.print({ steps: planned }, () => describePlan(task));
-    if (steps) sayWhatContinues(context, [task], serving);
+    if (steps) sayWhatContinues(context, [task], { serving, own });
   });
 }

@@ -1,10 +1,10 @@
-import type { Cost, TaskEvent } from "@docket-agent/core";
+import type { Cost, PlannedStep, TaskEvent } from "@docket-agent/core";
 import { count, oneLine } from "./text.js";
 
 const tokens = ({ usage }: Cost) => (usage ? ` [${usage.inputTokens} tokens in, ${usage.outputTokens} out]` : "");
 
 /** An event in words, or nothing for one that is only bookkeeping. `width` bounds each piece of quoted text. */
-export function describeEvent(event: TaskEvent, width = 110): string | undefined {
+export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], width = 110): string | undefined {
   const short = (text: string) => oneLine(text, width);
   switch (event.type) {
     case "submitted":
@@ -51,7 +51,7 @@ export function describeEvent(event: TaskEvent, width = 110): string | undefined
       return [`${title} of ${count(lines.length, "step")}`, ...lines].join("\n");
     }
     case "step_started":
-      return `Step ${event.step} starts on the ${event.tier} tier`;
+      return `Step ${event.step} starts ${plan[event.step - 1]?.call ? "its command" : `on the ${event.tier} tier`}`;
     case "model_replied": {
       const names = event.calls.map(({ name }) => oneLine(name, 40)).join(", ");
       const what = names ? `calls ${names}` : `reports: ${short(event.text)}`;

@@ -1,11 +1,17 @@
-import type { TaskEvent } from "@docket-agent/core";
+import type { PlannedStep, TaskEvent } from "@docket-agent/core";
 import { describeEvent } from "./event.js";
 
-/** Tells one task's events in order. Where steps run side by side, it says whose the next lines are. */
-export function narrator(width?: number): (event: TaskEvent) => string[] {
+/**
+ * Tells one task's events in order. Where steps run side by side, it says whose the next lines are. `plan` is the one
+ * that stood before the first event.
+ */
+export function narrator(width?: number, plan: readonly PlannedStep[] = []): (event: TaskEvent) => string[] {
   let speaking: number | undefined;
+  let steps = plan;
   return (event) => {
-    const lines = describeEvent(event, width)?.split("\n") ?? [];
+    if (event.type === "planned" || event.type === "plan_edited") steps = event.steps;
+    if (event.type === "revised") steps = [...steps, ...event.steps];
+    const lines = describeEvent(event, steps, width)?.split("\n") ?? [];
     const step = event.type === "approval_requested" ? event.approval.step : "step" in event ? event.step : undefined;
     if (lines.length === 0 || step === undefined) return lines;
     const needsHeading = step !== speaking && lines[0]?.startsWith(" ");

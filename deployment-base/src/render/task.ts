@@ -3,10 +3,11 @@ import type { Context } from "../context.js";
 import { describeApproval, describeChoice } from "./approval.js";
 import { count, indented, oneLine, table } from "./text.js";
 
-function describeStep(step: StepDetail, index: number): string {
+function describeStep(step: StepDetail, index: number, reports: boolean): string {
   const on = step.call ? "command" : step.model ? `${step.tier}, ${step.model}` : step.tier;
   return [
     `  ${index + 1}. ${step.status} [${on}] ${oneLine(step.task)}`,
+    ...(reports && step.report ? ["     report:", indented(step.report, 7)] : []),
     ...step.verdicts.map(({ judge, verdict, reason }) => `     judge ${judge}: ${verdict}. ${oneLine(reason)}`),
     ...(step.override === null ? [] : [`     override by the operator: ${oneLine(step.override, 300)}`]),
   ].join("\n");
@@ -37,7 +38,7 @@ function describeWorktree({ authority: { worktree }, changes, status }: TaskDeta
   ].join("\n");
 }
 
-export function describeTask(task: TaskDetail, context: Context): string {
+export function describeTask(task: TaskDetail, context: Context, reports = false): string {
   const { command } = context;
   const { id, status, reason, steps, result, filesChanged } = task;
   const list = (title: string, items: readonly string[]) =>
@@ -49,9 +50,12 @@ export function describeTask(task: TaskDetail, context: Context): string {
       "Outcomes",
       task.book.map(({ state, text }, index) => `${index + 1}. ${state}: ${text}`),
     ),
-    steps.length > 0 && ["Steps", ...steps.map(describeStep)].join("\n"),
+    steps.length > 0 && ["Steps", ...steps.map((step, index) => describeStep(step, index, reports))].join("\n"),
     task.usage.modelCalls > 0 && describeUsage(task.usage),
     result !== null && `Report\n${indented(result || "(The worker gave none.)")}`,
+    !reports &&
+      steps.some(({ report }) => report && report !== result) &&
+      `For each step's report: ${command(`docket show ${id} --reports`)}`,
     list("Files changed", filesChanged) || (status === "completed" && "No files changed."),
     describeWorktree(task),
     ...task.approvals.map((approval) => `${describeApproval(approval)}\n${describeChoice(approval, context)}`),
