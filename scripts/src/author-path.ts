@@ -69,11 +69,10 @@ try {
     judges: ["second-look"],
     ledger: { store: "one-log" },
   };
-  rmSync(join(home, "ledger"), { recursive: true });
   writeFileSync(join(home, "docket.yaml"), JSON.stringify(config));
   rmSync(join(home, "plugins", "installed"), { recursive: true });
   await run(root, "docket", "plugin", "install", "--frozen");
-  await run(root, "docket", "ledger", "create");
+  await run(root, "docket", "ledger", "migrate");
   assert.equal((await runTask()).steps[0].verdicts[0].judge, "second-look");
   await run(root, "docket", "doctor");
   console.log("A new strategy, judge and ledger store each passed its kit, was pinned, and ran a task.");

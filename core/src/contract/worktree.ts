@@ -32,7 +32,7 @@ export interface Worktrees {
   open(worktree: Worktree, signal: AbortSignal): Promise<void>;
   /** What a confined command needs outside the worktree in order to commit, and what it must not change there. */
   gitPaths(worktree: Worktree): { readonly writable: readonly string[]; readonly readOnly: readonly string[] };
-  /** Confines any command with `sandbox`. First it makes safe what `gitPaths` has opened to it, if anything. */
+  /** Confines a command in a worktree with `sandbox`. First it makes safe what `gitPaths` has opened to it, if anything. */
   confine(sandbox: Sandbox, ...command: Parameters<Sandbox["confine"]>): Promise<ConfinedCommand>;
   changes(worktree: Worktree): Promise<WorktreeChanges>;
 }

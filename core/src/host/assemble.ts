@@ -15,7 +15,6 @@ import { configFile } from "./config.js";
 import { learnKeptSecrets } from "./kept-secrets.js";
 import { createModels } from "./models.js";
 import { faultAt, suggest } from "./validate.js";
-import { sandboxWithWorktrees } from "./worktree-sandbox.js";
 
 const prepareTimeoutMs = 900_000;
 
@@ -39,7 +38,7 @@ export async function assemble(
   const { dispatcher, judging, gates, budgets } = settings;
   learnKeptSecrets(helpers.home, secrets);
   await plugins.loadAlwaysNeeded();
-  const [models, tools, checks, listed, secondOpinion, plainSandbox] = await Promise.all([
+  const [models, tools, checks, listed, secondOpinion, sandbox] = await Promise.all([
     createModels(config, plugins, helpers.http),
     plugins.all("tools"),
     plugins.find("judges", checksJudge),
@@ -58,7 +57,7 @@ export async function assemble(
 
   const ownPaths = ownPathsOf(base);
   const sources = await plugins.switchedOn("toolSources");
-  const { sandbox, worktrees } = sandboxWithWorktrees(plainSandbox, () => worktreesOf(base));
+  const worktrees = () => worktreesOf(base);
   const warn = (message: string) => helpers.log.warn(message);
   const setting = {
     sources,

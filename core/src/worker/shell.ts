@@ -55,9 +55,10 @@ export async function runCommand(
   const env = secrets.environment(scope.authority.secrets);
   const confine = async () => {
     const { worktree } = scope.authority;
-    const plain = [command, confinement(scope, hidden)] as const;
-    const [line, limits] = worktree && worktrees ? inWorktree(...plain, worktree, await worktrees()) : plain;
-    return (sandbox as Sandbox).confine(line, limits, env);
+    const limits = confinement(scope, hidden);
+    if (!worktree || !worktrees) return (sandbox as Sandbox).confine(command, limits, env);
+    const keeper = await worktrees();
+    return keeper.confine(sandbox as Sandbox, ...inWorktree(command, limits, worktree, keeper), env);
   };
   const confined = ruling.confined ? await confine() : undefined;
   try {

@@ -13,7 +13,7 @@ import { bundledPlugins } from "@docket-agent/deployment-base";
 type Counts = Record<"queued" | "running", number>;
 type Reading = NodeJS.MemoryUsage & { cpuMs: number };
 
-const bin = new URL("../bin/docket.js", import.meta.resolve("@docket-agent/deployment-base"));
+const bin = new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json"));
 const token = randomUUID();
 
 /** Reads the address from what the host prints, and discards its log from then on. */

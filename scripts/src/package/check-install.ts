@@ -8,7 +8,7 @@ import { npm, run } from "../repo/programs.js";
 import { snapshot } from "../repo/snapshot.js";
 import { checkout, manifestIn, packagesIn, writeJson } from "../repo/workspace.js";
 import { lintTarball } from "./lint-tarball.js";
-import { npmPack, packPackages } from "./tarballs.js";
+import { npmPack, packedAlone, packPackages } from "./tarballs.js";
 import { tryCommand } from "./try-command.js";
 
 const scratch = scratchFolder("install");
@@ -48,7 +48,7 @@ async function tryRoute(name: string, spec: string, globally: boolean): Promise<
 }
 
 async function lint(): Promise<string[]> {
-  const tarballs = await packPackages(checkout, all, all, join(scratch, "packages"));
+  const tarballs = await packPackages(checkout, all, packedAlone(all), join(scratch, "packages"));
   const problems = (await Promise.all(tarballs.map(lintTarball))).flat();
   if (problems.length === 0) console.log(`ok    publint: ${tarballs.length} tarballs`);
   return problems;

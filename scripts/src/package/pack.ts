@@ -2,7 +2,7 @@
 import { join, relative } from "node:path";
 import { fromCaller } from "../repo/command.js";
 import { checkout, packagesIn } from "../repo/workspace.js";
-import { npmPack, packPackages } from "./tarballs.js";
+import { npmPack, packedAlone, packPackages } from "./tarballs.js";
 
 const given = process.argv.slice(2);
 if (given.some((flag) => flag !== "--all")) {
@@ -16,6 +16,6 @@ const shown = (file: string) => `./${relative(fromCaller("."), file)}`;
 const out = join(checkout, "out");
 const all = packagesIn(checkout);
 const [command = ""] = await npmPack([checkout], out);
-const others = given.length > 0 ? await packPackages(checkout, all, all, join(out, "packages")) : [];
+const others = given.length > 0 ? await packPackages(checkout, all, packedAlone(all), join(out, "packages")) : [];
 console.log([command, ...others].map(shown).join("\n"));
 console.error(`\nInstall the command with: npm install --global ${shown(command)}`);

@@ -43,11 +43,14 @@ function stage({ path, folder }: Package, manifest: Manifest, target: string, ro
   // The compiler leaves behind what it once built from a file that has since been deleted.
   for (const file of filesIn(join(target, "dist"))) {
     const source = file.replace(/\.(d\.ts|js)$/, ".ts");
-    if (source !== file && ![source, file].some((name) => existsSync(join(folder, "src", name)))) {
+    if (source !== file && ![source, `${source}x`, file].some((name) => existsSync(join(folder, "src", name)))) {
       rmSync(join(target, "dist", file));
     }
   }
 }
+
+/** The command's bundle fits one layout of its dependencies, so it ships only inside the root's tarball. */
+export const packedAlone = (all: readonly Package[]): Package[] => all.filter(({ path }) => path !== "deployment-base");
 
 /** Packs built packages of the workspace at `root`, each able to install without it. */
 export async function packPackages(
