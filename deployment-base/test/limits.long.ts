@@ -159,7 +159,7 @@ async function serve(home) {
   const url = await eventually(() => /http:\/\/127\.0\.0\.1:\d+/.exec(host.output.stderr + host.output.stdout)[0]);
   const authorization = `Bearer ${readFileSync(join(home.home, "secrets/gateway-token"), "utf8").trim()}`;
   const ask = (path, init = {}) =>
-    fetch(url + path, { ...init, headers: { authorization }, signal: AbortSignal.timeout(10_000) });
+    fetch(url + path, { ...init, headers: { authorization }, signal: AbortSignal.timeout(30_000) });
   return { ...host, ask };
 }
 const anyPort = { plugins: { "gateway-http": { port: 0 } } };
@@ -204,6 +204,13 @@ test("logs reads a record that is larger than the host's heap, and than any stri
 
   const page = await (await host.ask(`/v1/tasks/${task.id}/events`)).json();
   expect(page).toMatchObject({ more: true, revision: page.events.length });
+  let [tail, streamed] = ["", 0];
+  for await (const chunk of (await host.ask(`/v1/tasks/${task.id}/stream`)).body) {
+    streamed += chunk.length;
+    tail = tail.slice(-100) + Buffer.from(chunk);
+    if (tail.includes(`id: ${task.revision}\n`)) break;
+  }
+  expect(streamed).toBeGreaterThan(540 * MiB);
   expect((await within(home, 40, "show", task.id)).code).toBe(0);
   expect(host.child.exitCode ?? host.child.signalCode).toBeNull();
 });

@@ -125,7 +125,10 @@ export class Board {
 
   async #since(halt: Halt): Promise<number> {
     const { id, createdAt } = halt.summary;
-    halt.since ??= (await this.#operator.events({ id })).events.findLast(isHalt)?.at ?? Date.parse(createdAt);
+    if (halt.since !== undefined) return halt.since;
+    // Only orders that moved nothing can follow a halt, so it is among the last events.
+    const from = Math.max(0, (await this.#operator.wait({ id, waitMs: 0 })).revision - 20);
+    halt.since = (await this.#operator.events({ id, from })).events.findLast(isHalt)?.at ?? Date.parse(createdAt);
     return halt.since;
   }
 }

@@ -49,7 +49,8 @@ export class Streams {
     try {
       let sent = from;
       do {
-        const { events } = await this.#operator.events({ id, from: sent });
+        const { events, more } = await this.#operator.events({ id, from: sent, paged: true });
+        if (more) reader.nudge();
         await reader.send(events.map((data) => ({ id: ++sent, data })));
         await sleep(gatherMs);
       } while (await reader.news());

@@ -1,5 +1,5 @@
 import type { Host, ServiceContext, TaskStatus } from "@docket-agent/core";
-import { allHeads, type Update, updateState } from "@docket-agent/service-kit";
+import { allHeads, eventsSince, type Update, updateState } from "@docket-agent/service-kit";
 import type { Status } from "./config.js";
 import { isNews, type Notice, noticesIn } from "./notice.js";
 
@@ -71,7 +71,7 @@ export class Outbox {
     const { on } = this;
     return this.change(id, async (entry) => {
       const { seen: from = 0, due = [] } = entry ?? {};
-      const { events, revision, status } = await operator.events({ id, from }).catch((thrown) => {
+      const { events, revision, status } = await eventsSince(operator, id, from).catch((thrown) => {
         if (thrown.code !== "task_not_found") throw thrown;
         return { events: [], revision: from, status: "cancelled" as const };
       });

@@ -12,12 +12,20 @@ interface Draft {
   extra?: Json;
 }
 
+/** The host takes no more, and placing a fragment looks at every call before it. */
+export const maxCalls = 1000;
+
 /** Puts tool calls together from their fragments, on servers that may omit or reuse both ids and indexes. */
 export class Calls {
   readonly #drafts: Draft[] = [];
 
+  get tooMany(): boolean {
+    return this.#drafts.length > maxCalls;
+  }
+
   /** `whole` says that the delta is a call of its own, as in a reply that was not streamed. */
   add(delta: CallDelta, whole: boolean): void {
+    if (this.tooMany) return;
     const given = delta.function?.arguments ?? "";
     const piece: Draft = {
       index: delta.index ?? undefined,

@@ -1,5 +1,5 @@
 import type { ModelReply, Usage } from "@docket-agent/core";
-import { Calls } from "./calls.js";
+import { Calls, maxCalls } from "./calls.js";
 import type { Chunk, Delta, WireUsage } from "./chunk.js";
 import type { Echo } from "./echo.js";
 import type { Failures } from "./failures.js";
@@ -48,6 +48,7 @@ export class Reply {
   finish(source: string, failures: Failures): ModelReply {
     const ending = this.#refusal ? "refused" : (endingOf(this.finishReason) ?? "stop");
     if (ending === "failed") throw failures.gaveUp(String(this.finishReason));
+    if (this.#calls.tooMany) throw failures.malformed(`is past the limit of ${maxCalls} tool calls`);
     const { calls, extras } = ending === "stop" ? this.#calls.finish() : { calls: [], extras: undefined };
     if (calls.some((call) => !call.name)) throw failures.malformed("has a tool call with no name");
 

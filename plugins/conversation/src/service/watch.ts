@@ -1,4 +1,5 @@
 import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import { eventsSince } from "@docket-agent/service-kit";
 import { type Input, limits, type Notice } from "../protocol.js";
 import { clipped, codeOf } from "../text.js";
 import { type ConversationEvent, type Conversations, type Told, unopened } from "./conversations.js";
@@ -94,7 +95,7 @@ export class Watch {
 
   async #blockedSince({ id, revision }: TaskDetail, from: number | undefined): Promise<boolean> {
     if (from === undefined || from === revision) return from === undefined;
-    const { events } = await this.#operator.events({ id, from });
+    const { events } = await eventsSince(this.#operator, id, from);
     return events.slice(0, revision - from).some(({ type }) => type === "blocked");
   }
 
