@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { readFileSync, realpathSync } from "node:fs";
 import type { HomeOptions } from "@docket-agent/core/host";
 import { preloaded } from "./preloaded.js";
 
@@ -9,7 +7,8 @@ const ownManifest = new URL("../package.json", import.meta.url);
 export const ownPackage = (): { version: string; dependencies: Record<string, string> } =>
   JSON.parse(readFileSync(ownManifest, "utf8"));
 
-const folderOf = (name: string) => dirname(createRequire(ownManifest).resolve(`${name}/package.json`));
+/** Both the workspace and the tarball put them here, and asking Node to resolve each would slow every command. */
+const folderOf = (name: string) => realpathSync.native(new URL(`node_modules/${name}`, ownManifest));
 
 /** The folders of the plugins that ship with the command. */
 export function bundledPlugins(): string[] {

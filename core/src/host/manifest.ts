@@ -50,7 +50,7 @@ export interface Manifest {
 export function readManifest(folder: string): Manifest {
   const file = join(folder, "package.json");
   try {
-    const parsed = packageJson.safeParse(JSON.parse(readFileSync(file, "utf8").trimStart()));
+    const parsed = packageJson.safeParse(JSON.parse(readFileSync(file, "utf8").trimStart()), { jitless: true });
     if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
     const { name, version, main, peerDependencies, docket } = parsed.data;
     const entry = join(folder, (resolveExports(parsed.data, ".") || [])[0] ?? main);

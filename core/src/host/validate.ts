@@ -70,6 +70,8 @@ export function validate<Output>(
   { at = [], otherKeys = [] }: Place = {},
 ): Output {
   const parsed = schema.safeParse(tidy(schema, value), {
+    // Most of these schemas are used once, so compiling them would cost more than it saves.
+    jitless: true,
     error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined),
   });
   if (parsed.success) return parsed.data;
