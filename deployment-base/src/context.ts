@@ -33,11 +33,21 @@ function callersFolder(env: NodeJS.ProcessEnv): string {
   return env.INIT_CWD && !movedSince ? env.INIT_CWD : process.cwd();
 }
 
+function defaultHome(): string {
+  try {
+    return join(homedir(), ".docket");
+  } catch {
+    // Core's `codedError` is not imported, since `--help` loads this file.
+    const message = "This user has no home folder. Name Docket's home with --home or DOCKET_HOME.";
+    throw Object.assign(new Error(message), { code: "usage" });
+  }
+}
+
 const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 export function createContext({ home: given, json = false, plugin = [] }: GlobalOptions, env = process.env): Context {
   const cwd = callersFolder(env);
-  const home = resolve(cwd, given || env.DOCKET_HOME || join(homedir(), ".docket"));
+  const home = resolve(cwd, given || env.DOCKET_HOME || defaultHome());
   const start = `${env.DOCKET_COMMAND ?? "docket"}${given ? ` --home ${quoted(home)}` : ""}`;
   const devPlugins = plugin.map((path) => resolve(cwd, path));
   const loading = devPlugins.map((folder) => ` --plugin ${quoted(folder)}`).join("");

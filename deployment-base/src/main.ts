@@ -5,7 +5,7 @@ import { createContext } from "./context.js";
 async function report(thrown: unknown, json: boolean): Promise<number> {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
   const { commandCodes, failureOf, isCommandCode } = await import("@docket-agent/core/client");
-  const { say, print } = createContext({ json });
+  const { say, print } = createContext({ json, home: "." });
   const misuse = (error: CommanderError) =>
     error.code === "commander.help" ? "Name a command." : `${error.message.replace(/^error: /, "")}\nSee --help.`;
   const failure = thrown instanceof CommanderError ? { code: "usage", message: misuse(thrown) } : failureOf(thrown);

@@ -7,7 +7,8 @@ import { call, done, plan, verdict } from "./support/script.js";
 describe("the demo", () => {
   test("fixes the example's test after one false claim, and says that its model is scripted", async () => {
     const folder = temporaryFolder();
-    const { code, stdout, stderr } = await startDocket(["demo"], { cwd: folder, env: { TMPDIR: folder } }).ended;
+    const { code, stdout, stderr } = await startDocket(["demo"], { cwd: folder, env: { TMPDIR: folder, HOME: folder } })
+      .ended;
     expect(code).toBe(0);
     expect(stderr).toMatch(
       /scripted local server, not a real model.*All the tests pass.*checks: incomplete.*checks: completed.*docket init/s,

@@ -5,10 +5,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { bin, eventually, makeHome, write } from "./support/home.js";
-import { hasSandbox, need } from "./support/need.js";
+import { hasNetworkPrograms, hasSandbox, need } from "./support/need.js";
 import { call, done, lastMessage } from "./support/script.js";
 
-beforeEach((context) => need(context, hasSandbox, "bubblewrap"));
+beforeEach((context) => need(context, hasSandbox && hasNetworkPrograms, "bubblewrap, socat and curl"));
 
 const shell = (...commands) => ({ calls: commands.map((command) => ({ name: "shell", input: { command } })) });
 const results = (request) => request.messages.filter(({ role }) => role === "tool").map(({ content }) => content);

@@ -59,7 +59,7 @@ export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean 
   }
   const sources = many ? jsonLines(text, file) : [parseYaml(text, file, "input_invalid")];
   const tasks = Array.from(sources, checkTask).map((task) => {
-    const workspace = task.workspace?.trim().replace(/^~(?=\/|$)/, homedir());
+    const workspace = task.workspace?.trim().replace(/^~(?=\/|$)/, () => homedir());
     return workspace === undefined ? task : { ...task, workspace: resolve(dirname(file), workspace) };
   });
   if (tasks.length === 0) {

@@ -28,9 +28,18 @@ const variables = words(`
   PGPASSFILE NPM_CONFIG_USERCONFIG npm_config_userconfig
 `);
 
+/** A container's user may have none, and then has no credentials there. */
+function userHome(): string {
+  try {
+    return homedir();
+  } catch {
+    return "/nonexistent";
+  }
+}
+
 /** Where this user's credentials usually are, and the operator's additions, which may start with `~/`. */
 export function credentialPaths(added: readonly string[]): string[] {
-  const home = homedir();
+  const home = userHome();
   const configs = [join(home, ".config"), process.env.XDG_CONFIG_HOME ?? ""];
   const hostKeys = ["rsa", "ecdsa", "ed25519"].map((kind) => `/etc/ssh/ssh_host_${kind}_key`);
   return [

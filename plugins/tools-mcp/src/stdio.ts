@@ -14,7 +14,7 @@ const inherited = /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|NODE_EXTRA_CA
 const isHarmless = ([name, value = ""]: [string, string | undefined]) =>
   inherited.test(name) && !(/proxy/i.test(name) && value.includes("@"));
 
-const expanded = (path: string) => path.replace(/^~(?=\/|$)/, homedir());
+const expanded = (path: string) => path.replace(/^~(?=\/|$)/, () => homedir());
 
 /** The client's own stdio transport leaves a server running when the host is killed, and its children always. */
 export class StdioTransport implements Transport {

@@ -1,4 +1,4 @@
-import { execFileSync, fork } from "node:child_process";
+import { execFileSync, fork, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,8 +13,13 @@ export const usualReadOnly = [".git/hooks", ".git/config", ".husky", ".envrc"];
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 20_000, interval: 5 });
 
+function missingProgram() {
+  const missing = ["socat", "curl"].find((program) => spawnSync(program, ["-V"]).error);
+  return missing && `needs ${missing}`;
+}
+
 /** Skips tests that this machine cannot run, except in CI, where that is a failure. macOS has other rules. */
-export function needLinux(context, lack = probeMachine().reason) {
+export function needLinux(context, lack = probeMachine().reason ?? missingProgram()) {
   if (process.platform !== "linux") context.skip("needs Linux");
   if (lack && process.env.CI) throw new Error(lack);
   if (lack) context.skip(lack);
@@ -47,7 +52,7 @@ class Machine {
     this.home = join(this.root, "home");
     this.env = { PATH: process.env.PATH, HOME: this.home, TMPDIR: join(this.root, "tmp"), HOST_KEY: "host-only" };
     this.write(this.root, { "tmp/": "", "home/.gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n" });
-    this.lack = probeMachine().reason;
+    this.lack = probeMachine().reason ?? missingProgram();
     try {
       if (this.ids.uid) this.outside("/", `'${process.execPath}' --check '${hostFile}'`);
       this.host = this.newHost();
