@@ -145,7 +145,7 @@ describe("tiers", () => {
   test.each([
     ["a second time", "simple", [inadequate], ["small", "mid"]],
     ["after a tool call", "simple", [call("search", {}), inadequate], ["small", "small"]],
-    ["after a refused tool call", "simple", [call("shell", { command: "ls" }), inadequate], ["small", "small"]],
+    ["after a refused tool call", "simple", [call("read_file", { path: "../a" }), inadequate], ["small", "small"]],
     ["past high", "high", [inadequate], ["large"]],
   ])("a step does not move up %s", async (_, tier, worker, asked) => {
     const home = await makeHome({ planner: [plan(tier)], worker });
