@@ -122,6 +122,18 @@ describe("one running host", () => {
     expect(home.asked()).toEqual(["mid", "mid", "reviewer"]);
   });
 
+  test("SIGTERM ends a command that outlasts the drain, and its effect is then in doubt", async () => {
+    const command = "echo started > log; sleep 60";
+    const worker = [call("shell", { command, outsideSandbox: true })];
+    const home = await makeHome({ worker }, { config: { dispatcher: { drainTimeout: "50ms" } } });
+    const { json } = await home.docket("submit", "Do it.", "--allow-outside", command, "--json");
+    const serving = home.start("serve");
+    await eventually(() => home.read("log"));
+    serving.child.kill("SIGTERM");
+    expect((await serving.ended).code).toBe(0);
+    expect((await home.docket("show", json.id, "--json")).json.reason.code).toBe("effect_in_doubt");
+  });
+
   test("a follower goes on when another leaves", async () => {
     const home = await makeHome({ worker: [silence, done()] });
     const running = home.start("run", "Do it.");
