@@ -101,5 +101,4 @@ export function failureOf(thrown: unknown): ErrorDetails & { readonly code: stri
   };
 }
 
-export const isReasonCode = (code: string): code is ReasonCode => Object.hasOwn(reasonCodes, code);
 export const isCommandCode = (code: string): code is CommandCode => Object.hasOwn(commandCodes, code);

@@ -16,7 +16,7 @@ export interface Probed {
   readonly unfinished?: readonly { readonly id: string; readonly strategy: string }[];
 }
 
-export const defaultProbeSeconds = 15;
+const defaultProbeSeconds = 15;
 
 /**
  * Does jobs in turn in another process, since a plugin may throw, loop for ever or exit. One that does fails its
