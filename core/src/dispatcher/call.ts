@@ -37,8 +37,7 @@ export interface Round {
 /** Why the task may make no call now, if it may not. */
 export function mayNotCall({ draft, runtime }: Round, callsModel: boolean): Reason | undefined {
   const { task, now } = draft;
-  const unset = runtime.secrets.unset(task.entry.authority.secrets);
-  if (unset)
-    return { code: "secret_missing", message: `The secret ${unset} is not set where the host runs. Export it there.` };
+  const missing = runtime.secrets.whyMissing(task.entry.authority.secrets);
+  if (missing) return { code: "secret_missing", message: missing };
   return expired(task, now) ?? overBudget(task, callsModel) ?? (callsModel ? runtime.meter.overCap() : undefined);
 }

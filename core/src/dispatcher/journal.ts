@@ -7,6 +7,7 @@ import { Draft } from "../task/draft.js";
 import { hasSameSummary, summaryOf } from "../task/present.js";
 import { reduce } from "../task/reduce.js";
 import { blankTask, isLive, isOver, type Task } from "../task/state.js";
+import { allHeads } from "./all-heads.js";
 import { decode, encode } from "./codec.js";
 
 export const taskKind = "task";
@@ -116,14 +117,7 @@ export class Journal {
 
   /** The oldest first. */
   async unfinished(): Promise<StreamHead[]> {
-    const heads: StreamHead[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await this.store.list({ kind: taskKind, unfinished: true, limit: 1000, cursor });
-      heads.push(...page.heads);
-      cursor = page.next;
-    } while (cursor);
-    return heads.reverse();
+    return (await allHeads(this.store, { kind: taskKind, unfinished: true })).reverse();
   }
 
   async summary(head: StreamHead): Promise<TaskSummary> {

@@ -30,7 +30,6 @@ function ownPathsOf({ config, helpers: { home } }: Base): string[] {
 /** Loads and validates all that working on tasks needs. A broken plugin stops the host here; none is skipped. */
 export async function assemble(
   base: Base,
-  env: NodeJS.ProcessEnv,
   eventAt: EventAt = async () => undefined,
 ): Promise<{ runtime: Runtime; intake: Intake }> {
   const { config, plugins, helpers } = base;
@@ -120,9 +119,8 @@ export async function assemble(
       if (commands.length > 0 && !checks) {
         throw codedError("input_invalid", `The task has checks, and no plugin provides the "${checksJudge}" judge.`);
       }
-      const unset = task.secrets.find((name) => !env[name]);
-      if (unset)
-        throw codedError("input_invalid", `The secret ${unset} is not set where the host runs. Export it there.`);
+      const missing = secrets.whyMissing(task.secrets);
+      if (missing) throw codedError("input_invalid", missing);
     },
   };
   return { runtime, intake };

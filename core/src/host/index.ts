@@ -1,6 +1,7 @@
 export { duration, text, word } from "../contract/fields.js";
 export { verdicts } from "../contract/judge.js";
 export { roles, tiers } from "../contract/model.js";
+export { allHeads } from "../dispatcher/all-heads.js";
 export { asksPlanner, type Rehearsed, rehearseCheck, rehearsePlan, type Work } from "../dispatcher/rehearsal.js";
 export type { Stop } from "../dispatcher/run.js";
 export type { Runtime } from "../dispatcher/runtime.js";

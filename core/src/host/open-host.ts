@@ -43,15 +43,12 @@ export interface OpenHost {
 
 /** Validates the config and its plugins first, and only then opens the ledger. */
 export async function openHost(options: HostOptions): Promise<OpenHost> {
-  const { mode, home, env, whileLocked } = options;
+  const { mode, home, whileLocked } = options;
   const base = loadBase(options, mode !== "work");
   const { config, plugins, helpers } = base;
   if (mode === "order") learnKeptSecrets(home, config.secrets);
   const eventAt = async (id: string, position: number) => (await journal.events(id, position, 1)).events[0];
-  const [parts, ledger] = await Promise.all([
-    mode === "work" ? assemble(base, env, eventAt) : undefined,
-    ledgerOf(base),
-  ]);
+  const [parts, ledger] = await Promise.all([mode === "work" ? assemble(base, eventAt) : undefined, ledgerOf(base)]);
   const openStore = () => ledger.driver.open(ledger.options, mode === "read" ? "read" : "write");
   let store: Awaited<ReturnType<typeof openStore>> | undefined;
   while (!store) {

@@ -1,4 +1,5 @@
 import type { LedgerStore } from "../contract/ledger.js";
+import { allHeads } from "../dispatcher/all-heads.js";
 import { pastTheEnd } from "../dispatcher/journal.js";
 import type { Secrets } from "../worker/secrets.js";
 import { idForKey } from "./task-id.js";
@@ -25,12 +26,8 @@ export async function learnSecrets(store: LedgerStore, secrets: Secrets): Promis
 }
 
 async function readSecrets(store: LedgerStore, secrets: Secrets): Promise<void> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.list({ kind: markKinds.secret, limit: 1000, cursor });
-    secrets.addGranted(page.heads.flatMap(({ summary }) => JSON.parse(summary) ?? []));
-    cursor = page.next;
-  } while (cursor);
+  const heads = await allHeads(store, { kind: markKinds.secret });
+  secrets.addGranted(heads.flatMap(({ summary }) => JSON.parse(summary) ?? []));
 }
 
 /** A key that was answered with another key's task goes on naming that task. */

@@ -40,9 +40,10 @@ export class Secrets {
     }
   }
 
-  /** The first of these variables that this host does not have. */
-  unset(names: readonly string[]): string | undefined {
-    return names.find((name) => !this.#env[name]);
+  /** What to tell the operator if this host lacks one of these variables. */
+  whyMissing(names: readonly string[]): string | undefined {
+    const unset = names.find((name) => !this.#env[name]);
+    return unset && `The secret ${unset} is not set where the host runs. Export it there.`;
   }
 
   mask(text: string): string {

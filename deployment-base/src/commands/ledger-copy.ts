@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { LargeValue, LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/client";
+import { allHeads } from "@docket-agent/core/host";
 
 /** Copies and compares streams through the store contract alone, so it works between any two stores. */
 
@@ -25,14 +26,7 @@ export interface Tally {
 /** Each kind's streams, the oldest first. */
 export async function headsIn(store: LedgerStore, kinds: readonly string[]): Promise<StreamHead[]> {
   const heads: StreamHead[] = [];
-  for (const kind of kinds) {
-    let cursor: string | undefined;
-    do {
-      const page = await store.list({ kind, limit: 1000, cursor });
-      heads.push(...page.heads);
-      cursor = page.next;
-    } while (cursor);
-  }
+  for (const kind of kinds) for (const head of await allHeads(store, { kind })) heads.push(head);
   return heads.reverse();
 }
 

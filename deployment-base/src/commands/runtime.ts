@@ -6,7 +6,7 @@ import { homeOptions } from "../session.js";
 export async function withRuntime<T>(context: Context, use: (runtime: Runtime, base: Base) => Promise<T>): Promise<T> {
   const base = loadBase(homeOptions(context), false);
   try {
-    return await use((await assemble(base, context.env)).runtime, base);
+    return await use((await assemble(base)).runtime, base);
   } finally {
     await base.helpers.http.close();
   }

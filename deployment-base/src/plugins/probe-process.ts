@@ -1,6 +1,7 @@
 import { codedError, failureOf } from "@docket-agent/core/client";
 import { assemble, ledgerOf, loadBase, openHost, readManifest } from "@docket-agent/core/host";
 import { loadPackage } from "@docket-agent/core/testing";
+import { listTasks } from "../commands/pages.js";
 import type { Job, Probed } from "./probe.js";
 
 const [home = ""] = process.argv.slice(2);
@@ -34,22 +35,16 @@ async function tryPlugin(folder: string): Promise<Probed> {
 
 async function tryConfig(plugins: readonly string[]): Promise<Probed> {
   const base = loadBase(optionsWith(plugins), false);
-  await assemble(base, process.env);
+  await assemble(base);
   await ledgerOf(base);
   return {};
 }
 
 async function tryLedger(plugins: readonly string[]): Promise<Probed> {
   const { operator, close } = await openHost({ ...optionsWith(plugins), mode: "read" });
-  const unfinished = [];
-  let cursor: string | undefined;
-  do {
-    const page = await operator.list({ unfinished: true, limit: 1000, cursor });
-    unfinished.push(...page.tasks.map(({ id, strategy }) => ({ id, strategy })));
-    cursor = page.next;
-  } while (cursor);
+  const { tasks } = await listTasks(operator, { limit: Number.POSITIVE_INFINITY, unfinished: true });
   await close();
-  return { unfinished };
+  return { unfinished: tasks.map(({ id, strategy }) => ({ id, strategy })) };
 }
 
 const send = (message: Probed | "ready") => process.send?.(message);

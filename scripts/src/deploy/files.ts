@@ -25,7 +25,7 @@ const env = {
 async function checkConfig(text: string): Promise<number> {
   writeFileSync(join(scratch, "docket.yaml"), text);
   const base = loadBase({ home: scratch, env, plugins: bundledPlugins() }, false);
-  await Promise.all([assemble(base, env), ledgerOf(base)]);
+  await Promise.all([assemble(base), ledgerOf(base)]);
   return base.config.settings.dispatcher.drainTimeout + closingMs;
 }
 
