@@ -1,26 +1,17 @@
 import { execFile, execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { type ScratchServer, startScratchServer } from "@docket-agent/ledger-postgres/scratch-server";
 import type { Measured, Setting } from "./contender.js";
+import { bytesIn } from "./figures.js";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const peers = here("../../peers");
 export const callsPerTask = 10;
-export const machine = `Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`;
 
 export interface Entrant {
   readonly module: string;
@@ -51,12 +42,6 @@ export function installPeers(): void {
   );
   execFileSync("npm", ["ci", "--prefix", peers, "--loglevel=error"], { stdio: ["ignore", 2, 2] });
 }
-
-export const median = (values: readonly number[]): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
-
-const bytesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, `${name}`)).size, 0);
 
 /** The mock, the workspace and the PostgreSQL server that every contender of one run gets. */
 export async function openArena({ latencyMs = 0, serverSettings = {} } = {}) {

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Arena, median } from "./arena.js";
+import type { Arena } from "./arena.js";
+import { median } from "./figures.js";
 
 const bin = fileURLToPath(new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json")));
 

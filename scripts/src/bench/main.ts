@@ -1,18 +1,9 @@
 // Docket beside its peers: main.js [--rounds N] [--seconds S] [--only NAME,NAME]
 import { parseArgs } from "node:util";
 import { noServer, serverPrograms } from "@docket-agent/ledger-postgres/scratch-server";
-import {
-  callsPerTask,
-  type Entrant,
-  entrants,
-  installPeers,
-  machine,
-  median,
-  type Name,
-  openArena,
-  type Result,
-} from "./arena.js";
+import { callsPerTask, type Entrant, entrants, installPeers, type Name, openArena, type Result } from "./arena.js";
 import { commandTimes } from "./command-times.js";
+import { machine, median } from "./figures.js";
 
 const { values } = parseArgs({
   options: {

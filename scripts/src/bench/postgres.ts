@@ -4,8 +4,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { type Arena, installPeers, machine, median, openArena } from "./arena.js";
+import { type Arena, installPeers, openArena } from "./arena.js";
 import { commandHome } from "./command-times.js";
+import { machine, median } from "./figures.js";
 
 const { values } = parseArgs({
   options: {
