@@ -3,11 +3,11 @@
 import { parseArgs } from "node:util";
 import type { TaskDetail } from "@docket-agent/core";
 import { connect } from "@docket-agent/core/client";
-import { type ServedHost, withServedHost } from "./served-host.js";
+import { type ServedHost, whileServing, withHome } from "./home.js";
 
 const number = (value: number) => ({ type: "string", default: String(value) }) as const;
 const { values } = parseArgs({ options: { queued: number(10_000), tasks: number(100_000), idle: number(15) } });
-const capacity = 64;
+const config = { dispatcher: { strategy: "sequential", capacity: 64 } };
 const samples = 300;
 const missed: string[] = [];
 
@@ -75,6 +75,6 @@ async function overHistory(host: ServedHost): Promise<void> {
   report(`idle for ${values.idle} s, with a stream open`, `${(share * 100).toFixed(2)}% of a core`, share < 0.01);
 }
 
-if (Number(values.queued) > 0) await withServedHost(capacity, underLoad);
-if (Number(values.tasks) > 0) await withServedHost(capacity, overHistory);
+if (Number(values.queued) > 0) await withHome({ config }, (home) => whileServing(home, underLoad));
+if (Number(values.tasks) > 0) await withHome({ config }, (home) => whileServing(home, overHistory));
 process.exitCode = missed.length > 0 ? 1 : 0;

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { type Arena, installPeers, openArena } from "./arena.js";
-import { commandHome } from "./command-times.js";
 import { machine, median } from "./figures.js";
+import { commandHome } from "./home.js";
 
 const { values } = parseArgs({
   options: {
@@ -69,11 +69,11 @@ const scaling = { latencyMs: 100, capacity: 8, tasks: 96 };
 async function rateWith(arena: Arena, count: number): Promise<number> {
   const database = await arena.newDatabase();
   const ledger = { store: "postgres", url: database.url };
-  const config = { ledger, dispatcher: { strategy: "sequential", capacity: scaling.capacity } };
+  const config = { ledger, log: { level: "warn" }, dispatcher: { strategy: "sequential", capacity: scaling.capacity } };
   const first = commandHome(arena, config);
   first.docket("ledger", "create");
   const others = Array.from({ length: count - 1 }, () => commandHome(arena, config));
-  const stops = await Promise.all([first, ...others].map((node) => node.serve()));
+  const hosts = await Promise.all([first, ...others].map((node) => node.serve()));
   try {
     const file = join(arena.root, "tasks.jsonl");
     const line = `${JSON.stringify({ task: "Read the notes.", workspace: arena.workspace })}\n`;
@@ -90,7 +90,7 @@ async function rateWith(arena: Arena, count: number): Promise<number> {
     );
     return (tasks.length * 1000) / Number(ms);
   } finally {
-    await Promise.all(stops.map((stop) => stop()));
+    await Promise.all(hosts.map((host) => host.stop()));
   }
 }
 

@@ -1,37 +1,18 @@
-import { fork } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TaskDetail } from "@docket-agent/core";
-import { configFile, ledgerOf, loadBase } from "@docket-agent/core/host";
-import { bundledPlugins } from "@docket-agent/deployment-base";
 
 type Counts = Record<"queued" | "running", number>;
 type Reading = NodeJS.MemoryUsage & { cpuMs: number };
+type Served = Record<"url" | "token" | "home" | "workspace", string> & { child: ChildProcess };
 
-const bin = new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json"));
-const token = randomUUID();
-
-/** Reads the address from what the host prints, and discards its log from then on. */
-function addressIn(stderr: Readable): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let said = "";
-    const read = (chunk: Buffer) => {
-      said += chunk;
-      const url = /API: (\S+)v1,/.exec(said)?.[1];
-      if (!url) return;
-      stderr.off("data", read).resume();
-      resolve(url);
-    };
-    stderr.on("data", read).on("end", () => reject(new Error(`The host did not start: ${said}`)));
-  });
-}
-
-function clientOf(url: string, home: string, workspace: string, probe: (collect: boolean) => Promise<Reading>) {
+/** A running `docket serve` as its HTTP clients see it, and what its process costs. */
+export function clientOf({ url, token, home, workspace, child }: Served) {
+  async function probe(collect: boolean): Promise<Reading> {
+    child.send(collect);
+    return (await once(child, "message"))[0];
+  }
   async function request(path: string, init: RequestInit = {}): Promise<Response> {
     const response = await fetch(url + path, { ...init, headers: { authorization: `Bearer ${token}` } });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
@@ -46,7 +27,9 @@ function clientOf(url: string, home: string, workspace: string, probe: (collect:
       TaskDetail[]
     >;
   return {
+    url,
     home,
+    request,
     get,
     post,
     counts,
@@ -76,41 +59,4 @@ function clientOf(url: string, home: string, workspace: string, probe: (collect:
       return share;
     },
   };
-}
-
-export type ServedHost = ReturnType<typeof clientOf>;
-
-/** The real `docket serve` in a fresh home, running the standard task against the scripted model. */
-export async function withServedHost(capacity: number, use: (host: ServedHost) => Promise<void>): Promise<void> {
-  const root = mkdtempSync(join(tmpdir(), "docket-bench-"));
-  const [home, workspace] = [join(root, "home"), join(root, "workspace")];
-  for (const folder of [home, workspace]) mkdirSync(folder);
-  writeFileSync(join(workspace, "notes.txt"), "All is well.\n");
-  const mock = fork(new URL("mock.js", import.meta.url));
-  const [baseUrl] = await once(mock, "message");
-  const config = {
-    providers: { mock: { type: "openai", baseUrl } },
-    roles: { dispatcher: "mock/planner", simple: "mock/worker", reviewer: "mock/reviewer" },
-    dispatcher: { strategy: "sequential", capacity },
-    plugins: { "gateway-http": { port: 0, token } },
-  };
-  writeFileSync(configFile(home), JSON.stringify(config));
-  const { driver, options } = await ledgerOf(loadBase({ home, env: {}, plugins: bundledPlugins() }, true));
-  await driver.create(options);
-
-  const execArgv = ["--expose-gc", "--import", import.meta.resolve("./host-probe.js")];
-  const host = fork(bin, ["--home", home, "serve"], { execArgv, stdio: ["ignore", "ignore", "pipe", "ipc"] });
-  const exited = once(host, "exit");
-  const probe = async (collect: boolean) => {
-    host.send(collect);
-    return (await once(host, "message"))[0];
-  };
-  try {
-    await use(clientOf(await addressIn(host.stderr as Readable), home, workspace, probe));
-  } finally {
-    host.kill("SIGKILL");
-    mock.kill();
-    await exited;
-    rmSync(root, { recursive: true });
-  }
 }
