@@ -97,8 +97,10 @@ test("git works in the sandbox from a subfolder, and reaches no other branch, ho
     "git tag planted",
     "git config core.fsmonitor planted",
     `echo x > ${common}/hooks/pre-commit`,
-    `rm ${common}/objects/pack/*.pack`,
-    ...["commondir", "gitdir", "config.worktree", "docket-index"].map((name) => `echo x > ${own}/${name}`),
+    `echo x > ${common}/objects/info/alternates`,
+    `rm -r "$(cat ${common}/objects/info/alternates)"/*`,
+    `echo x > ${common}/../docket-index`,
+    ...["commondir", "gitdir", "config.worktree"].map((name) => `echo x > ${own}/${name}`),
     "echo x > ../.git",
     "echo x > ../a.txt",
   ];
@@ -118,9 +120,6 @@ test("git works in the sandbox from a subfolder, and reaches no other branch, ho
   );
   expect((await host.operator.show(task)).changes.diff).toMatch(/\+dos.*new file.*app\/c\.txt.*\+new/s);
   expect(home.git("status", "--short")).toBe("");
-  // Loose objects are all that a command could have removed.
-  sh("rm -rf .git/objects/??", home.workspace);
-  expect(home.git("show", "main:a.txt")).toBe("one");
 });
 
 test("show runs nothing that a worker wrote, hides nothing that it changed, and is bounded", async () => {
@@ -190,44 +189,64 @@ test("a workspace that cannot have a worktree is refused, and a repository that 
   expect((await host.resume(task)).status).toBe("completed");
 });
 
-test("a command that deletes loose objects loses nothing that the user wrote since the worktree was made", async (context) => {
-  need(context, hasSandbox, "a sandbox");
-  const wipe = shell('rm -rf "$(git rev-parse --git-common-dir)"/objects/?? && echo Wiped.');
-  const home = await inRepository(({ turn }) => {
-    if (turn > 0) return done();
-    sh("echo later > a.txt && git commit -qam Later && echo staged > a.txt && git add a.txt", home.workspace);
-    return wipe;
-  });
-  await (await home.open()).run({ worktree: true });
-  expect(lastMessage(home.requestsTo("mid")[1])).toContain("Wiped.");
-  expect([home.git("show", "main:a.txt"), home.git("show", ":a.txt")]).toEqual(["later", "staged"]);
-});
+const pause = "touch begun; until test -e go; do sleep 0.02; done; rm begun go";
+const paused = (workspace) => eventually(() => expect(existsSync(join(workspace, "begun"))).toBe(true));
 
-test("objects that cannot be packed are closed to commands", async (context) => {
+test("the user's repository is whole and closed while a command runs, and gains its commits after", async (context) => {
   need(context, hasSandbox, "a sandbox");
+  const commit = "mkdir many && (cd many && seq 120 | split -l 1) && git add . && git commit -qm Many";
+  const stage = "echo uno > a.txt && git add a.txt";
   const home = await inRepository(({ turn }) => {
-    if (turn > 0) return done();
-    sh("echo later > a.txt && git commit -qam Later", home.workspace);
-    home.write(".git/refs/heads/broken", `${"1".repeat(40)}\n`);
-    return shell('rm -rf "$(git rev-parse --git-common-dir)"/objects/?? 2>/dev/null; echo Ran.');
+    const wipe = `rm -rf '${home.workspace}'/.git/objects/?? 2>/dev/null || echo Refused.`;
+    return [shell(`${commit} && ${stage}; ${pause}; ${wipe}`), shell("git status --short"), done()][turn];
   });
-  await (await home.open()).run({ worktree: true });
-  expect(lastMessage(home.requestsTo("mid")[1])).toContain("Ran.");
-  expect(home.git("show", "main:a.txt")).toBe("later");
-});
-
-test("what the user commits while a command runs is packed too", async (context) => {
-  need(context, hasSandbox, "a sandbox");
-  const wait = "touch begun; until test -e go; do sleep 0.05; done";
-  const home = await inRepository([shell(`${wait}; rm -rf "$(git rev-parse --git-common-dir)"/objects/??`), done()]);
   const host = await home.open();
   const task = await host.attend(await host.submit({ worktree: true }));
-  await eventually(() => expect(existsSync(join(task.workspace, "begun"))).toBe(true));
-  sh("echo later > a.txt && git commit -qam Later", home.workspace);
-  await eventually(() => expect(home.git("rev-list", "--unpacked", "main")).toBe(""));
+  await paused(task.workspace);
+  const unreferenced = sh("git gc -q && git fsck && echo mine | git hash-object -w --stdin", home.workspace).trim();
   write(join(task.workspace, "go"), "");
   await host.settled(task);
-  expect(home.git("show", "main:a.txt")).toBe("later");
+  expect(home.git("cat-file", "-p", unreferenced)).toBe("mine");
+  const results = home.requestsTo("mid").slice(1).map(lastMessage);
+  expect(results).toEqual(["Refused.\n[exit code 0]", "M  a.txt\n[exit code 0]"]);
+  expect(home.git("log", "--format=%s", task.authority.worktree.branch)).toBe("Many\nFirst");
+  expect(sh("git fsck --no-dangling && git show :a.txt", task.workspace)).toBe("uno\n");
+});
+
+test("a merge spans commands, and the commits of a command whose host is killed reach the branch", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const conflict = "echo uno > a.txt && git commit -qam Mine && git merge other";
+  const home = await inRepository([shell(conflict), shell(`git commit -qam Merged; ${pause}`), done()]);
+  sh("git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main", home.workspace);
+  const task = JSON.parse((await home.docket("submit", "Do it.", "--worktree", "--json")).stdout);
+  const { child, ended } = home.start("resume", task.id);
+  await paused(task.workspace);
+  child.kill("SIGKILL");
+  await ended;
+
+  const host = await home.open();
+  expect((await host.operator.show(task)).changes.notes).toEqual([expect.stringContaining("not reached the branch")]);
+  sh("git tag mine && git gc -q && echo kept > a.txt && git stash", task.workspace);
+  await host.resume(task);
+  expect(home.git("log", "--merges", "--format=%s", task.authority.worktree.branch)).toBe("Merged");
+  expect([home.git("log", "-1", "--format=%s", "mine"), home.git("show", "stash:a.txt")]).toEqual(["Merged", "kept"]);
+  expect(sh("git rev-parse --git-common-dir", task.workspace).trim()).toBe(task.authority.worktree.gitFolder);
+  expect(() => sh("git rev-parse --verify MERGE_HEAD", task.workspace)).toThrow();
+});
+
+test.for([
+  ["a commit", "git commit -qam Second"],
+  ["an index", "git add a.txt"],
+])("%s that lacks an object stays out of the user's repository", async ([, record], context) => {
+  need(context, hasSandbox, "a sandbox");
+  const lose = `rm -f "$(git rev-parse --git-path objects)/$(git rev-parse :a.txt | sed 's|..|&/|')"`;
+  const home = await inRepository([shell(`echo uno > a.txt && ${record} && ${lose}`), done()]);
+  const host = await home.open();
+  const task = await host.run({ worktree: true });
+  sh("git fsck && git gc -q", home.workspace);
+  const { diff, notes } = (await host.operator.show(task)).changes;
+  expect(diff).toContain("+uno");
+  expect(sh(`${/git -C .*/.exec(notes[0])[0]} && git status --short`, task.workspace)).toBe(" M a.txt\n");
 });
 
 test("making a worktree again runs no filter that a worker wrote, and spares one that the user has moved", async () => {

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Worktree, WorktreeChanges } from "@docket-agent/core";
-import { type Git, type GitOptions, type GitResult, noFilters, pathsIn } from "./git.js";
+import { type Git, type GitOptions, type GitResult, inGitFolder, noFilters, pathsIn } from "./git.js";
 import { layoutOf } from "./layout.js";
 import { isMade } from "./make.js";
+import { usesStandIn } from "./stand-in.js";
 
 const maxDiffBytes = 200_000;
 const maxNewFiles = 1000;
@@ -21,12 +22,11 @@ function bounded({ text, cut }: GitResult, notes: string[]): string {
   return text.slice(0, text.lastIndexOf("\n") + 1);
 }
 
-/** Git is pointed at the user's own git folder, so it reads no config, HEAD or index that a worker could write. */
 export async function changes(worktree: Worktree, git: Git): Promise<WorktreeChanges> {
   const { folder, gitFolder, repository, branch, base } = worktree;
   if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
   const config = { "core.quotePath": "false", "core.bigFileThreshold": "8m", "diff.autoRefreshIndex": "true" };
-  const shared = { cwd: gitFolder, config, env: { GIT_DIR: gitFolder } };
+  const shared = { ...inGitFolder(gitFolder), config };
   const found = await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}^{commit}`], shared);
   const tip = found.failure ? undefined : found.text.trim();
   const inRepository = (command: string) => `git -C ${quoted(repository)} ${command}`;
@@ -47,6 +47,13 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
   }
 
   const { text, isCommitted } = await inFiles(worktree, tip ?? base, git, shared, notes);
+  if (usesStandIn(worktree)) {
+    notes.push(
+      "A command is running, or the commits of the last one have not reached the branch. " +
+        `If the task will not run again, this keeps the files and drops those commits: ${inRepository("worktree repair")}`,
+    );
+    return { diff: text, notes, next: [] };
+  }
   const head = await git.attempt(["symbolic-ref", `worktrees/${basename(folder)}/HEAD`], shared);
   const inWorktree = (command: string) => `git -C ${quoted(folder)} ${command}`;
   const isOnBranch = tip !== undefined && head.text.trim() === `refs/heads/${branch}`;

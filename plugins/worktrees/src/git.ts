@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { isAbsolute } from "node:path";
+import { pipeline, Readable } from "node:stream";
 import type { Host } from "@docket-agent/core";
 
 export interface GitOptions {
@@ -7,7 +8,7 @@ export interface GitOptions {
   /** Settings that override the user's. */
   readonly config?: Readonly<Record<string, string>>;
   readonly env?: NodeJS.ProcessEnv;
-  readonly input?: string;
+  readonly input?: string | AsyncIterable<Buffer>;
   /** Git is stopped once it has printed this much. */
   readonly maxBytes?: number;
   readonly signal?: AbortSignal;
@@ -27,6 +28,8 @@ export interface Git {
 }
 
 const defaultTimeoutMs = 30_000;
+/** For work whose time follows the size of the repository. */
+export const longTimeoutMs = 600_000;
 /** A hook or a monitor can be a file in the worktree. A split index could not be copied. */
 const always = { "core.hooksPath": "/dev/null", "core.fsmonitor": "false", "core.splitIndex": "false" };
 
@@ -48,7 +51,7 @@ function environment({ config, env }: GitOptions): NodeJS.ProcessEnv {
 
 export function createGit(spawn: Host["spawn"]): Git {
   const attempt: Git["attempt"] = async (args, options) => {
-    const { cwd, input, maxBytes = 16_000_000, signal = AbortSignal.timeout(defaultTimeoutMs) } = options;
+    const { cwd, input = "", maxBytes = 16_000_000, signal = AbortSignal.timeout(defaultTimeoutMs) } = options;
     signal.throwIfAborted();
     const child = spawn(["git", ...args], cwd, environment(options));
     const stop = () => child.kill("SIGKILL");
@@ -63,7 +66,8 @@ export function createGit(spawn: Host["spawn"]): Git {
     child.stderr.setEncoding("utf8").on("data", (piece) => {
       said = (said + piece).slice(-2000);
     });
-    child.stdin.on("error", () => {}).end(input);
+    // Git says what was wrong with an input that it did not get whole.
+    pipeline(Readable.from(input), child.stdin, () => {});
     signal.addEventListener("abort", stop);
     const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
     const result = { text: Buffer.concat(pieces).toString("utf8", 0, maxBytes), cut: bytes > maxBytes };
@@ -81,6 +85,9 @@ export function createGit(spawn: Host["spawn"]): Git {
     },
   };
 }
+
+/** Points git at the user's own git folder, where it reads no config, HEAD or index that a worker could write. */
+export const inGitFolder = (gitFolder: string) => ({ cwd: gitFolder, env: { GIT_DIR: gitFolder } });
 
 export const pathsIn = ({ text }: GitResult) => text.split("\0").slice(0, -1);
 

@@ -1,13 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { appendFile, cp, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, open, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import { type Git, noFilters } from "./git.js";
+import { type Git, inGitFolder, longTimeoutMs, noFilters } from "./git.js";
 import { layoutOf } from "./layout.js";
-
-export type InTurn = <T>(work: () => Promise<T>) => Promise<T>;
-
-const checkoutTimeoutMs = 600_000;
+import type { InTurn } from "./turns.js";
 
 export const isMade = (worktree: Worktree): boolean =>
   existsSync(worktree.folder) && !existsSync(layoutOf(worktree).making);
@@ -31,8 +28,8 @@ export async function make(worktree: Worktree, git: Git, inTurn: InTurn, stopped
   if (lives && existsSync(lives) && !existsSync(making)) {
     throw new Error(`It has been moved to ${dirname(lives)}. Move it back with git worktree move, or remove it.`);
   }
-  const signal = AbortSignal.any([stopped, AbortSignal.timeout(checkoutTimeoutMs)]);
-  const shared = { cwd: gitFolder, env: { GIT_DIR: gitFolder }, signal };
+  const signal = AbortSignal.any([stopped, AbortSignal.timeout(longTimeoutMs)]);
+  const shared = { ...inGitFolder(gitFolder), signal };
 
   await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
   await writeFile(making, "");
@@ -52,8 +49,6 @@ export async function make(worktree: Worktree, git: Git, inTurn: InTurn, stopped
   // What the branch holds beyond its base may be a worker's.
   if (!absent) await git.run([...checkOut, "HEAD"], { cwd: folder, signal, config: await noFilters(git, shared) });
 
-  // The sandbox can hold only a file that exists.
-  await appendFile(join(admin, "config.worktree"), "");
   // Git goes by an index's own time to tell which entries it may trust.
   await cp(join(admin, "index"), index, { preserveTimestamps: true });
   // The marker must be gone for good before a worker starts, or a power cut could pass its work off as debris.

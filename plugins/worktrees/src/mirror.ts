@@ -1,0 +1,39 @@
+import { type Dirent, existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+/** Of a worktree's folder in git: what says where the worktree is and what git runs there, and Docket's own. */
+const fixed = /^(commondir|gitdir|config\.worktree|modules|locked|docket-.*|.*\.lock)$/i;
+
+export const entriesIn = (folder: string): Promise<Dirent[]> => readdir(folder, { withFileTypes: true });
+
+export async function areEqual(one: string, other: string): Promise<boolean> {
+  return existsSync(other) && (await readFile(one)).equals(await readFile(other));
+}
+
+/** A reader sees the old content or the new. `temporary` is a free name on the same file system. */
+export async function replace(path: string, content: string | Buffer, temporary: string, time?: Date): Promise<void> {
+  await writeFile(temporary, content);
+  if (time) await utimes(temporary, time, time);
+  await rename(temporary, path);
+}
+
+/** Gives `to` the state of the worktree in `from`: its HEAD, its index, a merge under way. It follows no link. */
+export async function mirrorState(from: string, to: string, skipped = fixed): Promise<void> {
+  await mkdir(to, { recursive: true });
+  const state = async (folder: string) => (await entriesIn(folder)).filter(({ name }) => !skipped.test(name));
+  const wanted = (await state(from)).filter((entry) => entry.isFile() || entry.isDirectory());
+  const kindOf = (entry: Dirent) => `${entry.name} ${entry.isFile()} ${entry.isDirectory()}`;
+  const kept = new Set(wanted.map(kindOf));
+  for (const old of await state(to)) {
+    if (!kept.has(kindOf(old))) await rm(join(to, old.name), { recursive: true });
+  }
+  for (const entry of wanted) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) await mirrorState(source, target, /\.lock$/i);
+    else if (!(await areEqual(source, target))) {
+      // Git goes by an index's own time to tell which entries it may trust.
+      await replace(target, await readFile(source), join(to, "docket.lock"), (await stat(source)).mtime);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { createReadStream, lstatSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import type { Worktree } from "@docket-agent/core";
+import { type Git, type GitOptions, inGitFolder, longTimeoutMs } from "./git.js";
+import { layoutOf } from "./layout.js";
+import { areEqual, entriesIn, mirrorState } from "./mirror.js";
+
+type StandIn = ReturnType<typeof layoutOf>["standIn"];
+
+const objectId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+/** From this many objects on, git's own fetch keeps a pack. */
+const unpackLimit = 100;
+
+const isFile = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile() === true;
+const textOf = async (path: string) => (isFile(path) ? (await readFile(path, "utf8")).trim() : "");
+
+/** Regular files alone, and none by way of a link. */
+async function filesUnder(folder: string): Promise<string[]> {
+  const found = (await entriesIn(folder)).map((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesUnder(path) : entry.isFile() ? [path] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/**
+ * Brings what commands did in the stand-in into the user's repository. None of it is trusted: objects are added
+ * under the ids that their content gives, and nothing comes to refer to an object that is missing.
+ */
+export async function takeIn(worktree: Worktree, git: Git): Promise<void> {
+  const { admin, standIn } = layoutOf(worktree);
+  const shared = { ...inGitFolder(worktree.gitFolder), signal: AbortSignal.timeout(longTimeoutMs) };
+  await addObjects(standIn, git, shared);
+
+  const moved = await movedRefs(standIn);
+  const head = await textOf(join(standIn.admin, "HEAD"));
+  const isDetached = objectId.test(head);
+  if (!isDetached && !head.startsWith("ref: refs/heads/")) throw new Error("Its HEAD names no branch or commit.");
+  const index = join(standIn.admin, "index");
+  const isRestaged = isFile(index) && !(await areEqual(index, join(admin, "index")));
+
+  const tips = [...moved.values(), ...(isDetached ? [head] : []), ...(isRestaged ? ["--indexed-objects"] : [])];
+  if (tips.length > 0) {
+    const walk = ["rev-list", "--quiet", "--objects", "--single-worktree", "--missing=allow-promisor"];
+    const env = { ...shared.env, GIT_INDEX_FILE: index };
+    await git.run([...walk, ...tips, "--not", worktree.base, "--"], { ...shared, env });
+  }
+  if (moved.size > 0) {
+    const input = [...moved].map(([ref, id]) => `update ${ref}\0${id}\0\0`).join("");
+    await git.run(["update-ref", "-m", "docket: a command", "--no-deref", "-z", "--stdin"], { ...shared, input });
+  }
+  await mirrorState(standIn.admin, admin);
+}
+
+/** A command can write only its branch's. Any other is the user's, who has run git in the worktree meanwhile. */
+async function movedRefs({ root, firstRefs }: StandIn): Promise<Map<string, string>> {
+  const moved = new Map<string, string>();
+  const packed = join(root, "packed-refs");
+  if (!(await areEqual(firstRefs, packed))) {
+    const first = new Set((await textOf(firstRefs)).split("\n"));
+    for (const [line, id = "", ref = ""] of (await textOf(packed)).matchAll(/^(\w+) (.+)$/gm)) {
+      if (!first.has(line)) moved.set(ref, id);
+    }
+  }
+  for (const path of await filesUnder(join(root, "refs"))) {
+    const id = await textOf(path);
+    if (objectId.test(id) && !path.endsWith(".lock")) moved.set(relative(root, path), id);
+  }
+  return moved;
+}
+
+async function addObjects({ root, objects }: StandIn, git: Git, shared: GitOptions): Promise<void> {
+  const names = (await filesUnder(objects)).map((path) => path.slice(objects.length + 1));
+  const add = (pack: string, how = ["index-pack", "--stdin"]) =>
+    git.run(how, { ...shared, input: createReadStream(pack) });
+  for (const name of names) if (/^pack\/pack-\w+\.pack$/.test(name)) await add(join(objects, name));
+
+  const ids = names.map((name) => name.replace(/^(..)\//, "$1")).filter((name) => objectId.test(name));
+  if (ids.length === 0) return;
+  const pack = join(root, "outgoing");
+  const env = { ...shared.env, GIT_OBJECT_DIRECTORY: objects };
+  const input = `${ids.join("\n")}\n`;
+  const { text } = await git.run(["pack-objects", "--quiet", "--window=0", pack], { ...shared, env, input });
+  for (const name of text.trim().split("\n")) {
+    await add(`${pack}-${name}.pack`, ids.length < unpackLimit ? ["unpack-objects", "-q"] : undefined);
+  }
+}
