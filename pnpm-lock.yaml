@@ -493,6 +493,9 @@ importers:
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
       publint:
         specifier: ^0.3.25
         version: 0.3.25
