@@ -16,7 +16,7 @@ export interface HttpRequest {
   /** POST when there is a body, else GET. */
   readonly method?: string | undefined;
   readonly headers?: Readonly<Record<string, string>> | undefined;
-  readonly body?: string | undefined;
+  readonly body?: string | Uint8Array | undefined;
   /** Covers the whole exchange, body included. */
   readonly timeoutMs: number;
   /** The largest body to accept; 64 MiB by default. */

@@ -91,7 +91,9 @@ export interface ModelReply {
 }
 
 /** Sends one request. The host has bound its timeout, signal, input limit and scheduling metadata. */
-export type Transport = (request: Omit<HttpRequest, "timeoutMs" | "signal">) => Promise<HttpResponse>;
+export type Transport = (
+  request: Omit<HttpRequest, "timeoutMs" | "signal"> & { readonly body?: string | undefined },
+) => Promise<HttpResponse>;
 
 export interface Provider {
   /** Makes exactly one HTTP request: retries are the host's. Fails with a `CallCode`. */

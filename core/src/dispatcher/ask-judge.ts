@@ -60,7 +60,7 @@ export async function askJudge(
   let asked: Omit<Cost, "ms"> = {};
   const question: JudgeContext["ask"] = async (role, content, timeoutMs) => {
     const model = modelFor(models, role);
-    const reply = await ask(model, content, { ...options, timeoutMs });
+    const reply = await ask(model, content, { timeoutMs, ...options });
     asked = { model: model.name, servedBy: reply.servedBy, usage: sum(asked.usage, reply.usage) };
     return reply;
   };

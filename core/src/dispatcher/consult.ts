@@ -7,7 +7,6 @@ import type { Reason } from "../contract/task.js";
 import { clip } from "../task/clip.js";
 import { consentTo } from "../task/consent.js";
 import { isHeldUp, isUnchanged, planFault } from "../task/plan.js";
-import { viewOf } from "../task/present.js";
 import { forbidden } from "../task/rules.js";
 import { isOutstanding, type Step } from "../task/state.js";
 import { notConfigured } from "../worker/model.js";
@@ -39,7 +38,7 @@ export function consult(round: Round, strategy: Strategy): Reason | undefined {
   });
   let decided: z.ZodSafeParseResult<Action[]>;
   try {
-    decided = actions.safeParse(strategy.decide(viewOf(round.draft.task)));
+    decided = actions.safeParse(strategy.decide(round.draft.view));
   } catch (thrown) {
     return failed(failureOf(thrown).message);
   }
@@ -102,7 +101,7 @@ function start(round: Round, step: Step, tier: Tier): Reason | undefined {
     return undefined;
   let context: string | undefined;
   try {
-    context = step.plan.call ? undefined : runtime.workerContext(draft.task);
+    context = step.plan.call ? undefined : runtime.workerContext(draft.view, draft.task.entry.authority);
   } catch (thrown) {
     return { code: "plugin_failed", message: failureOf(thrown).message };
   }

@@ -2,7 +2,7 @@ import { failureOf } from "../contract/errors.js";
 import type { Reason } from "../contract/task.js";
 import { clip } from "../task/clip.js";
 import { planPass } from "../task/context.js";
-import { evidenceOf, jsonBytes, leastEvidenceBytes } from "../task/evidence.js";
+import { evidenceOf, leastEvidenceBytes } from "../task/evidence.js";
 import { type NextInCheck, nextInCheck } from "../task/judging.js";
 import { isHeldUp } from "../task/plan.js";
 import { cycleOf, roundsOfCycle } from "../task/progress.js";
@@ -78,18 +78,19 @@ function callJudge(
   const spentOut = mayNotCall(round, callsModel);
   if (spentOut || !takeSlot(step.number)) return spentOut;
   const { final } = brief;
-  const sizeOf = (part: object) => judge.inputBytes?.(JSON.stringify(part)) ?? jsonBytes(part);
-  const room = maxInputBytes === undefined ? Number.POSITIVE_INFINITY : maxInputBytes - sizeOf(brief);
+  const sizeOf = (json: string) => judge.inputBytes?.(json) ?? Buffer.byteLength(json);
+  const briefBytes = sizeOf(JSON.stringify(brief));
+  const room = maxInputBytes === undefined ? Number.POSITIVE_INFINITY : maxInputBytes - briefBytes;
   // Another model's opinion is no part of the host's record.
   const isFact = (id: string) => runtime.judges.some((each) => each.id === id && !each.callsModel);
   const findings = before.flatMap(({ judge, verdict, reason }) =>
     verdict === "completed" && isFact(judge) ? { judge, reason } : [],
   );
   const maxBytes = Math.min(room, runtime.evidenceBytes);
-  const evidence = evidenceOf(draft.task, step, { final, findings, maxBytes, takes: (each) => sizeOf(each) <= room });
+  const evidence = evidenceOf(draft.task, step, { final, findings, maxBytes, takes: (json) => sizeOf(json) <= room });
   if (!evidence) {
     const limit = maxInputBytes === undefined ? "" : ` The ${judge.id} judge takes ${maxInputBytes} in all.`;
-    const message = `The task and its step take ${sizeOf(brief)} bytes and are never cut, and the evidence needs at least ${leastEvidenceBytes} of its ${runtime.evidenceBytes}.${limit} No request was sent. Raise the maxInputBytes of that judge or its role, or split the task.`;
+    const message = `The task and its step take ${briefBytes} bytes and are never cut, and the evidence needs at least ${leastEvidenceBytes} of its ${runtime.evidenceBytes}.${limit} No request was sent. Raise the maxInputBytes of that judge or its role, or split the task.`;
     return { code: "input_too_large", message };
   }
   draft.add({ type: "judge_called", step: step.number, judge: judge.id, final, callsModel });

@@ -18,8 +18,8 @@ import type { Slots } from "./slots.js";
 import { TaskSlots } from "./task-slots.js";
 
 /**
- * How a run stops. Each starts no further call. `handOver` waits for those under way; `drain` waits only for tool
- * calls, since the rest can be made again; `abort` waits for none.
+ * How a run stops. Each starts no further call. `handOver` waits for those under way; `drain` waits only for calls
+ * that change something, since the rest can be made again; `abort` waits for none.
  */
 export type Stop = "handOver" | "drain" | "abort";
 
@@ -34,8 +34,9 @@ export class Run {
   #ended: Ended[] = [];
   /** A run belongs to one generation of its task. When the task is reopened it winds up, and a new one starts. */
   #generation = 0;
-  readonly #requests = new AbortController();
-  readonly #tools = new AbortController();
+  readonly #repeatable = newController();
+  /** For calls that change something. Many tasks make none, and a signal is costly to make. */
+  #changing: AbortController | undefined;
   /** Set when no node can run the task, so all that this run does is block it. */
   #lack: Reason | undefined;
   #stopping = false;
@@ -52,7 +53,11 @@ export class Run {
     this.#runtime = runtime;
     this.#isAttended = isAttended;
     this.#slots = new TaskSlots(pool, () => this.nudge());
-    setMaxListeners(0, this.#requests.signal, this.#tools.signal);
+  }
+
+  get #changes(): AbortController {
+    this.#changing ??= newController();
+    return this.#changing;
   }
 
   /** Something outside the run's own calls has changed. */
@@ -63,8 +68,8 @@ export class Run {
 
   stop(how: Stop): void {
     this.#stopping = true;
-    if (how !== "handOver") this.#requests.abort();
-    if (how === "abort") this.#tools.abort();
+    if (how !== "handOver") this.#repeatable.abort();
+    if (how === "abort") this.#changes.abort();
     this.nudge();
   }
 
@@ -83,7 +88,7 @@ export class Run {
       claim.lease?.lost.addEventListener("abort", () => this.stop("abort"));
       this.#generation = generation;
       this.#runtime.secrets.addGranted(entry.authority.secrets);
-      await this.#runtime.prepare?.(entry.authority, this.#requests.signal)?.catch((thrown) => {
+      await this.#runtime.prepare?.(entry.authority, this.#repeatable.signal)?.catch((thrown) => {
         const message = this.#runtime.secrets.mask(failureOf(thrown).message);
         if (!this.#stopping) this.#unready = { code: "plugin_failed", message };
       });
@@ -116,7 +121,7 @@ export class Run {
 
       for (const call of calls) this.#start(call, task, claim);
       const isVoid = task.standing.status === "cancelled" || task.generation !== this.#generation;
-      if (isVoid && !this.#tools.signal.aborted) this.stop("abort");
+      if (isVoid && !this.#changing?.signal.aborted) this.stop("abort");
       this.#slots.settle(task, this.#isAttended());
       if (this.#nudged || this.#ended.length > 0) continue;
       if (this.#underWay.size === 0 && !this.#slots.wanted) return task;
@@ -148,7 +153,8 @@ export class Run {
 
   #start(call: Call, task: Task, { lease }: Claim): void {
     const { lane } = call;
-    const { signal } = call.type === "tool" ? this.#tools : this.#requests;
+    const changes = call.type === "tool" && call.admitted[0]?.reach !== "nothing";
+    const { signal } = changes ? this.#changes : this.#repeatable;
     const end = (results: Result[] = []) => {
       this.#ended.push({ lane, generation: task.generation, results });
       this.#wake?.();
@@ -159,6 +165,12 @@ export class Run {
       end();
     });
   }
+}
+
+function newController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }
 
 const isFailure = (result: Result | undefined) =>

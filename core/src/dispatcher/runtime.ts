@@ -1,8 +1,7 @@
 import type { Clock } from "../contract/plugin.js";
 import type { Strategy } from "../contract/strategy.js";
-import type { Authority } from "../contract/task.js";
+import type { Authority, TaskView } from "../contract/task.js";
 import type { Bench } from "../task/judging.js";
-import type { Task } from "../task/state.js";
 import type { Models } from "../worker/model.js";
 import type { Secrets } from "../worker/secrets.js";
 import type { Toolbox } from "../worker/toolbox.js";
@@ -20,7 +19,7 @@ export interface Runtime extends Bench {
   /** Readies the worktree and the tools of a task that a worker takes up. A throw blocks the task. */
   prepare?(authority: Authority, signal: AbortSignal): Promise<unknown> | undefined;
   /** What plugins add to a starting step's system text. */
-  workerContext(task: Task): string | undefined;
+  workerContext(task: TaskView, authority: Authority): string | undefined;
   readonly capacity: number;
   readonly retryDelayMs: number;
   readonly recheckDelayMs: number;

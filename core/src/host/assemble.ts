@@ -85,8 +85,8 @@ export async function assemble(
       const open = async () => worktree && (await worktrees()).open(worktree, signal);
       return withDeadline(prepareTimeoutMs, signal, () => Promise.all([open(), toolbox.gather(tools)]));
     },
-    workerContext(task) {
-      const context = plugins.hooks.workerContext(task);
+    workerContext(task, authority) {
+      const context = plugins.hooks.workerContext(task, authority);
       return context && secrets.mask(context);
     },
     capacity: dispatcher.capacity,

@@ -42,10 +42,9 @@ export class RuntimeHookSet {
     }
   }
 
-  workerContext(task: Task): string | undefined {
-    if (!this.#workerContext.isUsed()) return undefined;
+  workerContext(task: TaskView, authority: Authority): string | undefined {
     const sections: string[] = [];
-    this.#workerContext.call(viewOf(task), task.entry.authority, sections);
+    this.#workerContext.call(task, authority, sections);
     return sections.join("\n\n") || undefined;
   }
 

@@ -15,14 +15,15 @@ export function transportsFor({ timeout, maxConcurrent, priority }: ProviderSett
   return ({ role, maxInputBytes }, { signal, interactive, timeoutMs = timeout, measured }) =>
     async (given) => {
       const request = priority ? scheduled(given, priority, interactive) : given;
-      const { url, method, headers, body = "", maxBytes, stream } = request;
-      const bytes = Buffer.byteLength(body);
+      const { url, method, headers, maxBytes, stream } = request;
+      const body = request.body === undefined ? undefined : Buffer.from(request.body);
+      const bytes = body?.length ?? 0;
       measured?.(bytes);
       if (bytes > maxInputBytes) {
         const sizes = `It takes ${bytes} bytes with all cut that may be, and roles.${role}.maxInputBytes is ${maxInputBytes}`;
         throw codedError("input_too_large", `${sizes}, so it was not sent.`);
       }
-      const send = () => http.send({ url, method, headers, body: request.body, maxBytes, stream, timeoutMs, signal });
+      const send = () => http.send({ url, method, headers, body, maxBytes, stream, timeoutMs, signal });
       if (!queue) return send();
       // The timeout starts in `send`, so time in the queue does not count against it.
       await queue.take(interactive, signal);

@@ -82,7 +82,18 @@ async function entryFor(
   }
   const { modelCalls = 1000, workingTime: workingMs = 8 * 3_600_000, ...caps } = { ...intake.budget, ...input.budget };
   const budget = { modelCalls, workingMs, ...caps };
-  const authority = { ...place, tools, allow, allowOutside, network, secrets, lifetimeMs: input.expires, budget };
+  const { workspace, worktree } = place;
+  const authority = {
+    workspace,
+    worktree,
+    tools,
+    allow,
+    allowOutside,
+    network,
+    secrets,
+    lifetimeMs: input.expires,
+    budget,
+  };
   return { task, outcomes, checks, authority, strategy: { id, version }, tier, key, steps, approve, origin };
 }
 

@@ -1,4 +1,6 @@
 import type { EventBody, TaskEvent } from "../contract/events.js";
+import type { TaskView } from "../contract/task.js";
+import { viewOf } from "./present.js";
 import { reduce } from "./reduce.js";
 import type { Step, Task } from "./state.js";
 
@@ -7,13 +9,21 @@ export class Draft {
   readonly events: TaskEvent[] = [];
   task: Task;
   readonly now: number;
+  #view: TaskView | undefined;
 
   constructor(task: Task, now: number) {
     this.task = task;
     this.now = now;
   }
 
+  /** The task as plugins see it. */
+  get view(): TaskView {
+    this.#view ??= viewOf(this.task);
+    return this.#view;
+  }
+
   add(body: EventBody): void {
+    this.#view = undefined;
     const event = { at: this.now, ...body };
     this.task = reduce(this.task, event);
     this.events.push(event);

@@ -25,11 +25,13 @@ export function briefOf(task: Task, step: Step, final: boolean): Brief {
 export interface Room {
   readonly maxBytes: number;
   /** A further limit, which the judge counts in its own way. */
-  readonly takes?: (evidence: Evidence) => boolean;
+  readonly takes?: (json: string) => boolean;
 }
 
-const fits = (evidence: Evidence, { maxBytes, takes }: Room) =>
-  jsonBytes(evidence) <= maxBytes && (takes?.(evidence) ?? true);
+function fits(evidence: Evidence, { maxBytes, takes }: Room): boolean {
+  const json = JSON.stringify(evidence);
+  return Buffer.byteLength(json) <= maxBytes && (takes?.(json) ?? true);
+}
 
 /** The host's record for one check, within `maxBytes` as JSON. Undefined if too little of it would be left. */
 export function evidenceOf(

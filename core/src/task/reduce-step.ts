@@ -2,6 +2,7 @@ import type { TaskEvent } from "../contract/events.js";
 import type { RecordedCall } from "../contract/judge.js";
 import type { Reason } from "../contract/task.js";
 import { eased, easedRecord, recordedOutput, shownOutput, summarised } from "./context.js";
+import { stepWith } from "./copy.js";
 import { notes } from "./notes.js";
 import { repliesWatched } from "./progress.js";
 import { readReport } from "./report.js";
@@ -21,41 +22,48 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
   const streak = step.phase.name === "thinking" ? step.phase : thinking;
   switch (event.type) {
     case "step_started":
-      return {
-        ...pendingStep(step.plan, step.number),
+      return stepWith(pendingStep(step.plan, step.number), {
         tier: event.tier,
         escalated: step.phase.name !== "pending",
         phase: opening(step),
         context: event.context,
         given: passedSteps(task, step.plan.after),
-      };
+      });
     case "model_called": {
       const told = task.clarifications.length;
       const news = task.clarifications.slice(step.told).map(clarification);
       const messages = news.length > 0 ? [...step.messages, ...news] : step.messages;
-      return { ...step, open: { intent: event, stale: false }, model: event.model, messages, told };
+      return stepWith(step, { open: { intent: event, stale: false }, model: event.model, messages, told });
     }
     case "model_replied":
       return replied(step, event, streak.cutOffs, step.told < task.clarifications.length);
     case "model_failed":
       if (event.retryAt === undefined) return blocked(step, event.reason);
-      return { ...step, open: undefined, phase: { ...streak, failures: streak.failures + 1, retryAt: event.retryAt } };
+      return stepWith(step, {
+        open: undefined,
+        phase: { ...streak, failures: streak.failures + 1, retryAt: event.retryAt },
+      });
     case "context_full": {
       const { bytes, limit, sent } = event;
       const learnt = sent ? { overflowed: true, window: limit } : {};
-      return { ...step, open: undefined, room: { ...step.room, full: { bytes, limit }, ...learnt } };
+      return stepWith(step, { open: undefined, room: { ...step.room, full: { bytes, limit }, ...learnt } });
     }
     case "context_eased": {
       const summarise = event.summarise ? event.upTo : undefined;
       const room = { ...step.room, full: undefined, summarise, passes: step.room.passes + 1 };
-      return { ...step, room, messages: eased(step.messages, event.upTo), record: easedRecord(step.record) };
+      return stepWith(step, { room, messages: eased(step.messages, event.upTo), record: easedRecord(step.record) });
     }
     case "summarised": {
       const messages = summarised(step.messages, step.room.summarise ?? 0, event.text);
-      return { ...step, open: undefined, phase: thinking, room: { ...step.room, summarise: undefined }, messages };
+      return stepWith(step, {
+        open: undefined,
+        phase: thinking,
+        room: { ...step.room, summarise: undefined },
+        messages,
+      });
     }
     case "tool_called":
-      return { ...step, open: { intent: event, stale: false }, consent: undefined };
+      return stepWith(step, { open: { intent: event, stale: false }, consent: undefined });
     case "tool_returned":
       return returned(step, event, task.revision);
     case "resolved": {
@@ -65,22 +73,22 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
     case "judge_called": {
       const sameCheck = step.phase.name === "judging" && step.phase.final === event.final;
       const phase: Phase = { name: "judging", says: "none", final: event.final };
-      return { ...step, open: { intent: event, stale: false }, phase, verdicts: sameCheck ? step.verdicts : [] };
+      return stepWith(step, { open: { intent: event, stale: false }, phase, verdicts: sameCheck ? step.verdicts : [] });
     }
     case "judge_answered": {
       const { judge, verdict, reason, model, servedBy, usage, detail } = event;
       const verdicts = [...step.verdicts, { judge, verdict, reason, model, servedBy, usage, detail }];
-      return { ...step, open: undefined, verdicts };
+      return stepWith(step, { open: undefined, verdicts });
     }
     case "step_returned":
-      return { ...told(step, notes.returned(event.missing)), rejected: [...step.rejected, event.evidence] };
+      return stepWith(told(step, notes.returned(event.missing)), { rejected: [...step.rejected, event.evidence] });
     case "judge_failed":
     case "step_blocked":
       return blocked(step, event.reason);
     case "step_passed":
-      return { ...step, phase: { name: "passed" }, override: undefined };
+      return stepWith(step, { phase: { name: "passed" }, override: undefined });
     case "accepted":
-      return { ...step, phase: { name: "passed" }, override: event.note };
+      return stepWith(step, { phase: { name: "passed" }, override: event.note });
   }
 }
 
@@ -93,22 +101,22 @@ function replied(
   const { text, calls, echo, finish, servedBy } = event;
   const messages: Turn[] = [...step.messages, { role: "assistant", text, calls, echo }];
   const room = step.room.passes === 0 ? step.room : { ...ampleRoom, window: step.room.window };
-  const next = { ...step, open: undefined, servedBy, messages, room };
+  const next = stepWith(step, { open: undefined, servedBy, messages, room });
   if (finish === "length") {
     messages.push({ role: "user", text: notes.cutOff });
-    return { ...next, phase: { ...thinking, cutOffs: cutOffs + 1 } };
+    return stepWith(next, { phase: { ...thinking, cutOffs: cutOffs + 1 } });
   }
   if (calls.length > 0) {
     const replies = [...step.replies.slice(1 - repliesWatched), step.record.length];
-    return { ...next, phase: { name: "acting", calls }, replies };
+    return stepWith(next, { phase: { name: "acting", calls }, replies });
   }
   // A report that was written without the latest clarification is not the last word.
-  if (hasNews) return { ...next, phase: thinking };
+  if (hasNews) return stepWith(next, { phase: thinking });
   const { report, says } = readReport(text);
   if (finish === "refused") {
-    return { ...next, report: report || "The model refused.", phase: { name: "judging", says: "blocked" } };
+    return stepWith(next, { report: report || "The model refused.", phase: { name: "judging", says: "blocked" } });
   }
-  return { ...next, report, phase: { name: "judging", says } };
+  return stepWith(next, { report, phase: { name: "judging", says } });
 }
 
 type Returned = Pick<RecordedCall, "outcome" | "output"> & { readonly shown?: number | undefined };
@@ -121,43 +129,51 @@ function returned(step: Step, { outcome, output: whole, shown }: Returned, posit
   const record = [...step.record, { step: step.number, tool: call.name, arguments: call.arguments, outcome, output }];
   if (step.plan.call) {
     const says = outcome === "failed" || outcome === "refused" ? "blocked" : "none";
-    return { ...step, open: undefined, consent: undefined, phase: { name: "judging", says }, record, report: output };
+    return stepWith(step, {
+      open: undefined,
+      consent: undefined,
+      phase: { name: "judging", says },
+      record,
+      report: output,
+    });
   }
   const text = shownOutput(whole, position, shown);
   const failed = outcome !== "succeeded";
   const turn: Turn = { role: "tool", callId: call.id, name: call.name, text, failed, output: position };
   const phase: Phase = calls.length > 0 ? { name: "acting", calls } : thinking;
-  return { ...step, open: undefined, consent: undefined, phase, record, messages: [...step.messages, turn] };
+  return stepWith(step, { open: undefined, consent: undefined, phase, record, messages: [...step.messages, turn] });
 }
 
-const told = (step: Step, text: string): Step => ({
-  ...step,
-  phase: opening(step),
-  messages: [...step.messages, { role: "user", text, lasting: "feedback" }],
-  replies: [],
-});
+const told = (step: Step, text: string): Step =>
+  stepWith(step, {
+    phase: opening(step),
+    messages: [...step.messages, { role: "user", text, lasting: "feedback" }],
+    replies: [],
+  });
 
-export const blocked = (step: Step, reason: Reason): Step => ({
-  ...step,
-  open: undefined,
-  consent: undefined,
-  phase: { name: "blocked", reason, before: step.phase },
-});
+export const blocked = (step: Step, reason: Reason): Step =>
+  stepWith(step, {
+    open: undefined,
+    consent: undefined,
+    phase: { name: "blocked", reason, before: step.phase },
+  });
 
 /** A fresh check of the evidence that is already saved. */
-export const rejudged = (step: Step): Step => ({ ...step, phase: { name: "judging", says: "none" } });
+export const rejudged = (step: Step): Step => stepWith(step, { phase: { name: "judging", says: "none" } });
 
 /** Takes a blocked step up where it stopped. */
 export function resumed(step: Step): Step {
   if (step.phase.name !== "blocked") return step;
   const { before } = step.phase;
   if (before.name === "judging") return rejudged(step);
-  return before.name === "thinking" ? { ...step, phase: thinking, room: ampleRoom } : { ...step, phase: before };
+  return before.name === "thinking"
+    ? stepWith(step, { phase: thinking, room: ampleRoom })
+    : stepWith(step, { phase: before });
 }
 
 export function retried(step: Step): Step {
   if (step.phase.name !== "blocked" || step.phase.reason.code === "effect_in_doubt") return step;
   const { reason } = step.phase;
-  if (!needsNewWork(reason.code)) return { ...resumed(step), rechecks: 0 };
-  return { ...told(step, notes.retried(reason.message)), rejected: [], reopened: false, rechecks: 0 };
+  if (!needsNewWork(reason.code)) return stepWith(resumed(step), { rechecks: 0 });
+  return stepWith(told(step, notes.retried(reason.message)), { rejected: [], reopened: false, rechecks: 0 });
 }

@@ -1,6 +1,7 @@
 import { codedError } from "../contract/errors.js";
 import type { TaskEvent } from "../contract/events.js";
 import type { PlannedStep } from "../contract/task.js";
+import { stepWith, taskWith } from "./copy.js";
 import { blocked, reduceStep, rejudged, resumed, retried, type StepEvent } from "./reduce-step.js";
 import { bounds, isJudgeOutage, mayRecheck } from "./rules.js";
 import { overBudget, spend } from "./spend.js";
@@ -27,16 +28,14 @@ export function reduce(task: Task, event: TaskEvent): Task {
   const revision = task.revision + 1;
   const spent = spend(task.spent, event);
   const used = task.used === task.spent ? spent : spend(task.used, event);
-  const next = Object.assign({ ...task, revision, spent, used }, changes(task, event));
+  const next = Object.assign(taskWith(task, { revision, spent, used }), changes(task, event));
   const woke = (step: Step, index: number) => {
     const before = task.steps[index];
     return before !== undefined && before !== step && isActive(step) && !isActive(before);
   };
-  if (!next.steps.some(woke)) return next;
-  return {
-    ...next,
-    steps: next.steps.map((step, index) => (woke(step, index) ? { ...step, activeSince: revision } : step)),
-  };
+  if (next.steps === task.steps || !next.steps.some(woke)) return next;
+  const steps = next.steps.map((step, index) => (woke(step, index) ? stepWith(step, { activeSince: revision }) : step));
+  return taskWith(next, { steps });
 }
 
 /** An order puts a waiting or blocked task back in the queue. */
@@ -76,7 +75,9 @@ function changes(task: Task, event: TaskEvent): Changes {
       const consent = { request: event.approval, state: "pending" } as const;
       const approvalsAsked = task.approvalsAsked + 1;
       if (event.approval.step === undefined) return { approvalsAsked, consent };
-      const steps = task.steps.map((step) => (step.number === event.approval.step ? { ...step, consent } : step));
+      const steps = task.steps.map((step) =>
+        step.number === event.approval.step ? stepWith(step, { consent }) : step,
+      );
       return { approvalsAsked, steps };
     }
     case "approved":
@@ -111,7 +112,7 @@ function changes(task: Task, event: TaskEvent): Changes {
       return { ...planned([], event.steps), standing: movedOn(task), halt: undefined };
     case "revised": {
       const kept = task.steps.map(
-        (step): Step => (isOutstanding(step) ? { ...step, phase: { name: "dropped" } } : step),
+        (step): Step => (isOutstanding(step) ? stepWith(step, { phase: { name: "dropped" } }) : step),
       );
       return { ...planned(kept, event.steps), revisions: task.revisions + 1 };
     }
@@ -120,7 +121,9 @@ function changes(task: Task, event: TaskEvent): Changes {
     case "interrupted":
     case "discarded":
       if (event.step === undefined) return { open: undefined };
-      return { steps: task.steps.map((step) => (step.number === event.step ? { ...step, open: undefined } : step)) };
+      return {
+        steps: task.steps.map((step) => (step.number === event.step ? stepWith(step, { open: undefined }) : step)),
+      };
     case "model_called":
     case "tool_called":
     case "judge_called":
@@ -182,7 +185,9 @@ function answered(task: Task, event: Extract<TaskEvent, { approval: string }>): 
   const steps = task.steps.map((step) => {
     if (!step.consent || !isNamed(step)) return step;
     const consent = next(step.consent);
-    return consent ? { ...step, consent, denied: step.denied || consent.state === "denied" } : blocked(step, lapsed);
+    return consent
+      ? stepWith(step, { consent, denied: step.denied || consent.state === "denied" })
+      : blocked(step, lapsed);
   });
   return { steps };
 }
@@ -196,23 +201,24 @@ const askedAnew = (task: Task): Changes => ({ open: stale(task.open), answers: [
 function requestChanged(task: Task): Changes {
   const steps = task.steps.map((step): Step => {
     if (step.number === task.finalStep) return rejudged(step);
-    if (step.phase.name !== "judging") return { ...step, replies: [] };
-    return { ...step, phase: { name: "judging", says: step.phase.says }, open: stale(step.open) };
+    if (step.phase.name !== "judging") return stepWith(step, { replies: [] });
+    return stepWith(step, { phase: { name: "judging", says: step.phase.says }, open: stale(step.open) });
   });
   return { ...askedAnew(task), steps };
 }
 
 function rechecked(task: Task, step: Step): Step {
   if (task.standing.status === "completed") {
-    return step.number === task.finalStep ? { ...rejudged(step), reopened: true, rechecks: 0 } : step;
+    return step.number === task.finalStep ? stepWith(rejudged(step), { reopened: true, rechecks: 0 }) : step;
   }
-  return mayRecheck(step) ? { ...rejudged(step), rechecks: 0 } : step;
+  return mayRecheck(step) ? stepWith(rejudged(step), { rechecks: 0 }) : step;
 }
 
 function woken(step: Step): Step {
   if (step.phase.name !== "blocked" || !isJudgeOutage(step.phase.reason.code)) return step;
   if (step.rechecks >= bounds.rechecks) return step;
   // When it is the second opinion that failed, the inconclusive judge is not asked again.
-  const next = step.verdicts.at(-1)?.verdict === "inconclusive" ? { ...step, phase: step.phase.before } : resumed(step);
-  return { ...next, rechecks: step.rechecks + 1 };
+  const next =
+    step.verdicts.at(-1)?.verdict === "inconclusive" ? stepWith(step, { phase: step.phase.before }) : resumed(step);
+  return stepWith(next, { rechecks: step.rechecks + 1 });
 }

@@ -3,7 +3,8 @@ import type { Spent } from "../contract/operator.js";
 import type { Caps, Reason } from "../contract/task.js";
 import type { Task } from "./state.js";
 
-const withCalls = (spent: Spent, more: number): Spent => ({ ...spent, modelCalls: spent.modelCalls + more });
+const withCalls = (spent: Spent, more: number): Spent =>
+  Object.assign({}, spent, { modelCalls: spent.modelCalls + more });
 
 /** A call counts from its intent, so one that a crash cut off is counted too. */
 export function spend(spent: Spent, event: TaskEvent): Spent {

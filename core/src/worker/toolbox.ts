@@ -118,7 +118,7 @@ export class Toolbox {
       if (ruling.reach !== "nothing" && this.#setting.secrets.holdsMask(call.arguments)) {
         return refused("This would put a mask in place of a secret. Leave that part alone, or use its variable.");
       }
-      return { ...ruling, tool, input: parsed.data, access, target, scope };
+      return { tool, input: parsed.data, access, target, scope, ...ruling };
     } catch (thrown) {
       return { outcome: "failed", output: `Bad arguments for ${call.name}: ${clip(failureOf(thrown).message, 2000)}` };
     }

@@ -54,7 +54,7 @@ export async function takeTurn(
       };
     }
     const messages = [{ role: "user", text: openingBrief(task, step) } as const, ...step.messages];
-    const reply = await model.complete({ system: systemText(step), messages, tools }, { ...options, measured });
+    const reply = await model.complete({ system: systemText(step), messages, tools }, { measured, ...options });
     return { type: "model_replied", step: number, ms: clock.now() - started, ...reply };
   } catch (thrown) {
     options.signal.throwIfAborted();

@@ -17,30 +17,34 @@ const thinkingFields: Record<Traits["thinkingField"], (level: Thinking) => objec
 
 /** Makes request bodies. Messages come last, so each request of a step extends the one before it byte for byte. */
 export function requestWriter(settings: Settings): (request: ModelRequest) => string {
-  const toolsOf = byIdentity(wireTools);
-  const formatOf = byIdentity((output: NonNullable<ModelRequest["output"]>) => {
-    const { responseFormat, instruction } = outputFormat(output, settings);
-    return { field: responseFormat ? `,"response_format":${JSON.stringify(responseFormat)}` : "", instruction };
-  });
-
+  /** The latest opening for each set of tools or output format. Most requests begin as an earlier one did. */
+  const openings = new WeakMap<object, { readonly of: readonly unknown[]; readonly text: string }>();
   return (request) => {
-    const format = request.output && formatOf(request.output);
-    const head = JSON.stringify(parameters(request, settings, Boolean(format?.field))).slice(0, -1);
-    const tools = request.tools.length > 0 ? toolsOf(request.tools) : "";
-    const source = echoSource(settings.hostname, request.model);
-    const messages = request.messages.map((message) => wireMessage(message, source, settings));
-    const system = request.system + (format?.instruction ?? "");
-    if (system) messages.unshift({ role: "system", content: system.toWellFormed() });
-    return `${head}${format?.field ?? ""}${tools},"messages":${JSON.stringify(messages)}}`;
+    const { model, system, tools, output, thinking, maxOutputTokens } = request;
+    const of = [model, system, tools, output, thinking, maxOutputTokens];
+    let opening = openings.get(output ?? tools);
+    if (!opening?.of.every((part, index) => part === of[index])) {
+      opening = { of, text: openingOf(request, settings) };
+      openings.set(output ?? tools, opening);
+    }
+    const source = echoSource(settings.hostname, model);
+    const messages = JSON.stringify(request.messages.map((message) => wireMessage(message, source, settings)));
+    const comma = request.messages.length === 0 || opening.text.endsWith("[") ? "" : ",";
+    return `${opening.text}${comma}${messages.slice(1)}}`;
   };
 }
 
-function byIdentity<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as Value;
+/** A body up to the end of its system message, with the list of messages left open. */
+function openingOf(request: ModelRequest, settings: Settings): string {
+  const format = request.output && outputFormat(request.output, settings);
+  const system = request.system + (format?.instruction ?? "");
+  const body = {
+    ...parameters(request, settings, Boolean(format?.responseFormat)),
+    response_format: format?.responseFormat,
+    tools: request.tools.length > 0 ? request.tools.map(wireTool) : undefined,
+    messages: system ? [{ role: "system", content: system.toWellFormed() }] : [],
   };
+  return JSON.stringify(body).slice(0, -"]}".length);
 }
 
 function parameters(request: ModelRequest, settings: Settings, structured: boolean): object {
@@ -57,13 +61,10 @@ function parameters(request: ModelRequest, settings: Settings, structured: boole
   return fields;
 }
 
-function wireTools(tools: readonly ToolSpec[]): string {
-  const functions = tools.map(({ name, description, parameters: { $schema: _, ...parameters } }) => ({
-    type: "function",
-    function: { name, description, parameters },
-  }));
-  return `,"tools":${JSON.stringify(functions)}`;
-}
+const wireTool = ({ name, description, parameters: { $schema: _, ...parameters } }: ToolSpec) => ({
+  type: "function",
+  function: { name, description, parameters },
+});
 
 /** Text is made well formed because servers refuse half of a surrogate pair, which a cut can leave. */
 function wireMessage(message: Message, source: string, settings: Settings): object {
