@@ -43,6 +43,25 @@ describe("outcomes", () => {
 });
 
 describe("a clarification", () => {
+  test.each(["medium", "reviewer"])(
+    "that the %s role could never be sent is refused, and the task goes on",
+    async (role) => {
+      const model = role === "medium" ? "local/mid" : "local/reviewer";
+      const home = await makeHome(
+        { worker: [stuck, done()] },
+        { config: { roles: { [role]: { model, maxInputBytes: 20_000 } } } },
+      );
+      const host = await home.open();
+      const { id, revision } = await host.run();
+      await expect(host.operator.clarify({ id, text: "é".repeat(10_000) })).rejects.toMatchObject({
+        code: "input_invalid",
+        message: expect.stringContaining(`roles.${role}.maxInputBytes is 20000`),
+      });
+      expect((await host.operator.show({ id })).revision).toBe(revision);
+      expect((await host.resume(await host.operator.clarify({ id, text: "é".repeat(5000) }))).status).toBe("completed");
+    },
+  );
+
   test("that comes while the worker writes its report is read before the report counts", async () => {
     const first = async () => (await host.operator.clarify({ id, text: "Use orders." })) && stuck;
     const home = await makeHome({ worker: ({ turn }) => (turn ? done() : first()) });

@@ -92,6 +92,7 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
     watchers,
     secrets,
     meter,
+    roles: helpers.roles,
     approvalTimeoutMs,
     working,
   });

@@ -1,6 +1,7 @@
 import type { ZodType } from "zod";
 import { codedError } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
+import type { Host } from "../contract/plugin.js";
 import type { Worktrees } from "../contract/worktree.js";
 import type { Dispatcher } from "../dispatcher/dispatcher.js";
 import { type Journal, taskKind } from "../dispatcher/journal.js";
@@ -21,6 +22,7 @@ export interface OperatorParts {
   readonly watchers: Watchers;
   readonly secrets: Secrets;
   readonly meter: Meter;
+  readonly roles: Host["roles"];
   readonly approvalTimeoutMs: number;
   worktrees(): Promise<Worktrees>;
   /** Absent in a host that only reads, or only records orders. */
@@ -35,7 +37,7 @@ export interface OperatorParts {
 }
 
 export function createOperator(parts: OperatorParts): Operator {
-  const { journal, watchers, secrets, meter, approvalTimeoutMs, working } = parts;
+  const { journal, watchers, secrets, meter, roles, approvalTimeoutMs, working } = parts;
   const blockers = new Blockers(journal);
   /** An order on one task. An approval's id begins with its task's. */
   const order =
@@ -88,13 +90,13 @@ export function createOperator(parts: OperatorParts): Operator {
     recheck: order(inputs.byId, orders.recheck),
     accept: order(inputs.accept, (draft, { note }) => orders.accept(draft, note)),
     resolve: order(inputs.resolve, (draft, { happened }) => orders.resolve(draft, happened)),
-    clarify: order(inputs.clarify, (draft, { text }) => orders.clarify(draft, text)),
+    clarify: order(inputs.clarify, (draft, { text }) => orders.clarify(draft, text, roles)),
     approve: order(inputs.approve, (draft, { id }) => orders.approve(draft, id, approvalTimeoutMs)),
     deny: order(inputs.deny, (draft, { id, note }) => orders.deny(draft, id, note)),
     waive: order(inputs.waive, (draft, { outcome, note }) => orders.waive(draft, outcome, note)),
     editPlan: order(inputs.editPlan, (draft, { steps }) => orders.editPlan(draft, steps)),
     close: order(inputs.close, (draft, { note }) => orders.close(draft, note)),
-    reopen: order(inputs.reopen, (draft, { text }) => orders.reopen(draft, text)),
+    reopen: order(inputs.reopen, (draft, { text }) => orders.reopen(draft, text, roles)),
     usage: async (input) => meter.days(parseInput(inputs.usage, input).days),
     async callService(given) {
       const { id, name, input } = parseInput(inputs.callService, given);

@@ -1,11 +1,13 @@
 import { codedError } from "../contract/errors.js";
+import type { Host } from "../contract/plugin.js";
 import type { PlannedStep } from "../contract/task.js";
 import type { Draft } from "./draft.js";
+import { jsonBytes } from "./evidence.js";
 import { planFault } from "./plan.js";
 import { nextCommand } from "./present.js";
 import { expired, isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
 import { overBudget } from "./spend.js";
-import { isOver, pendingApprovals, reasonOf, type Task, whyHalted } from "./state.js";
+import { isOutstanding, isOver, pendingApprovals, reasonOf, type Task, whyHalted } from "./state.js";
 
 /** The operator's orders. Each adds its events, or throws and adds none. */
 
@@ -60,10 +62,24 @@ export function resolve(draft: Draft, happened: boolean): void {
   draft.add({ type: "resolved", step: step.number, happened });
 }
 
-export function clarify(draft: Draft, text: string): void {
+/** A clarification is never cut and never withdrawn, so one that could not be sent would block its task for good. */
+function addClarification(draft: Draft, text: string, roles: Host["roles"]): void {
+  const { entry, clarifications, steps } = draft.task;
+  const bytes = jsonBytes([entry.task, entry.outcomes, clarifications, text]);
+  const tiers = steps.flatMap((step) => (isOutstanding(step) && !step.plan.call ? step.tier : []));
+  for (const role of [...tiers, "reviewer"] as const) {
+    const limit = roles[role]?.maxInputBytes;
+    if (limit === undefined || bytes <= limit) continue;
+    const why = `With that text the request takes ${bytes} bytes, and roles.${role}.maxInputBytes is ${limit}`;
+    throw codedError("input_invalid", `${why}. Nothing was changed. Put it in a file in the workspace, and name that.`);
+  }
+  draft.add({ type: "clarified", text });
+}
+
+export function clarify(draft: Draft, text: string, roles: Host["roles"]): void {
   const { task } = draft;
   if (!canGoOn(task)) refuse(task, "only a task that can go on can be clarified");
-  draft.add({ type: "clarified", text });
+  addClarification(draft, text, roles);
   // A clarification is news, never a grant: it renews no budget, and repeats no literal command.
   const repeatsCommand = task.steps.some((step) => step.plan.call && reasonOf(step));
   if (mayRetry(task) && codeOf(task) !== "budget_exhausted" && !repeatsCommand) draft.add({ type: "retried" });
@@ -110,7 +126,7 @@ export function close(draft: Draft, note: string | undefined): void {
 }
 
 /** A fresh start would forget that a call may have taken effect, so such a call is settled first. */
-export function reopen(draft: Draft, text: string | undefined): void {
+export function reopen(draft: Draft, text: string | undefined, roles: Host["roles"]): void {
   const { task } = draft;
   if (task.damaged) refuse(task, "its damaged record no longer shows its authority");
   if (task.steps.some((step) => isInDoubt(step) || mayReachOutside(step))) {
@@ -119,5 +135,5 @@ export function reopen(draft: Draft, text: string | undefined): void {
     refuse(task, `a call that can reach outside has no known end. ${advice}`);
   }
   draft.add({ type: "reopened" });
-  if (text !== undefined) draft.add({ type: "clarified", text });
+  if (text !== undefined) addClarification(draft, text, roles);
 }
