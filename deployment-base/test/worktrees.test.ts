@@ -11,13 +11,13 @@ const writeFile = (path, content) => call("write_file", { path, content });
 const sh = (command, cwd) =>
   execSync(command, { cwd, encoding: "utf8", stdio: "pipe", env: { ...process.env, GIT_EDITOR: "echo Work >" } });
 
-async function inRepository(worker = [done()], files = {}) {
+async function inRepository(worker = [done()], files = {}, format = "sha1") {
   const home = await makeHome({ worker });
   const git = (...args) => execFileSync("git", args, { cwd: home.workspace, encoding: "utf8" }).trim();
   for (const [path, text] of Object.entries({ "a.txt": "one\n", "app/b.txt": "two\n", ...files }))
     home.write(path, text);
   const identity = "git config user.name Test && git config user.email test@example.com";
-  sh(`git init -qb main && ${identity} && git add . && git commit -qm First`, home.workspace);
+  sh(`git init -qb main --object-format=${format} && ${identity} && git add . && git commit -qm First`, home.workspace);
   return { ...home, git, worktrees: () => git("worktree", "list").split("\n").length - 1 };
 }
 
@@ -232,6 +232,15 @@ test("a merge spans commands, and the commits of a command whose host is killed 
   expect([home.git("log", "-1", "--format=%s", "mine"), home.git("show", "stash:a.txt")]).toEqual(["Merged", "kept"]);
   expect(sh("git rev-parse --git-common-dir", task.workspace).trim()).toBe(task.authority.worktree.gitFolder);
   expect(() => sh("git rev-parse --verify MERGE_HEAD", task.workspace)).toThrow();
+});
+
+test("a command's git has the repository's format, and config that it includes by a relative path", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const files = { shared: "[user]\nname = Included\n" };
+  const home = await inRepository([shell("echo uno > a.txt && git commit -qam Second"), done()], files, "sha256");
+  home.git("config", "include.path", "../shared");
+  const task = await (await home.open()).run({ worktree: true });
+  expect(home.git("log", "-1", "--format=%s by %an", task.authority.worktree.branch)).toBe("Second by Included");
 });
 
 test.for([

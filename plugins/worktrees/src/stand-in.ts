@@ -16,7 +16,7 @@ import { takeIn } from "./take-in.js";
  * `.git` alone says which of the two is in use, and no worker can write it. A stand-in that it does not name is debris.
  */
 
-const ownParts = ["objects", "refs", "packed-refs", "logs", "worktrees"];
+const ownParts = ["config", "objects", "refs", "packed-refs", "logs", "worktrees"];
 const pointerTo = (admin: string) => `gitdir: ${admin}\n`;
 const point = ({ folder }: Worktree, admin: string) =>
   replace(join(folder, ".git"), pointerTo(admin), `${folder}.pointer`);
@@ -39,6 +39,18 @@ export const gitPaths: Worktrees["gitPaths"] = (worktree) => {
   };
 };
 
+/** Git reads a repository's format from no included file, and a gc here could only fail. */
+function configFor(worktree: Worktree): string {
+  const included = [join(worktree.gitFolder, "config"), join(layoutOf(worktree).admin, "config.worktree")];
+  return [
+    worktree.base.length === 64
+      ? "[core] repositoryFormatVersion = 1\n[extensions] objectFormat = sha256"
+      : "[core] repositoryFormatVersion = 0",
+    ...included.map((path) => `[include] path = "${path.replace(/["\\]/g, "\\$&")}"`),
+    "[core] bare = false\n[maintenance] auto = false\n",
+  ].join("\n");
+}
+
 export async function enterStandIn(worktree: Worktree, git: Git): Promise<void> {
   if (usesStandIn(worktree)) return;
   const { folder, gitFolder } = worktree;
@@ -54,7 +66,6 @@ export async function enterStandIn(worktree: Worktree, git: Git): Promise<void> 
     readdir(gitFolder),
     mirrorState(admin, standIn.admin),
   ]);
-  const ownConfig = join(admin, "config.worktree");
   await Promise.all([
     ...names.filter((name) => !ownParts.includes(name)).map((name) => symlink(join(gitFolder, name), join(root, name))),
     writeFile(join(root, "packed-refs"), refs.text),
@@ -62,8 +73,9 @@ export async function enterStandIn(worktree: Worktree, git: Git): Promise<void> 
     writeFile(join(objects, "info/alternates"), `${join(gitFolder, "objects")}\n`),
     writeFile(join(standIn.admin, "commondir"), "../..\n"),
     writeFile(join(standIn.admin, "gitdir"), `${join(folder, ".git")}\n`),
+    writeFile(join(root, "config"), configFor(worktree)),
     // The sandbox can hold only a file that exists.
-    writeFile(join(standIn.admin, "config.worktree"), existsSync(ownConfig) ? readFileSync(ownConfig) : ""),
+    writeFile(join(standIn.admin, "config.worktree"), ""),
   ]);
   await point(worktree, standIn.admin);
 }

@@ -76,7 +76,8 @@ async function addObjects({ root, objects }: StandIn, git: Git, shared: GitOptio
     git.run(how, { ...shared, input: createReadStream(pack) });
   for (const name of names) if (/^pack\/pack-\w+\.pack$/.test(name)) await add(join(objects, name));
 
-  const ids = names.map((name) => name.replace(/^(..)\//, "$1")).filter((name) => objectId.test(name));
+  const loose = names.map((name) => name.replace(/^(..)\//, "$1")).filter((name) => objectId.test(name));
+  const ids = loose.length < unpackLimit ? loose : await missing(loose, git, shared);
   if (ids.length === 0) return;
   const pack = join(root, "outgoing");
   const env = { ...shared.env, GIT_OBJECT_DIRECTORY: objects };
@@ -85,4 +86,11 @@ async function addObjects({ root, objects }: StandIn, git: Git, shared: GitOptio
   for (const name of text.trim().split("\n")) {
     await add(`${pack}-${name}.pack`, ids.length < unpackLimit ? ["unpack-objects", "-q"] : undefined);
   }
+}
+
+/** Git writes an object again if it cannot touch the copy that it has, as it cannot in the sandbox. */
+async function missing(ids: readonly string[], git: Git, shared: GitOptions): Promise<string[]> {
+  const asked = { ...shared, input: `${ids.join("\n")}\n`, maxBytes: Number.MAX_SAFE_INTEGER };
+  const { text } = await git.run(["cat-file", "--batch-check=%(objectname)", "--buffer"], asked);
+  return text.match(/^\w+(?= missing$)/gm) ?? [];
 }
