@@ -7,6 +7,7 @@ import { maxWholeFileBytes, utf8 } from "../text.js";
 /** One ignore file, and the length of its folder's path with the closing slash. */
 interface Layer {
   readonly prefixLength: number;
+  readonly text: string;
   readonly patterns: Ignore;
 }
 
@@ -18,12 +19,17 @@ const noPatterns = () => ignore({ ignoreCase: process.platform === "darwin", all
 export function withIgnoreFile(rules: Rules, folder: string, name = ".gitignore"): Rules {
   try {
     const text = utf8.decode(readHead(join(folder, name), maxWholeFileBytes).bytes);
-    return [{ prefixLength: join(folder, "/").length, patterns: noPatterns().add(text) }, ...rules];
+    return [{ prefixLength: join(folder, "/").length, text, patterns: noPatterns().add(text) }, ...rules];
   } catch {
     // As for git, an ignore file that is missing, unreadable or a symlink holds no rules.
     return rules;
   }
 }
+
+/** For one folder, the same files give the same rules. */
+export const areSame = (some: Rules, others: Rules): boolean =>
+  some.length === others.length &&
+  some.every(({ prefixLength, text }, at) => others[at]?.prefixLength === prefixLength && others[at].text === text);
 
 /** `path` is absolute, and a folder's ends in a slash. */
 export function isIgnored(rules: Rules, path: string): boolean {

@@ -5,7 +5,7 @@ import { isBinary, maxWholeFileBytes, plural, shorten, sizeOf, utf8 } from "../t
 import { listFiles } from "./list-files.js";
 import { LineSearch } from "./match-lines.js";
 import { nameFilter } from "./name-filter.js";
-import { type Entry, walk } from "./walk.js";
+import type { Entry, Walker } from "./walk.js";
 
 export interface Query {
   readonly workspace: string;
@@ -26,12 +26,12 @@ const gaps = {
 };
 type Gap = keyof typeof gaps;
 
-export function searchTree(query: Query): string {
+export function searchTree(walker: Walker, query: Query): string {
   const { workspace, target, pattern, glob } = query;
   const deadline = performance.now() + query.budgetMs;
   const start = relative(workspace, target);
   const entries: Iterable<Entry> = query.targetIsFolder
-    ? walk(workspace, target)
+    ? walker.walk(workspace, target)
     : [{ type: "file", absolute: target, path: start }];
   const selects = nameFilter(glob ?? "", workspace, start && `${start}/`);
   const search = pattern ? new LineSearch(pattern, query.ignoreCase) : undefined;

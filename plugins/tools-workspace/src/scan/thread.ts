@@ -1,11 +1,14 @@
 import { parentPort } from "node:worker_threads";
-import { changesSince, snapshot } from "./changes.js";
+import { changesBetween, type Snapshot, snapshot } from "./changes.js";
 import type { Query } from "./search-tree.js";
+import { Walker } from "./walk.js";
 
+const walker = new Walker();
 const jobs = {
-  snapshot,
-  changesSince,
-  search: async (query: Query) => (await import("./search-tree.js")).searchTree(query),
+  snapshot: ({ workspace }: { workspace: string }) => snapshot(walker, workspace),
+  changesSince: ({ workspace, earlier }: { workspace: string; earlier: Snapshot }) =>
+    changesBetween(earlier, snapshot(walker, workspace)),
+  search: async (query: Query) => (await import("./search-tree.js")).searchTree(walker, query),
 };
 export type Jobs = typeof jobs;
 

@@ -1,7 +1,15 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { requireNoSymlink } from "../regular-file.js";
 import { isTemporary } from "../replace-file.js";
-import { entering, inheritedRules, isIgnored, type Rules, repositoryRules, withIgnoreFile } from "./ignore-rules.js";
+import {
+  areSame,
+  entering,
+  inheritedRules,
+  isIgnored,
+  type Rules,
+  repositoryRules,
+  withIgnoreFile,
+} from "./ignore-rules.js";
 
 export interface Entry {
   readonly type: "file" | "other" | "ignored" | "unreadable";
@@ -10,47 +18,89 @@ export interface Entry {
   readonly path: string;
 }
 
-/** Everything under a folder, in name order, without .git. It enters no symlink and no ignored folder. */
-export function* walk(workspace: string, start: string): Generator<Entry> {
-  const entry = (type: Entry["type"], absolute: string) => ({
-    type,
-    absolute,
-    path: absolute.slice(workspace.length + 1),
-  });
-  const pending = [{ folder: start, inherited: inheritedRules(start, workspace) }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { folder, inherited } = next;
-    const children = list(folder);
-    if (!children) {
-      yield entry("unreadable", `${folder}/`);
-      continue;
+interface Place {
+  readonly folder: string;
+  readonly inherited: Rules;
+}
+
+/** One folder's content, which holds for as long as its stamp and its rules do. */
+interface Listing {
+  readonly stamp: string;
+  readonly holds: Readonly<Record<".git" | ".gitignore", boolean>>;
+  readonly rules: Rules;
+  readonly entries: readonly Entry[];
+  /** Last name first. */
+  readonly folders: readonly Place[];
+}
+
+const maxRemembered = 300_000;
+/** Some file systems keep times to two seconds, so a second change within those may leave a stamp as it is. */
+const settleMs = 2000;
+
+/** Walks workspaces. Ignore rules cost far more than a look at a folder's times, so it reads again only what changed. */
+export class Walker {
+  readonly #listings = new Map<string, Listing>();
+  #remembered = 0;
+
+  /** Everything under a folder, in name order, without .git. It enters no symlink and no ignored folder. */
+  *walk(workspace: string, start: string): Generator<Entry> {
+    const pending: Place[] = [{ folder: start, inherited: inheritedRules(start, workspace) }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { entries, folders } = this.#look(workspace, next);
+      yield* entries;
+      for (const inner of folders) pending.push(inner);
     }
-    const rules = rulesOf(folder, children, inherited);
-    const folders: typeof pending = [];
-    for (const child of children) {
-      if (child.name === ".git" || isTemporary(child.name)) continue;
-      const absolute = `${folder}/${child.name}`;
-      const marked = child.isDirectory() ? `${absolute}/` : absolute;
-      if (isIgnored(rules, marked)) yield entry("ignored", marked);
-      else if (child.isDirectory()) folders.push({ folder: absolute, inherited: entering(rules, absolute) });
-      else yield entry(child.isFile() ? "file" : "other", absolute);
+  }
+
+  #look(workspace: string, place: Place): Pick<Listing, "entries" | "folders"> {
+    try {
+      const { dev, ino, ctimeMs, mtimeMs } = lstatSync(place.folder);
+      const stamp = `${workspace.length} ${dev} ${ino} ${ctimeMs} ${mtimeMs}`;
+      const known = this.#listings.get(place.folder);
+      if (known?.stamp === stamp && areSame(known.rules, rulesOf(place, known.holds))) return known;
+      const isSettled = Date.now() - Math.max(ctimeMs, mtimeMs) > settleMs;
+      const listing = list(workspace, place, stamp);
+      if (isSettled) this.#remember(place.folder, listing);
+      return listing;
+    } catch {
+      return { entries: [entryAt(workspace, "unreadable", `${place.folder}/`)], folders: [] };
     }
-    for (const inner of folders.reverse()) pending.push(inner);
+  }
+
+  #remember(folder: string, listing: Listing): void {
+    if (this.#remembered > maxRemembered) {
+      this.#listings.clear();
+      this.#remembered = 0;
+    }
+    this.#remembered += 1 + listing.entries.length;
+    this.#listings.set(folder, listing);
   }
 }
 
-function list(folder: string): Dirent[] | undefined {
-  try {
-    const children = readdirSync(folder, { withFileTypes: true });
-    requireNoSymlink(folder);
-    return children.sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return undefined;
-  }
+function entryAt(workspace: string, type: Entry["type"], absolute: string): Entry {
+  return { type, absolute, path: absolute.slice(workspace.length + 1) };
 }
 
-function rulesOf(folder: string, children: readonly Dirent[], inherited: Rules): Rules {
-  const holds = (name: string) => children.some((child) => child.name === name);
-  const outer = holds(".git") ? repositoryRules(folder) : inherited;
-  return holds(".gitignore") ? withIgnoreFile(outer, folder) : outer;
+function list(workspace: string, place: Place, stamp: string): Listing {
+  const children = readdirSync(place.folder, { withFileTypes: true });
+  requireNoSymlink(place.folder);
+  const has = (name: string) => children.some((child) => child.name === name);
+  const holds = { ".git": has(".git"), ".gitignore": has(".gitignore") };
+  const rules = rulesOf(place, holds);
+  const entries: Entry[] = [];
+  const folders: Place[] = [];
+  for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (child.name === ".git" || isTemporary(child.name)) continue;
+    const absolute = `${place.folder}/${child.name}`;
+    const marked = child.isDirectory() ? `${absolute}/` : absolute;
+    if (isIgnored(rules, marked)) entries.push(entryAt(workspace, "ignored", marked));
+    else if (child.isDirectory()) folders.push({ folder: absolute, inherited: entering(rules, absolute) });
+    else entries.push(entryAt(workspace, child.isFile() ? "file" : "other", absolute));
+  }
+  return { stamp, holds, rules, entries, folders: folders.reverse() };
+}
+
+function rulesOf({ folder, inherited }: Place, holds: Listing["holds"]): Rules {
+  const outer = holds[".git"] ? repositoryRules(folder) : inherited;
+  return holds[".gitignore"] ? withIgnoreFile(outer, folder) : outer;
 }
