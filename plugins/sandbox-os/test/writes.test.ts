@@ -47,6 +47,18 @@ forEachUser((machine) => {
     expect([exists(workspace, "unused"), statSync(join(workspace, "same")).ino]).toEqual([false, untouched.ino]);
   });
 
+  test("among very many neighbours, a declared file is saved and no change to another is", async () => {
+    const workspace = machine.folder({ "sub/kept": "kept", secret: "private" });
+    machine.outside(workspace, "seq 1100 | split -l 1 -a 4 -d - f && touch -d 2020-02-02 f0003");
+    const command = `cat secret f1099 > new; date -r f0003 +%Y >> new; echo x > f0001; rm f0002
+      ${tryEach("echo x > sub/kept", "mv secret moved", "ln secret linked")}`;
+    const { output } = await machine.run(workspace, command, { writable: ["new"], hidden: ["secret"] });
+    expect(output.replaceAll(`${workspace}/`, "")).toBe(
+      "[Not saved, because this step may not write there: f0001, f0002]\n",
+    );
+    expect(["new", "f0001", "f0002"].map((name) => read(workspace, name))).toEqual(["1100\n2020\n", "2\n", "3\n"]);
+  });
+
   test("a link in the way of a declared path carries nothing in or out", async () => {
     const workspace = machine.folder();
     machine.write(machine.home, { ".ssh/id": "private" });

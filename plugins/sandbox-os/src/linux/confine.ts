@@ -33,12 +33,14 @@ export function bubblewrap(machine: Linux): Confine {
     const writable = roots.filter((path) => !isWithinAny(path, closed));
     const folders = writable.filter((path) => entryAt(path)?.isDirectory());
     const single = writable.filter((path) => !folders.includes(path));
-    const stages = stage(single, scratch.folder);
-    const others = [
-      ...stages.flatMap(({ folder, mounted }) => mounted.map((name) => bind("--ro-bind-try", join(folder, name)))),
+    const stages = await stage(single, scratch.folder);
+    const staged = [
+      ...stages.flatMap(({ folder, others }) =>
+        others.flatMap(({ name, stamp }) => (stamp ? [] : bind("--ro-bind-try", join(folder, name)))),
+      ),
       ...stages.map(({ folder, standIn }) => bind("--bind", folder, standIn)),
     ];
-    const mounts = mountArguments({ ...limits, writable: folders, readOnly }, others, scratch);
+    const mounts = mountArguments({ ...limits, writable: folders, readOnly }, staged, scratch);
 
     const argv = [
       ...outerLayer(machine, ["--info-fd", "9"]),

@@ -33,12 +33,19 @@ function copyBack({ folder, standIn }: Stage, { name, stamp }: Stage["declared"]
   }
 }
 
-function undeclared(staged: Stage, within = ""): string[] {
+function changedCopies({ folder, standIn, others }: Stage): string[] {
+  return others.flatMap(({ name, stamp }) => {
+    const now = stamp && entryAt(join(standIn, name));
+    return stamp === (now && stampOf(now)) ? [] : join(folder, name);
+  });
+}
+
+function undeclared(staged: Stage, known: ReadonlySet<string>, within = ""): string[] {
   return readdirSync(join(staged.standIn, within), { withFileTypes: true }).flatMap((entry) => {
     const name = join(within, entry.name);
-    if (staged.others.includes(name) || staged.declared.some((declared) => declared.name === name)) return [];
+    if (known.has(name)) return [];
     const leadsOn = entry.isDirectory() && staged.declared.some((declared) => isWithin(declared.name, name));
-    return leadsOn ? undeclared(staged, name) : [join(staged.folder, name)];
+    return leadsOn ? undeclared(staged, known, name) : [join(staged.folder, name)];
   });
 }
 
@@ -51,7 +58,8 @@ for (const staged of stages) {
       process.exitCode = 1;
     }
   }
-  refused.push(...undeclared(staged));
+  const known = new Set([...staged.others, ...staged.declared].map(({ name }) => name));
+  for (const path of [...changedCopies(staged), ...undeclared(staged, known)]) refused.push(path);
 }
 if (refused.length > 0) {
   const more = refused.length > maxNamed ? ` and ${refused.length - maxNamed} more` : "";
