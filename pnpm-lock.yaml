@@ -177,6 +177,9 @@ importers:
 
   plugins/gateway-http:
     dependencies:
+      '@docket-agent/service-kit':
+        specifier: workspace:*
+        version: link:../../libs/service-kit
       '@hono/node-server':
         specifier: ^1.19.20
         version: 1.19.20(hono@4.13.28)

@@ -1,11 +1,12 @@
+import type { RequestListener } from "node:http";
 import type { Host, ServiceContext } from "@docket-agent/core";
-import type { HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { type Context, Hono } from "hono";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { Hono } from "hono";
 import type { Board } from "./board.js";
 import type { Config } from "./config.js";
 import type { Credentials } from "./credentials.js";
-import { checkSite, checkToken } from "./guard.js";
+import { eventRoutes } from "./event-routes.js";
+import { bearerOf, checkSite, checkToken } from "./guard.js";
 import type { Metrics } from "./metrics.js";
 import { operations } from "./operations.js";
 import { asset, dashboardPage } from "./pages.js";
@@ -23,7 +24,7 @@ export interface Parts {
   readonly draining: AbortSignal | undefined;
 }
 
-type Env = { Bindings: HttpBindings };
+export type Env = { Bindings: HttpBindings };
 
 const everyAnswer = new Map([
   ["cache-control", "no-store"],
@@ -33,7 +34,7 @@ const everyAnswer = new Map([
 ]);
 
 export function createApp(parts: Parts): Hono<Env> {
-  const { host, config, context, credentials, board, metrics, streams, draining } = parts;
+  const { host, config, context, credentials, board, metrics, draining } = parts;
   const { operator, api } = context;
   const app = new Hono<Env>();
 
@@ -57,35 +58,9 @@ export function createApp(parts: Parts): Hono<Env> {
   const answer = operations(config, board);
   for (const route of api) app.on(route.method, route.path, ({ req, env }) => answer(route, req, env.incoming));
 
-  async function stream({ req, env }: Context<Env>, id?: string): Promise<Response> {
-    const last = req.header("last-event-id")?.trim() || req.query("from");
-    if (last !== undefined && !/^\d{1,15}$/.test(last)) {
-      return refuse("input_invalid", "Last-Event-ID and `from` take the id of an event that this stream sent.");
-    }
-    const from = last === undefined ? undefined : Number(last);
-    const found = id === undefined ? undefined : await show?.answer({ id, query: {}, body: "" });
-    if (found && found.status !== 200) return Response.json(found.value, { status: found.status });
-    const task = found?.value as { id: string; revision: number } | undefined;
-    if (task && from !== undefined && from > task.revision) {
-      return refuse("input_invalid", `Task ${task.id} has only ${task.revision} events. Start again with no id.`);
-    }
-    if (req.method === "HEAD") return new Response(null, { headers: { "content-type": "text/event-stream" } });
-    if (streams.isFull) {
-      return refuse("too_many_streams", `${config.maxStreams} streams are open (plugins.gateway-http.maxStreams).`);
-    }
-    const sent = task ? streams.ofTask(env.outgoing, task.id, from ?? 0) : streams.ofAll(env.outgoing, from);
-    await sent.catch((err) => host.log.warn({ err }, "an event stream failed"));
-    return RESPONSE_ALREADY_SENT;
-  }
-  const show = api.find(({ name }) => name === "show");
-  app.get("/v1/tasks/:id/stream", (c) => stream(c, c.req.param("id")));
-  app.get("/v1/stream", (c) => stream(c));
-
+  app.route("/v1", eventRoutes(parts));
   app.get("/v1/overview", async (c) => c.json(await board.overview()));
-  app.post("/v1/session", (c) => {
-    const { pass: session, expiresAt } = credentials.issue("session");
-    return c.json({ session, cookie: `${credentials.cookieName}=${credentials.issue("page").pass}`, expiresAt });
-  });
+  app.post("/v1/session", (c) => c.json(credentials.signIn(bearerOf(c))));
   app.get("/v1/openapi.json", async (c) => {
     const { describeApi } = await import("./openapi/document.js");
     return c.json(describeApi(api, host.coreVersion));
@@ -101,3 +76,7 @@ export function createApp(parts: Parts): Hono<Env> {
   });
   return app;
 }
+
+/** Other plugins in this process rely on the real Request and Response. */
+export const listenerFor = (parts: Parts): RequestListener =>
+  getRequestListener(createApp(parts).fetch, { overrideGlobalObjects: false });

@@ -1,4 +1,6 @@
+import { Readable } from "node:stream";
 import type { Approval, Clock, Operator, TaskChange, TaskEvent, TaskSummary } from "@docket-agent/core";
+import { revisionOf } from "@docket-agent/service-kit";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";
 
@@ -103,11 +105,10 @@ export class Board {
 
   /** When the task that has been longest in that status came to it. Now, if there is none. */
   async haltedSince(status: "waiting" | "blocked"): Promise<number> {
-    let earliest = this.#clock.now();
-    for (const halt of [...this.#halts.values()]) {
-      if (halt.summary.status === status) earliest = Math.min(earliest, halt.since ?? (await this.#since(halt)));
-    }
-    return earliest;
+    const halts = [...this.#halts.values()].filter(({ summary }) => summary.status === status);
+    const unread = halts.filter(({ since }) => since === undefined);
+    await Readable.from(unread).forEach(async (halt) => void (await this.#since(halt)), { concurrency: 16 });
+    return halts.reduce((earliest, { since = earliest }) => Math.min(earliest, since), this.#clock.now());
   }
 
   /** When the oldest unfinished task was submitted. Now, if there is none. */
@@ -127,7 +128,7 @@ export class Board {
     const { id, createdAt } = halt.summary;
     if (halt.since !== undefined) return halt.since;
     // Only orders that moved nothing can follow a halt, so it is among the last events.
-    const from = Math.max(0, (await this.#operator.wait({ id, waitMs: 0 })).revision - 20);
+    const from = Math.max(0, (await revisionOf(this.#operator, id)) - 20);
     halt.since = (await this.#operator.events({ id, from })).events.findLast(isHalt)?.at ?? Date.parse(createdAt);
     return halt.since;
   }

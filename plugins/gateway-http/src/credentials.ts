@@ -1,16 +1,17 @@
 import { createHmac, hash, randomBytes, scryptSync, timingSafeEqual } from "node:crypto";
 import type { Clock } from "@docket-agent/core";
 
-const hourMs = 3_600_000;
+const ticketMs = 3_600_000;
+const sessionMs = 30 * 24 * 3_600_000;
 
 /**
  * What stands in for the token, so that it is never in a link or a browser's storage. A `ticket` only buys the other
  * two. A `session` opens the API. A `page` is a cookie, and opens only the dashboard's own files, since a browser
  * sends its cookies to every port of a machine.
  */
-const lifetimeMs = { ticket: hourMs, session: 30 * 24 * hourMs, page: 30 * 24 * hourMs };
-export type Purpose = keyof typeof lifetimeMs;
+type Purpose = "ticket" | "session" | "page";
 
+const expiryOf = (pass: string) => Number.parseInt(pass.split(".", 1)[0] ?? "", 36);
 const same = (a: string, b: string) => timingSafeEqual(hash("sha256", a, "buffer"), hash("sha256", b, "buffer"));
 
 export class Credentials {
@@ -34,13 +35,21 @@ export class Credentials {
     return same(given, this.#token);
   }
 
-  issue(purpose: Purpose): { pass: string; expiresAt: number } {
-    const expiresAt = this.#clock.now() + lifetimeMs[purpose];
-    return { pass: this.#pass(purpose, expiresAt), expiresAt };
+  ticket(): { pass: string; expiresAt: number } {
+    const expiresAt = this.#clock.now() + ticketMs;
+    return { pass: this.#pass("ticket", expiresAt), expiresAt };
+  }
+
+  /** `given` has been admitted. Only the token or a ticket starts a session: a session gets its own end again. */
+  signIn(given: string): { session: string; cookie: string; expiresAt: number } {
+    const starts = this.isToken(given) || this.accepts("ticket", given);
+    const expiresAt = starts ? this.#clock.now() + sessionMs : expiryOf(given);
+    const cookie = `${this.cookieName}=${this.#pass("page", expiresAt)}`;
+    return { session: this.#pass("session", expiresAt), cookie, expiresAt };
   }
 
   accepts(purpose: Purpose, given: string): boolean {
-    const expiresAt = Number.parseInt(given.split(".", 1)[0] ?? "", 36);
+    const expiresAt = expiryOf(given);
     return expiresAt > this.#clock.now() && same(given, this.#pass(purpose, expiresAt));
   }
 

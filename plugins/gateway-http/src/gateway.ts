@@ -1,10 +1,8 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Host, ServeOptions, ServiceContext } from "@docket-agent/core";
-import { getRequestListener } from "@hono/node-server";
-import { createApp } from "./app.js";
 import { Board } from "./board.js";
 import { type Config, defaultPort, minTokenLength, urlOf } from "./config.js";
 import { Credentials } from "./credentials.js";
@@ -56,7 +54,7 @@ export async function startGateway(
   const credentials = new Credentials(token, host.clock);
   const board = new Board(context.operator, host.clock);
   const metrics = new Metrics(context.operator, board, host.clock);
-  const streams = new Streams(context.operator, board, config);
+  const streams = new Streams(context.operator, board, config.maxStreams);
   const unwatch = context.onChange((change) => {
     board.note(change);
     if (!change.elsewhere) metrics.note(change);
@@ -64,9 +62,18 @@ export async function startGateway(
   });
   await Promise.all([board.load(), metrics.load()]);
 
-  const app = createApp({ host, config, context, credentials, board, metrics, streams, draining });
-  // Other plugins in this process rely on the real Request and Response.
-  const server = createServer(serverLimits, getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // The router and its adapter are loaded by the first request, which many hosts never get.
+  const parts = { host, config, context, credentials, board, metrics, streams, draining };
+  let listener: Promise<RequestListener> | undefined;
+  const server = createServer(serverLimits, (request, response) => {
+    listener ??= import("./app.js").then(({ listenerFor }) => listenerFor(parts));
+    listener
+      .then((answer) => answer(request, response))
+      .catch((err) => {
+        host.log.error({ err }, "a request failed");
+        response.destroy();
+      });
+  });
   server.maxConnections = maxConnections;
   server.timeout = silenceMs;
   const bound = await bind(server, config, host);
@@ -74,7 +81,7 @@ export async function startGateway(
 
   const url = urlOf(bound.address, bound.port);
   const link = () => {
-    const { pass, expiresAt } = credentials.issue("ticket");
+    const { pass, expiresAt } = credentials.ticket();
     return { url, link: `${url}#/sign-in/${pass}`, expiresAt: new Date(expiresAt).toISOString() };
   };
   // Off a terminal this is a log, whose readers must not get a way in from another machine.

@@ -25,10 +25,15 @@ export function checkSite({ host: bound, allowedHosts }: Config): MiddlewareHand
   };
 }
 
-function isAdmitted(c: Context, credentials: Credentials): boolean {
+export const bearerOf = ({ req }: Context): string =>
+  /^bearer +(.+)$/i.exec(req.header("authorization") ?? "")?.[1] ?? "";
+
+export function isAdmitted(c: Context, credentials: Credentials): boolean {
   const { path } = c.req;
-  const bearer = /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
-  if (credentials.isToken(bearer) || credentials.accepts("session", bearer)) return true;
+  const bearer = bearerOf(c);
+  if (credentials.isToken(bearer)) return true;
+  // A service can give out what outlasts a session, as the gateway's own gives tickets.
+  if (credentials.accepts("session", bearer)) return !path.startsWith("/v1/services/");
   if (path === "/v1/session") return credentials.accepts("ticket", bearer);
   const isPage = (path === "/" && c.req.query("sign-in") === undefined) || path.startsWith("/assets/");
   return (

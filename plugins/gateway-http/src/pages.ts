@@ -38,11 +38,17 @@ ${head}
   return new Response(html, { ...init, headers });
 }
 
-export function dashboardPage(): Response {
+/** Every module is named here, or the browser would find them in four rounds of requests. */
+export async function dashboardPage(): Promise<Response> {
+  const own = (await readdir(scripts)).filter((name) => name.endsWith(".js") && name !== "sign-in.js");
+  const preloads = [...Object.values(libraries), ...own].map(
+    (name) => `<link rel="modulepreload" href="assets/${name}">`,
+  );
   const head = `<link rel="stylesheet" href="assets/base.css">
 <link rel="stylesheet" href="assets/dashboard.css">
 <link rel="stylesheet" href="assets/task.css">
 <script type="importmap">${importMap}</script>
+${preloads.join("\n")}
 <script type="module" src="assets/main.js"></script>`;
   return page(head, '<div id="app"></div>', `script-src 'self' ${allowed(importMap)}; style-src 'self'`);
 }

@@ -15,13 +15,15 @@ export class Reader {
   isOpen = true;
   readonly #response: ServerResponse;
   readonly #patienceMs: number;
+  readonly #isAdmitted: () => boolean;
   readonly #closed = new AbortController();
   #hasNews = false;
   #wake = () => {};
 
-  constructor(response: ServerResponse, patienceMs: number) {
+  constructor(response: ServerResponse, patienceMs: number, isAdmitted: () => boolean) {
     this.#response = response;
     this.#patienceMs = patienceMs;
+    this.#isAdmitted = isAdmitted;
     response.writeHead(200, { "content-type": "text/event-stream", "x-accel-buffering": "no" });
     response.write("retry: 1000\n\n");
     response.on("close", () => this.end());
@@ -29,6 +31,7 @@ export class Reader {
   }
 
   async send(messages: readonly Message[]): Promise<void> {
+    if (!this.#isAdmitted()) this.end("The session has ended. Sign in again.");
     for (const { id, data } of messages) {
       const idLine = id === undefined ? "" : `id: ${id}\n`;
       await this.#write(`${idLine}${data === undefined ? "" : `data: ${JSON.stringify(data)}\n`}\n`);

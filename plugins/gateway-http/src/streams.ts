@@ -1,9 +1,7 @@
-import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operator, TaskChange, TaskSummary } from "@docket-agent/core";
+import type { Operator, TaskChange, TaskEvent, TaskSummary } from "@docket-agent/core";
 import { type Board, pagesOf } from "./board.js";
-import type { Config } from "./config.js";
-import { Reader } from "./reader.js";
+import type { Reader } from "./reader.js";
 
 /** Lets a burst of commits share one read, and one message for each task. */
 const gatherMs = 25;
@@ -16,17 +14,17 @@ const skewMs = 60_000;
 export class Streams {
   readonly #operator: Operator;
   readonly #board: Board;
-  readonly #config: Config;
+  readonly #maxStreams: number;
   readonly #readers = new Map<Reader, (id: string, summary: () => TaskSummary) => void>();
 
-  constructor(operator: Operator, board: Board, config: Config) {
+  constructor(operator: Operator, board: Board, maxStreams: number) {
     this.#operator = operator;
     this.#board = board;
-    this.#config = config;
+    this.#maxStreams = maxStreams;
   }
 
   get isFull(): boolean {
-    return this.#readers.size >= this.#config.maxStreams;
+    return this.#readers.size >= this.#maxStreams;
   }
 
   note(change: TaskChange): void {
@@ -43,16 +41,15 @@ export class Streams {
   }
 
   /** Each event of a task after the first `from`, once and in order. An id is the event's number. */
-  async ofTask(response: ServerResponse, id: string, from: number): Promise<void> {
-    const reader = new Reader(response, this.#config.slowReaderTimeout);
+  async ofTask(reader: Reader, id: string, from: number, shape = (event: TaskEvent) => event): Promise<void> {
     this.#readers.set(reader, (changed) => changed === id && reader.nudge());
     try {
       let sent = from;
       do {
         const { events, more } = await this.#operator.events({ id, from: sent, paged: true });
+        await reader.send(events.map((event) => ({ id: ++sent, data: shape(event) })));
         if (more) reader.nudge();
-        await reader.send(events.map((data) => ({ id: ++sent, data })));
-        await sleep(gatherMs);
+        await sleep(more ? 0 : gatherMs);
       } while (await reader.news());
     } finally {
       this.#drop(reader);
@@ -63,8 +60,7 @@ export class Streams {
    * The summary of each task that changes. The ledger keeps no order across tasks, so an id is a time: the reader has
    * seen the end of every task that was submitted before it.
    */
-  async ofAll(response: ServerResponse, from: number | undefined): Promise<void> {
-    const reader = new Reader(response, this.#config.slowReaderTimeout);
+  async ofAll(reader: Reader, from: number | undefined): Promise<void> {
     const changed = new Map<string, TaskSummary>();
     this.#readers.set(reader, (id, summary) => {
       if (changed.size < maxBehind) changed.set(id, summary());
@@ -97,6 +93,7 @@ export class Streams {
     // An older task is unfinished only if it was reopened.
     for await (const page of pagesOf(this.#operator, true)) {
       await reader.send(page.filter((task) => !isRecent(task)).map((data) => ({ data })));
+      if (!reader.isOpen) break;
     }
   }
 

@@ -73,6 +73,28 @@ test("a ticket buys a session, and each expires", async () => {
   expect(await list()).toBe(401);
 });
 
+test("a session cannot push its end back, and its streams end with it", async () => {
+  const { host, get, post, follow, link } = await startGateway();
+  const as = (pass) => ({ authorization: `Bearer ${pass}` });
+  const first = (await post("/v1/session", undefined, as(ticketIn(link)))).json;
+  const now = vi.spyOn(Date, "now").mockReturnValue(first.expiresAt - 60_000);
+  onTestFinished(() => now.mockRestore());
+  const again = (await post("/v1/session", undefined, as(first.session))).json;
+  expect(again).toEqual(first);
+  for (const path of ["/v1/services/gateway", "/v1/%73ervices/gateway"]) {
+    expect((await post(path, { name: "link" }, as(first.session))).status, path).toBe(401);
+  }
+  const { response, messages } = await follow("/v1/stream", undefined, as(first.session));
+  expect(response.statusCode).toBe(200);
+
+  now.mockReturnValue(first.expiresAt);
+  await Promise.all([once(response, "end"), host.submit()]);
+  expect(messages).toEqual([]);
+  expect((await get("/v1/tasks", as(again.session))).status).toBe(401);
+  expect((await get("/", { ...anonymous, cookie: again.cookie })).status).toBe(401);
+  expect((await post("/v1/session")).json.expiresAt).toBe(first.expiresAt + 30 * 86_400_000);
+});
+
 test("a foreign Host or Origin is refused, and the probes answer to any", async () => {
   const allowedHosts = ["https://Docket.Example.com:8443/"];
   const { get, url, draining, said } = await startGateway({}, { allowedHosts, token: "a-configured-token" });

@@ -55,6 +55,7 @@ export function usePolled<Value>(path: string): { value?: Value | undefined; err
 
 export interface LiveTask {
   readonly task?: TaskDetail | undefined;
+  /** Without tool output, which may not fit in a tab. */
   readonly events: readonly TaskEvent[];
   readonly error?: Error | undefined;
 }
@@ -68,27 +69,32 @@ export function useLiveTask(id: string): LiveTask {
   useLoop(
     async (signal) => {
       if (hidden && state.task) return "done";
-      const fail = (error: Error) => signal.aborted || setState((before) => ({ ...before, error }));
-      let isStale = true;
+      let task: TaskDetail | undefined;
       let isLoading = false;
+      const draw = () => setState({ task, events: [...events] });
       const load = async () => {
-        isStale = true;
         if (isLoading) return;
         isLoading = true;
-        while (isStale && !signal.aborted) {
-          isStale = false;
-          const start = performance.now();
-          await get<TaskDetail>(path, signal).then((task) => setState({ task, events: [...events] }), fail);
-          await sleep(Math.min(pollMs, redrawMs + 4 * (performance.now() - start)));
+        try {
+          do {
+            const start = performance.now();
+            task = await get<TaskDetail>(path, signal);
+            draw();
+            await sleep(Math.min(pollMs, redrawMs + 4 * (performance.now() - start)));
+          } while (events.length > task.revision);
+        } catch (error) {
+          if (!signal.aborted) setState((before) => ({ ...before, error: error as Error }));
         }
         isLoading = false;
       };
       void load();
       if (hidden) return "done";
-      await follow<TaskEvent>(`${path}/stream?from=${events.length}`, signal, (event) => {
+      await follow<TaskEvent>(`${path}/stream?outputs=false&from=${events.length}`, signal, (event) => {
         if (signal.aborted) return;
         events.push(event);
-        void load();
+        // The task as it was loaded already tells of every event up to its revision.
+        if (events.length === task?.revision) draw();
+        else if (events.length > (task?.revision ?? 0)) void load();
       }).catch(() => {});
       return sleep(reconnectMs);
     },

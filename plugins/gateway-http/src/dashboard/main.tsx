@@ -46,7 +46,6 @@ function App() {
         {id ? <TaskPage key={id} id={id} /> : place === "#/new" ? <SubmitForm /> : <Home overview={overview} />}
       </main>
       <footer>
-        {" "}
         <button type="button" class="quiet" onClick={signOut}>
           Sign out
         </button>

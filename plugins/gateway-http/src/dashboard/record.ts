@@ -5,7 +5,8 @@ export interface Call {
   readonly arguments: string;
   /** The path or the command, once the gates have seen it. */
   target?: string;
-  result?: Extract<TaskEvent, { type: "tool_returned" }>;
+  /** With its number among the task's events. */
+  result?: Extract<TaskEvent, { type: "tool_returned" }> & { readonly number: number };
 }
 
 export interface StepRecord {
@@ -25,7 +26,8 @@ export function recordsOf(events: readonly TaskEvent[]): Map<number, StepRecord>
   const unanswered = new Map<number, ToolCall[]>();
   const underWay = new Map<number, Call[]>();
   const cutOff = new Set<Call>();
-  for (const event of events.slice(events.findLastIndex(({ type }) => type === "reopened") + 1)) {
+  const first = events.findLastIndex(({ type }) => type === "reopened") + 1;
+  for (const [index, event] of events.slice(first).entries()) {
     const step = "step" in event ? event.step : undefined;
     if (step === undefined) continue;
     const record = records.get(step) ?? { calls: [], returned: [], tokens: 0, costUsd: 0 };
@@ -54,7 +56,7 @@ export function recordsOf(events: readonly TaskEvent[]): Map<number, StepRecord>
     }
     if (event.type === "tool_called") call.target = targetOf(event);
     else {
-      call.result = event;
+      call.result = { ...event, number: first + index + 1 };
       open.shift();
     }
   }

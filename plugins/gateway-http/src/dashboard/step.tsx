@@ -1,12 +1,15 @@
-import type { StepDetail } from "@docket-agent/core";
+import type { StepDetail, TaskEvent } from "@docket-agent/core";
 import { useState } from "preact/hooks";
 import { Facts, Fold, Status } from "./parts.js";
 import type { Call, StepRecord } from "./record.js";
+import { WholeEvent } from "./whole-event.js";
 import { count, duration, money } from "./words.js";
 
 const callsShown = 8;
 
-function ToolCall({ call: { tool, target, result, arguments: given } }: { call: Call }) {
+const outputOf = (event: TaskEvent) => ("output" in event && event.output) || "(no output)";
+
+function ToolCall({ task, call: { tool, target, result, arguments: given } }: { task: string; call: Call }) {
   const summary = (
     <span class="call">
       <code>
@@ -21,14 +24,14 @@ function ToolCall({ call: { tool, target, result, arguments: given } }: { call: 
       {() => (
         <>
           <pre>{given || target}</pre>
-          {result && <pre class="output">{result.output || "(no output)"}</pre>}
+          {result && <WholeEvent task={task} number={result.number} text={outputOf} />}
         </>
       )}
     </Fold>
   );
 }
 
-function ToolCalls({ calls }: { calls: readonly Call[] }) {
+function ToolCalls({ task, calls }: { task: string; calls: readonly Call[] }) {
   const [showAll, setShowAll] = useState(false);
   const first = showAll ? 0 : Math.max(0, calls.length - callsShown);
   return (
@@ -39,13 +42,20 @@ function ToolCalls({ calls }: { calls: readonly Call[] }) {
         </button>
       )}
       {calls.slice(first).map((call, index) => (
-        <ToolCall key={first + index} call={call} />
+        <ToolCall key={first + index} task={task} call={call} />
       ))}
     </div>
   );
 }
 
-export function Step({ step, number, record }: { step: StepDetail; number: number; record: StepRecord | undefined }) {
+interface StepProps {
+  readonly task: string;
+  readonly step: StepDetail;
+  readonly number: number;
+  readonly record: StepRecord | undefined;
+}
+
+export function Step({ task, step, number, record }: StepProps) {
   const { calls = [], returned = [], tokens = 0, costUsd = null } = record ?? {};
   const servedBy = step.servedBy && !step.model?.endsWith(step.servedBy) && `served by ${step.servedBy}`;
   const about = [
@@ -77,7 +87,7 @@ export function Step({ step, number, record }: { step: StepDetail; number: numbe
           Evidence: step.evidence,
           Check: step.check && <code>{step.check}</code>,
           Writes: step.writes && <code>{step.writes.join(", ") || "nothing"}</code>,
-          "Tool calls": calls.length > 0 && <ToolCalls calls={calls} />,
+          "Tool calls": calls.length > 0 && <ToolCalls task={task} calls={calls} />,
           "Sent back": returned.join("\n"),
           Report: step.report,
           Verdict: verdicts.length > 0 && verdicts,

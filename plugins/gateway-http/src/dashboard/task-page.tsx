@@ -9,6 +9,7 @@ import { Ago, Facts, Fold, Problem, Status, Title } from "./parts.js";
 import { PlanGraph } from "./plan-graph.js";
 import { recordsOf } from "./record.js";
 import { Step } from "./step.js";
+import { WholeEvent } from "./whole-event.js";
 import { count, duration, money, spaced } from "./words.js";
 
 const lines = (items: readonly string[]) => items.length > 0 && <code>{items.join("\n")}</code>;
@@ -79,12 +80,12 @@ function Changes({ task: { authority, changes, status } }: { task: TaskDetail })
   );
 }
 
-function Trail({ events }: { events: readonly TaskEvent[] }) {
+function Trail({ task, events }: { task: string; events: readonly TaskEvent[] }) {
   const entry = (event: TaskEvent, index: number) => {
     const step = "step" in event && event.step ? `, step ${event.step}` : "";
     return (
       <Fold key={index} summary={`${new Date(event.at).toLocaleTimeString()} ${spaced(event.type)}${step}`}>
-        {() => <pre class="output">{JSON.stringify(event, null, 2)}</pre>}
+        {() => <WholeEvent task={task} number={index + 1} text={(whole) => JSON.stringify(whole, null, 2)} />}
       </Fold>
     );
   };
@@ -138,6 +139,7 @@ export function TaskPage({ id }: { id: string }) {
               {task.steps.map((step, index) => (
                 <Step
                   key={`${task.generation}/${index}`}
+                  task={task.id}
                   step={step}
                   number={index + 1}
                   record={records.get(index + 1)}
@@ -146,7 +148,7 @@ export function TaskPage({ id }: { id: string }) {
             </ol>
           </section>
           <Changes task={task} />
-          <Trail events={events} />
+          <Trail task={task.id} events={events} />
         </div>
         <Aside task={task} />
       </div>

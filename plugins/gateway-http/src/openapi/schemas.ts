@@ -119,7 +119,9 @@ export const answers = {
   TaskPage: describing<Answer<"list">>()(
     z.object({ tasks: list(summary), next: z.string().optional().describe("The cursor of the next page.") }),
   ),
-  EventPage: describing<Answer<"events">>()(z.object({ events: list(event), revision: z.int(), status })),
+  EventPage: describing<Answer<"events">>()(
+    z.object({ events: list(event), revision: z.int(), status, more: z.literal(true).optional() }),
+  ),
   Usage: describing<DayUsage[]>()(
     list(
       z.object({ day: z.iso.date(), role: z.string(), model: z.string(), calls: z.int(), ...tokens, costUsd: cost }),

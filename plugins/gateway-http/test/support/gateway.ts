@@ -45,8 +45,8 @@ export async function serve(home, configuredToken?: string) {
     return { status: response.statusCode, headers: response.headers, body, json };
   }
 
-  async function follow(path, lastId = undefined) {
-    const response = await open("GET", path, { headers: { "last-event-id": lastId } });
+  async function follow(path, lastId = undefined, headers = {}) {
+    const response = await open("GET", path, { headers: { "last-event-id": lastId, ...headers } });
     const messages = [];
     const parser = createParser({ onEvent: ({ id, data }) => messages.push({ id, data: JSON.parse(data) }) });
     response.setEncoding("utf8").on("data", parser.feed);

@@ -1,0 +1,23 @@
+import type { TaskEvent } from "@docket-agent/core";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { get } from "./api.js";
+import { Problem } from "./parts.js";
+
+interface Props {
+  readonly task: string;
+  readonly number: number;
+  text(event: TaskEvent): string;
+}
+
+/** Fetches one event with its tool output, which the page does not keep. */
+export function WholeEvent({ task, number, text }: Props) {
+  const [found, setFound] = useState<TaskEvent | Error>();
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    const take = (answer: TaskEvent | Error) => stop.signal.aborted || setFound(answer);
+    get<TaskEvent>(`tasks/${task}/event?number=${number}`, stop.signal).then(take, take);
+    return () => stop.abort();
+  }, [task, number]);
+  if (found instanceof Error) return <Problem text={found.message} />;
+  return found ? <pre class="output">{text(found)}</pre> : <p class="hint">Loading…</p>;
+}
