@@ -16,15 +16,20 @@ const options = [
 
 /** Puts a task's first pending approval to the person at the terminal. False if they leave it waiting. */
 export async function askOperator({ say }: Context, operator: Operator, id: string): Promise<boolean> {
-  const [approval] = (await operator.show({ id })).approvals;
+  let task = await operator.show({ id });
+  const [approval] = task.approvals;
   if (!approval) return true;
   say(`\n${describeApproval(approval)}`);
 
   // It can also be answered from another terminal, or expire, while the prompt is up.
   const settled = new AbortController();
   const { signal } = settled;
-  const isPending = async () =>
-    Date.now() < approval.expiresAt && (await operator.show({ id })).approvals.some((each) => each.id === approval.id);
+  const isPending = async () => {
+    // `show` reads the task's whole record, so it is asked only after a change.
+    const { events } = await operator.events({ id, from: task.revision, paged: true });
+    if (events.length > 0) task = await operator.show({ id });
+    return Date.now() < approval.expiresAt && task.approvals.some((each) => each.id === approval.id);
+  };
   const watch = async () => {
     while (await isPending()) await sleep(250, undefined, { signal });
   };

@@ -1,21 +1,17 @@
-import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import type { TaskDetail, TaskSummary } from "@docket-agent/core";
 import type { Context } from "../context.js";
 import { describeApproval, describeChoice } from "../render/approval.js";
 import { oneLine } from "../render/text.js";
 import { withSession } from "../session.js";
-import { defaultLimit, listTasks } from "./pages.js";
+import { defaultLimit, detailsOf, listTasks, sayThereAreMore } from "./pages.js";
 
-async function detailsOf(operator: Operator, tasks: readonly Pick<TaskSummary, "id">[]): Promise<TaskDetail[]> {
-  const details: TaskDetail[] = [];
-  for (const { id } of tasks) details.push(await operator.show({ id }));
-  return details;
-}
+const idsOf = (tasks: readonly TaskSummary[]) => tasks.map(({ id }) => id);
 
 export function approvals(context: Context): Promise<void> {
   return withSession(context, "read", async ({ operator }) => {
     const keep = (task: TaskSummary) => task.approvals.length > 0;
     const { tasks } = await listTasks(operator, { limit: Number.POSITIVE_INFINITY, unfinished: true, keep });
-    const pending = (await detailsOf(operator, tasks)).flatMap(({ id, title, workspace, approvals }) =>
+    const pending = (await detailsOf(operator, idsOf(tasks))).flatMap(({ id, title, workspace, approvals }) =>
       approvals.map((approval) => ({ ...approval, task: id, title, workspace })),
     );
     const describe = (each: (typeof pending)[number]) =>
@@ -45,13 +41,13 @@ export function book(
 ): Promise<void> {
   return withSession(context, "read", async ({ operator }) => {
     const keep = ({ closed }: TaskSummary) => flags.all || !closed;
-    const { tasks } = id
-      ? { tasks: [{ id }] }
-      : await listTasks(operator, { limit: flags.limit ?? defaultLimit(context), keep });
-    const details = await detailsOf(operator, tasks);
+    const { limit = defaultLimit(context) } = flags;
+    const listed = id === undefined ? await listTasks(operator, { limit, keep }) : undefined;
+    const details = await detailsOf(operator, id === undefined ? idsOf(listed?.tasks ?? []) : [id]);
     const entries = details.map(({ id, status, closed = false, generation, task, clarifications, book }) => {
       return { id, status, closed, generation, task, clarifications, outcomes: book };
     });
     context.print(id ? entries[0] : entries, () => details.map(describeEntry).join("\n\n") || "The book is empty.");
+    if (listed?.more) sayThereAreMore(context, `docket book${flags.all ? " --all" : ""}`, limit);
   });
 }

@@ -6,6 +6,7 @@ import { describePlan } from "../render/plan.js";
 import { type Session, withSession } from "../session.js";
 import { type Interruption, watchSignals } from "../signals.js";
 import { exitCodeFor, isSettled, printTasks } from "./outcome.js";
+import { detailsOf } from "./pages.js";
 
 export interface Followed {
   /** Gives the tasks to follow. It must be safe to call again, on another host. */
@@ -43,8 +44,7 @@ export async function follow(context: Context, { begin, fromStart, many, planOnl
     );
     if (exitCode !== undefined) await leave(context, session, ids);
 
-    const tasks: TaskDetail[] = [];
-    for (const id of ids) tasks.push(await operator.show({ id }));
+    const tasks = await detailsOf(operator, ids);
     context.say("");
     const [first] = tasks;
     if (planOnly && first && !many && first.approvals[0]) {
@@ -78,12 +78,14 @@ async function narrate(
   for (const id of seen.keys()) {
     say(`Task ${id}`);
     const tell = narrator(undefined, seen.get(id) ? (await operator.show({ id })).steps : []);
+    const start = performance.now();
     for (;;) {
       const page = await operator.events({ id, from: seen.get(id), waitMs: 60_000, paged: true });
       const { events, revision, status } = page;
       if (stop.aborted) return undefined;
       seen.set(id, revision);
-      for (const line of events.flatMap(tell)) say(line);
+      const lines = events.flatMap(tell);
+      if (lines.length > 0) say(lines.join("\n"));
       if (page.more) continue;
       if (status === "waiting" && mayPrompt) {
         const { askOperator } = await import("./approval-prompt.js");
@@ -91,8 +93,8 @@ async function narrate(
       } else if (isSettled(status)) break;
       // A host lets go of a task when it stops for the operator, or when any follower leaves.
       if (status !== "running") await operator.attend({ id, waiting: true });
-      // Lets a burst of commits gather, and keeps a host that is closing from being asked in a tight loop.
-      await sleep(events.length > 0 ? 5 : 50);
+      // Lets a burst of commits gather, for longer as the task goes on. A host that is closing answers at once.
+      await sleep(events.length > 0 ? Math.min(50, 5 + (performance.now() - start) / 50) : 50);
     }
   }
   return undefined;

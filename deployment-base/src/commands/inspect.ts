@@ -7,15 +7,14 @@ import { describeList, describeTask } from "../render/task.js";
 import { asJson } from "../render/text.js";
 import { withSession } from "../session.js";
 import { exitCodeFor, isSettled, printTasks, sayWhatContinues } from "./outcome.js";
-import { defaultLimit, listTasks } from "./pages.js";
+import { defaultLimit, listTasks, sayThereAreMore } from "./pages.js";
 
 export function list(context: Context, flags: { limit?: number; unfinished?: boolean }): Promise<void> {
   const { unfinished, limit = defaultLimit(context) } = flags;
   return withSession(context, "read", async ({ operator }) => {
     const { tasks, more } = await listTasks(operator, { limit, unfinished });
     context.print(tasks, () => (tasks.length > 0 ? describeList(tasks) : "No tasks."));
-    if (more && !context.json)
-      context.say(`There are more. See: ${context.command(`docket list --limit ${limit * 5}`)}`);
+    if (more) sayThereAreMore(context, `docket list${unfinished ? " --unfinished" : ""}`, limit);
   });
 }
 
@@ -61,6 +60,6 @@ export async function wait(context: Context, id: string, { timeout }: { timeout?
     }
     if (Date.now() >= deadline)
       throw codedError("wait_timeout", `Task ${id} is still ${task.status} after ${timeout} s.`);
-    await sleep(Math.min(100 * (looks + 1), 1000));
+    await sleep(Math.min(100 * looks, 1000));
   }
 }

@@ -1,9 +1,6 @@
 import type { Approval } from "@docket-agent/core";
 import type { Context } from "../context.js";
-
-/** Characters that take no room, or pass for a space, could hide part of a command. */
-const visible = (text: string) =>
-  text.replace(/[\p{Cf}\r]|(?! )\p{Zs}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+import { visible } from "./text.js";
 
 /** The action is never cut, and a bar marks each of its lines, so none can hide or pass for Docket's own. */
 export function describeApproval({ id, subject, step, tool, action, why, expiresAt }: Approval): string {

@@ -1,5 +1,5 @@
 import type { StepDetail, StepStatus, TaskDetail } from "@docket-agent/core";
-import { count, oneLine } from "./text.js";
+import { count, oneLine, visible } from "./text.js";
 
 type Numbered = StepDetail & { readonly number: number };
 
@@ -25,9 +25,9 @@ function stagesOf(steps: readonly Numbered[]): Numbered[][] {
 function callInWords({ tool, input }: NonNullable<StepDetail["call"]>): Record<string, string | undefined> {
   const { command, outsideSandbox, timeout: _, ...others } = Object(input);
   if (tool !== "shell" || typeof command !== "string" || Object.keys(others).length > 0) {
-    return { call: `${tool} ${JSON.stringify(input)}` };
+    return { call: visible(`${tool} ${JSON.stringify(input)}`) };
   }
-  return { command, sandbox: outsideSandbox ? "no, it runs outside" : undefined };
+  return { command: visible(command), sandbox: outsideSandbox ? "no, it runs outside" : undefined };
 }
 
 /** Why a step that started did not pass. */
@@ -44,7 +44,7 @@ function drawn(step: Numbered): string {
   const facts = {
     after: after?.join(", "),
     ...(call ? callInWords(call) : { why: step.reason, evidence: step.evidence }),
-    check: step.check,
+    check: step.check && visible(step.check),
     writes: writes && (writes.join(", ") || "nothing"),
     outcomes: step.outcomes?.join(", "),
     stopped: setback(step),

@@ -9,12 +9,19 @@ export const harmless = (text: string): string => text.replaceAll("\r\n", "\n").
 
 export const asJson = (value: unknown): string => JSON.stringify(value, null, 2).replace(unsafe, escaped);
 
+/** Characters that take no room, or pass for a space, could hide part of what the operator consents to. */
+export const visible = (text: string): string =>
+  text.replace(
+    /[\p{Cf}\p{Default_Ignorable_Code_Point}\r]|(?! )\p{Zs}/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+
+/** Reads only the start of a long text. Whatever is left out, an ellipsis says so. */
 export function oneLine(text: string, maxLength = 100): string {
-  const line = text
-    .slice(0, maxLength * 4)
-    .replace(/\s+/g, " ")
-    .trim();
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+  const start = text.trim().slice(0, maxLength * 4);
+  const line = start.replace(/\s+/g, " ");
+  if (line.length <= maxLength && start.length === text.trim().length) return line;
+  return `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** Sets text in, so that no line of it can pass for one of Docket's own. */

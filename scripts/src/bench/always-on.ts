@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import type { TaskDetail } from "@docket-agent/core";
 import { connect } from "@docket-agent/core/client";
+import { median } from "./figures.js";
 import { type ServedHost, whileServing, withHome } from "./home.js";
 
 const number = (value: number) => ({ type: "string", default: String(value) }) as const;
@@ -71,8 +72,11 @@ async function overHistory(host: ServedHost): Promise<void> {
   const ratio = Math.min(...heap.slice(-4)) / Math.min(...heap.slice(0, 4));
   report("live memory, last four marks over first four", `${ratio.toFixed(2)}x`, ratio < 1.25);
 
-  const share = await host.cpuShare(Number(values.idle) * 1000);
-  report(`idle for ${values.idle} s, with a stream open`, `${(share * 100).toFixed(2)}% of a core`, share < 0.01);
+  // Some time after work ends V8 shrinks its heap, once. The median leaves that out.
+  const shares: number[] = [];
+  while (shares.length < 3) shares.push(await host.cpuShare(Number(values.idle) * 1000));
+  const [share, what] = [median(shares), `idle with a stream open, median of 3 x ${values.idle} s`];
+  report(what, `${(share * 100).toFixed(2)}% of a core`, share < 0.01);
 }
 
 if (Number(values.queued) > 0) await withHome({ config }, (home) => whileServing(home, underLoad));
