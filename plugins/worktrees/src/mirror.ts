@@ -11,9 +11,11 @@ export async function areEqual(one: string, other: string): Promise<boolean> {
   return existsSync(other) && (await readFile(one)).equals(await readFile(other));
 }
 
-/** A reader sees the old content or the new. `temporary` is a free name on the same file system. */
+/** A reader sees the old content or the new. `temporary` is a spare name on the same file system. */
 export async function replace(path: string, content: string | Buffer, temporary: string, time?: Date): Promise<void> {
-  await writeFile(temporary, content);
+  // What an earlier attempt left there must not be written through.
+  await rm(temporary, { force: true });
+  await writeFile(temporary, content, { flag: "wx" });
   if (time) await utimes(temporary, time, time);
   await rename(temporary, path);
 }
