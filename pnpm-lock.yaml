@@ -162,6 +162,8 @@ importers:
         specifier: workspace:*
         version: link:../../core
 
+  libs/text: {}
+
   plugins/conversation:
     dependencies:
       '@docket-agent/service-kit':
@@ -356,6 +358,9 @@ importers:
 
   plugins/skills:
     dependencies:
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       minisearch:
         specifier: ^7.2.0
         version: 7.2.0
@@ -415,6 +420,9 @@ importers:
 
   plugins/tools-mcp:
     dependencies:
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -434,6 +442,9 @@ importers:
 
   plugins/tools-workspace:
     dependencies:
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       ignore:
         specifier: ^7.0.18
         version: 7.0.19
@@ -452,6 +463,10 @@ importers:
         version: 4.0.3
 
   plugins/worktrees:
+    dependencies:
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
     devDependencies:
       '@docket-agent/core':
         specifier: workspace:*

@@ -2,6 +2,7 @@ import { basename, relative } from "node:path";
 import type { ToolResult } from "@docket-agent/core";
 import { type Catalog, readSkill, type Skill } from "./catalog.js";
 import { filesIn, readInside } from "./files.js";
+import { errorIn } from "./header.js";
 import { lineFor } from "./prompt.js";
 import { createSearch } from "./search.js";
 
@@ -42,7 +43,7 @@ function load(catalog: Catalog, workspace: string, name: string, file: string | 
   const entry = catalog.find(workspace, name);
   if (!entry) return absent;
   const { header, body, folder, problems } = readSkill(entry);
-  const error = problems.find(({ level }) => level === "error");
+  const error = errorIn(problems);
   if (!header) return failed(`That skill does not load. ${basename(entry.file)}:${error?.line}: ${error?.message}`);
   if (header.disabled) return absent;
   if (file) return { text: readInside(folder, file) || "[The file is empty.]" };

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { isInside, readInside } from "./files.js";
-import { type Header, type Parsed, type Problem, parseSkill } from "./header.js";
+import { errorIn, type Header, type Parsed, type Problem, parseSkill } from "./header.js";
 
 /** A folder with a SKILL.md, whether or not it loads. */
 export interface Entry {
@@ -15,7 +15,10 @@ export interface Entry {
   readonly problems: readonly Problem[];
 }
 
+type Place = Omit<Entry, "header" | "problems">;
 export type Skill = Entry & { readonly header: Header };
+
+type OnError = (path: string, problem: Problem) => void;
 
 export const isUsable = (entry: Entry): entry is Skill => entry.header?.disabled === false;
 
@@ -33,7 +36,7 @@ export function statOf(path: string): Stats | undefined {
 }
 
 /** Reads a skill afresh. `folder` is its real path. */
-export function readSkill({ name, file, workspace }: Omit<Entry, "header" | "problems">): Parsed & { folder: string } {
+export function readSkill({ name, file, workspace }: Place): Parsed & { folder: string } {
   try {
     const folder = realpathSync.native(dirname(file));
     if (workspace && !isInside(workspace, folder)) throw new Error("The skill's folder leads outside the workspace.");
@@ -43,15 +46,21 @@ export function readSkill({ name, file, workspace }: Omit<Entry, "header" | "pro
   }
 }
 
+export function entryFor(place: Place): Entry {
+  const { header, problems } = readSkill(place);
+  return { ...place, header, problems };
+}
+
 /** The skills on disk. Every look is current, and reads only the files that it needs and that have changed. */
 export class Catalog {
   readonly #home: string;
-  readonly #onRead: (entry: Entry) => void;
+  readonly #onError: OnError;
   readonly #known = new Map<string, { stamp: string; value: unknown }>();
 
-  constructor(home: string, onRead: (entry: Entry) => void = () => {}) {
+  /** `onError` hears of each skill, or folder of skills, that does not load: once, until it changes. */
+  constructor(home: string, onError: OnError = () => {}) {
     this.#home = join(home, "skills");
-    this.#onRead = onRead;
+    this.#onError = onError;
   }
 
   /** Where a workspace's skills come from. `workspace` is a real path. */
@@ -63,7 +72,7 @@ export class Catalog {
   *entries(from: string): Generator<Entry> {
     const taken = new Set<string>();
     for (const { root, workspace } of this.roots(from)) {
-      for (const name of this.namesIn(root)) {
+      for (const name of this.listing(root).names) {
         const entry = taken.has(name) ? undefined : this.at(`${root}/${name}`, workspace);
         if (!entry) continue;
         taken.add(name);
@@ -84,7 +93,7 @@ export class Catalog {
   /** By name, in any letter case. The name is only ever compared, and never made into a path. */
   find(from: string, wanted: string): Entry | undefined {
     for (const { root, workspace } of this.roots(from)) {
-      const names = this.namesIn(root);
+      const { names } = this.listing(root);
       const name = names.includes(wanted) ? wanted : names.find((each) => each.toLowerCase() === wanted.toLowerCase());
       const entry = name && this.at(`${root}/${name}`, workspace);
       if (entry) return entry;
@@ -98,21 +107,33 @@ export class Catalog {
       const stats = statOf(file);
       if (!stats) continue;
       return this.#remember(file, stats, () => {
-        const place = { name: basename(folder), file, workspace };
-        const { header, problems } = readSkill(place);
-        const entry = { ...place, header, problems };
-        this.#onRead(entry);
+        const entry = entryFor({ name: basename(folder), file, workspace });
+        const error = errorIn(entry.problems);
+        if (error) this.#onError(file, error);
         return entry;
       });
     }
     return undefined;
   }
 
-  namesIn(root: string): readonly string[] {
+  /** A folder that cannot be read holds no skills: like a broken skill, it must not stop a task. */
+  listing(root: string): { names: readonly string[]; problem?: Problem } {
     const stats = statOf(root);
-    if (!stats?.isDirectory()) return [];
+    if (!stats?.isDirectory()) return { names: [] };
     const visible = (name: string) => !name.startsWith(".") && !/\p{Cc}/u.test(name);
-    return this.#remember(root, stats, () => readdirSync(root).filter(visible).sort());
+    return this.#remember(root, stats, () => {
+      try {
+        return { names: readdirSync(root).filter(visible).sort() };
+      } catch (thrown) {
+        const { code } = thrown as NodeJS.ErrnoException;
+        // Any other fault may pass, and must not be remembered.
+        if (code !== "EACCES" && code !== "EPERM") throw thrown;
+        const message = "This folder cannot be read, so none of its skills load. Check its owner and mode.";
+        const problem = { level: "error", line: 1, message } as const;
+        this.#onError(root, problem);
+        return { names: [], problem };
+      }
+    });
   }
 
   #remember<Value>(path: string, { dev, ino, size, ctimeMs }: Stats, read: () => Value): Value {

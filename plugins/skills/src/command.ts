@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
-import { Catalog, type Entry, isUsable, readSkill, type Skill, statOf } from "./catalog.js";
+import { Catalog, type Entry, entryFor, type Skill, statOf } from "./catalog.js";
 import { createSearch } from "./search.js";
 
 const usage = "Use: docket skills list | search WORDS | check [PATH]..., each with an optional --workspace DIR.";
@@ -12,7 +12,8 @@ const counted = (number: number, thing: string) => `${number} ${thing}${number =
 
 export async function runCommand(args: readonly string[], context: CommandContext, host: Host): Promise<number> {
   const { action, words, workspace } = readArguments(args, context, host);
-  const catalog = new Catalog(host.home);
+  let broken = 0;
+  const catalog = new Catalog(host.home, () => broken++);
   if (action === "check") {
     const named = words.map((word) => resolve(context.cwd, word));
     const absent = named.find((path) => !statOf(path));
@@ -23,12 +24,10 @@ export async function runCommand(args: readonly string[], context: CommandContex
   const isSearch = action === "search" && words.length > 0;
   if (!isSearch && (action !== "list" || words.length > 0)) throw host.error("usage", usage);
 
-  const entries = [...catalog.entries(workspace)];
-  const usable = entries.filter(isUsable);
+  const usable = await catalog.usable(workspace);
   const roots = catalog.roots(workspace).map(({ root }) => root);
   if (isSearch) print((await createSearch()(usable, words.join(" "))).slice(0, maxFound), "No skill matches.", context);
   else print(usable, `No skills. They go in ${roots.join(" or ")}, each as NAME/SKILL.md.`, context);
-  const broken = entries.filter(({ header }) => !header).length;
   if (broken > 0)
     context.say(`${counted(broken, "skill")} did not load. See: ${context.command("docket skills check")}`);
   return 0;
@@ -57,7 +56,9 @@ function print(skills: readonly Skill[], none: string, context: CommandContext):
 
 /** The skills in a folder, and a warning for each thing there that looks like a skill and is passed over. */
 function inFolder(catalog: Catalog, root: string, workspace?: string): Entry[] {
-  return catalog.namesIn(root).flatMap((name) => {
+  const { names, problem: closed } = catalog.listing(root);
+  if (closed) return [{ name: basename(root), file: root, workspace, header: undefined, problems: [closed] }];
+  return names.flatMap((name) => {
     const file = join(root, name);
     const entry = catalog.at(file, workspace);
     if (entry) return entry;
@@ -70,9 +71,7 @@ function inFolder(catalog: Catalog, root: string, workspace?: string): Entry[] {
 /** A SKILL.md, a skill's folder, or a folder of skills. */
 function atPath(catalog: Catalog, path: string): Entry[] {
   if (statOf(path)?.isDirectory()) return [catalog.at(path) ?? inFolder(catalog, path)].flat();
-  const place = { name: basename(dirname(path)), file: path, workspace: undefined };
-  const { header, problems } = readSkill(place);
-  return [{ ...place, header, problems }];
+  return [entryFor({ name: basename(dirname(path)), file: path, workspace: undefined })];
 }
 
 function check(entries: readonly Entry[], context: CommandContext): number {

@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 
 const maxFileBytes = 900_000;
@@ -41,8 +51,7 @@ export function filesIn(folder: string): { paths: string[]; more: boolean } {
   const paths: string[] = [];
   const pending = [""];
   for (const inner of pending.values()) {
-    const entries = readdirSync(join(folder, inner), { withFileTypes: true });
-    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    for (const entry of entriesIn(join(folder, inner))) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       if (paths.length >= maxListed) return { paths, more: true };
       if (!entry.isDirectory()) paths.push(join(inner, entry.name));
@@ -50,4 +59,13 @@ export function filesIn(folder: string): { paths: string[]; more: boolean } {
     }
   }
   return { paths, more: false };
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    // A folder that is closed to this user must not keep the rest of the skill from loading.
+    return [];
+  }
 }

@@ -1,3 +1,4 @@
+import { sliceWhole } from "@docket-agent/text";
 import { isMap, isScalar, LineCounter, parseDocument } from "yaml";
 
 export interface Problem {
@@ -22,6 +23,8 @@ export interface Parsed {
   readonly body: string;
   readonly problems: readonly Problem[];
 }
+
+export const errorIn = (problems: readonly Problem[]) => problems.find(({ level }) => level === "error");
 
 const maxHeaderLength = 64_000;
 const maxDescriptionLength = 1024;
@@ -92,7 +95,7 @@ export function parseSkill(text: string, name: string): Parsed {
     problems.push({ level, line: fields.get(key)?.line ?? opening + 1, message });
   });
   const body = lines.slice(closing + 1).join("\n");
-  return { header: problems.some(({ level }) => level === "error") ? undefined : header, body: body.trim(), problems };
+  return { header: errorIn(problems) ? undefined : header, body: body.trim(), problems };
 }
 
 interface Field {
@@ -132,7 +135,7 @@ function headerOf(
     report("error", "disable-model-invocation", "disable-model-invocation must be true or false.");
   }
   return {
-    description: (description ?? "").slice(0, maxDescriptionLength).replace(/[\ud800-\udbff]$/, ""),
+    description: sliceWhole(description ?? "", 0, maxDescriptionLength),
     disabled,
     allowedTools: textOf("allowed-tools", true) || undefined,
     compatibility: textOf("compatibility", true) || undefined,

@@ -31,9 +31,8 @@ const plugin: Plugin = {
   name,
   setup(host) {
     const { hooks, log } = host;
-    const catalog = new Catalog(host.home, ({ file, problems }) => {
-      const error = problems.find(({ level }) => level === "error");
-      if (error) log.warn(`A skill does not load. ${file}:${error.line}: ${error.message}`);
+    const catalog = new Catalog(host.home, (path, { line, message }) => {
+      log.warn(`A skill does not load. ${path}:${line}: ${message}`);
     });
     hooks.tools.tap(name, (register) => register(skillTool(catalog)));
     hooks.workerContext.tap(name, (_task, workspace, tools) =>

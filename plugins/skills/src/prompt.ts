@@ -1,3 +1,4 @@
+import { sliceWhole } from "@docket-agent/text";
 import { type Entry, isUsable, type Skill } from "./catalog.js";
 
 const maxListed = 12;
@@ -16,7 +17,7 @@ function cutTo(line: string, room: number): string {
   let cut = line.slice(0, room);
   // No character takes more than six bytes.
   while (bytesOf(`${cut}…`) > room) cut = cut.slice(0, -Math.ceil((bytesOf(`${cut}…`) - room) / 6));
-  return `${cut.replace(/[\ud800-\udbff]$/, "")}…`;
+  return `${sliceWhole(cut, 0)}…`;
 }
 
 /** The section of a worker's prompt. It has a fixed size at most, and takes no more entries than it shows. */

@@ -5,7 +5,7 @@ import type { Tool as ServerTool } from "@modelcontextprotocol/client";
 import * as z from "zod";
 import type { ServerConfig } from "./config.js";
 import { Connection } from "./connection.js";
-import { descriptionOf, parametersOf, resultOf, toolName } from "./translate.js";
+import { descriptionOf, parametersOf, resultOf, toolNamer } from "./translate.js";
 
 type Arguments = Record<string, unknown>;
 
@@ -87,7 +87,8 @@ export class Server {
       const offered = tools.filter(
         ({ name, execution }) => (wanted?.includes(name) ?? true) && execution?.taskSupport !== "required",
       );
-      this.#tools = offered.map((tool) => this.#toolFor(tool, toolName(this.#name, tool.name, names)));
+      const nameOf = toolNamer(this.#name, names);
+      this.#tools = offered.map((tool) => this.#toolFor(tool, nameOf(tool.name)));
     } catch (thrown) {
       this.#outage = { at: clock.now(), why: connection?.explain(thrown) ?? (thrown as Error).message };
       if (!this.#isClosed) log.warn(`${this.#unavailable(this.#outage.why)} Tasks run without its tools.`);

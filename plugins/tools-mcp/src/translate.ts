@@ -1,25 +1,30 @@
 import { hash } from "node:crypto";
 import type { JsonSchema, ToolResult } from "@docket-agent/core";
+import { sliceWhole } from "@docket-agent/text";
 import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/client";
 
 const maxNameLength = 64;
 const maxDescriptionLength = 4000;
 
 /**
- * `server__tool`, in the characters and length that every model API takes. A name that had to change, or that differs
- * from another only in case, ends in a digest, so that no rule for one tool covers another.
+ * `server__tool`, in the characters and length that every model API takes. A name that would then equal
+ * another, case aside, ends in a digest, so that no rule for one tool covers another.
  */
-export function toolName(server: string, tool: string, all: readonly string[]): string {
-  const plain = `${server}__${tool}`;
+export function toolNamer(server: string, all: readonly string[]): (tool: string) => string {
   const safe = (name: string) => name.replace(/[^\w-]/g, "_");
-  const isAlike = (other: string) => other !== tool && safe(other).toLowerCase() === safe(tool).toLowerCase();
-  const keepsName = tool === safe(tool).toLowerCase() || !all.some(isAlike);
-  if (keepsName && plain.length <= maxNameLength) return safe(plain);
-  return `${safe(plain).slice(0, maxNameLength - 7)}_${hash("sha256", tool).slice(0, 6)}`;
+  const folded = (name: string) => safe(name).toLowerCase();
+  const alike = new Map<string, number>();
+  for (const name of new Set(all)) alike.set(folded(name), (alike.get(folded(name)) ?? 0) + 1);
+  return (tool) => {
+    const plain = safe(`${server}__${tool}`);
+    const keepsName = tool === folded(tool) || alike.get(folded(tool)) === 1;
+    if (keepsName && plain.length <= maxNameLength) return plain;
+    return `${plain.slice(0, maxNameLength - 7)}_${hash("sha256", tool).slice(0, 6)}`;
+  };
 }
 
 export const descriptionOf = ({ description, title, name }: ServerTool): string =>
-  (description || title || name).slice(0, maxDescriptionLength).replace(/[\ud800-\udbff]$/, "");
+  sliceWhole(description || title || name, 0, maxDescriptionLength);
 
 /** Some model servers refuse an object schema that has no `properties`. */
 export const parametersOf = ({ inputSchema }: ServerTool) => ({ properties: {}, ...inputSchema }) as JsonSchema;

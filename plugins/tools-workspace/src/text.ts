@@ -1,3 +1,5 @@
+import { sliceWhole } from "@docket-agent/text";
+
 /** The most text that one result carries, leaving room under 24 kB for a closing note. */
 export const pageBytes = 23_500;
 
@@ -29,6 +31,6 @@ export function sizeOf(bytes: number): string {
 /** At most `length` code units of a line, around `focus`, with each cut marked and no character split. */
 export function shorten(line: string, length: number, focus = 0): string {
   const start = Math.max(0, Math.min(focus - Math.floor(length / 3), line.length - length));
-  const kept = line.slice(start, start + length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+  const kept = sliceWhole(line, start, start + length);
   return `${start > 0 ? "…" : ""}${kept}${start + length < line.length ? "…" : ""}`;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Worktree, WorktreeChanges } from "@docket-agent/core";
+import { shellWord } from "@docket-agent/text";
 import { type Git, type GitOptions, type GitResult, inGitFolder, noFilters, pathsIn } from "./git.js";
 import { layoutOf } from "./layout.js";
 import { isMade } from "./make.js";
@@ -12,8 +13,6 @@ const maxNewFiles = 1000;
 /** No driver runs, and git never enters a repository that a worker made, whose config it would obey. */
 const diff = "diff --no-ext-diff --no-textconv --no-color --ignore-submodules=dirty --submodule=short".split(" ");
 const patch = [...diff, "--src-prefix=a/", "--dst-prefix=b/"];
-
-const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 function bounded({ text, cut }: GitResult, notes: string[]): string {
   if (!cut) return text;
@@ -29,7 +28,7 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
   const shared = { ...inGitFolder(gitFolder), config };
   const found = await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}^{commit}`], shared);
   const tip = found.failure ? undefined : found.text.trim();
-  const inRepository = (command: string) => `git -C ${quoted(repository)} ${command}`;
+  const inRepository = (command: string) => `git -C ${shellWord(repository)} ${command}`;
   const [merge, dropBranch] = [inRepository(`merge ${branch}`), inRepository(`branch -d ${branch}`)];
   const notes: string[] = [];
 
@@ -55,7 +54,7 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
     return { diff: text, notes, next: [] };
   }
   const head = await git.attempt(["symbolic-ref", `worktrees/${basename(folder)}/HEAD`], shared);
-  const inWorktree = (command: string) => `git -C ${quoted(folder)} ${command}`;
+  const inWorktree = (command: string) => `git -C ${shellWord(folder)} ${command}`;
   const isOnBranch = tip !== undefined && head.text.trim() === `refs/heads/${branch}`;
   if (!isOnBranch) {
     notes.push(`The worktree has left its branch. Before you commit there, see: ${inWorktree("status")}`);
@@ -66,7 +65,7 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
   const next = [
     ...(isCommitted ? [] : [`${inWorktree("add --all")} && ${inWorktree("commit")}`]),
     ...(isCommitted && tip === base ? [] : [merge]),
-    `${inRepository(`worktree remove ${quoted(folder)}`)} && ${dropBranch}`,
+    `${inRepository(`worktree remove ${shellWord(folder)}`)} && ${dropBranch}`,
   ];
   return { diff: text, notes, next };
 }

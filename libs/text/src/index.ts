@@ -1,0 +1,7 @@
+/** `text.slice(start, end)`, without the half of a character that a cut may leave at either end. */
+export const sliceWhole = (text: string, start: number, end?: number): string =>
+  text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+
+/** One argument for `sh`, in quotes only if it needs them. */
+export const shellWord = (word: string): string =>
+  /^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
