@@ -48,13 +48,23 @@ test("it takes over when the holder of the ledger is killed mid-answer, and then
   expect((await chat.ended).stdout.match(/delegated|On it|completed/g)).toEqual(["On it", "delegated", "completed"]);
 });
 
+test.each(["utf16le", "latin1"])("piped %s is refused, and none of it reaches the model", async (encoding) => {
+  const home = await makeChatHome();
+  const input = Buffer.concat([Buffer.from("Thé?\n"), Buffer.from("do: Rename café.\r\n/new\r\n", encoding)]);
+  expect(await home.pipe(input)).toMatchObject({ code: 1, stderr: expect.stringContaining("Line 2 is not UTF-8") });
+  expect(home.model.requests.map(lastMessage)).toEqual(["Thé?"]);
+});
+
 test("--help lists it with no home, and a wrong flag is bad usage", async () => {
   const home = await makeChatHome();
   const cwd = temporaryFolder();
-  const [help, wrong] = await Promise.all([
+  home.write("file", "");
+  const [help, wrong, nowhere] = await Promise.all([
     startDocket(["--help"], { cwd, env: { HOME: cwd } }).ended,
     home.docket("chat", "--secret", "not a name"),
+    home.docket("chat", "--workspace", "file/below"),
   ]);
   expect(help.stdout).toMatch(/^ {2}chat +talk with an assistant/m);
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining("must be the name of a variable") });
+  expect(nowhere).toMatchObject({ code: 2, stderr: expect.stringContaining("is not a folder") });
 });

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createInterface } from "node:readline";
 import type { CommandContext, Host, Operator } from "@docket-agent/core";
 import { Chat, type Entry, isLive } from "./chat.js";
@@ -74,8 +75,19 @@ async function throughPipe(context: CommandContext, operator: Operator, flags: F
     const joined = await chat.join();
     if ("fault" in joined) context.say(joined.fault);
     await settle();
-    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity, signal: stop.signal })) {
-      const result = stop.signal.aborted ? "quit" : await handle(chat, line);
+    let number = 0;
+    // Latin-1 keeps each byte, so that a line can be checked before it is decoded.
+    const input = process.stdin.setEncoding("latin1");
+    for await (const raw of createInterface({ input, crlfDelay: Infinity, signal: stop.signal })) {
+      const line = Buffer.from(raw, "latin1");
+      number++;
+      if (!isUtf8(line) || line.includes(0)) {
+        const message = `Line ${number} is not UTF-8, so it and the rest were not read. Save the input as UTF-8.`;
+        show({ type: "error", code: "input_invalid", message }, message);
+        anyFailed = true;
+        break;
+      }
+      const result = stop.signal.aborted ? "quit" : await handle(chat, line.toString());
       if (result === "quit") break;
       anyFailed ||= result === "failed";
       await settle();

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
@@ -66,7 +66,7 @@ export function readFlags(host: Host, args: readonly string[], context: CommandC
   const name = conversationName.safeParse(conversation);
   if (!name.success) throw misuse(name.error.issues[0]?.message ?? "");
   const workspace = resolve(context.cwd, folder);
-  if (folder.trim() === "" || !statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
+  if (folder.trim() === "" || !existsSync(workspace) || !statSync(workspace).isDirectory()) {
     throw misuse(`The workspace "${folder}" is not a folder. Name one that exists.`);
   }
   const { check: checks, "allow-outside": allowOutside, tool: tools, secret: secrets, ...same } = given;

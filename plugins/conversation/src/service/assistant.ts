@@ -25,8 +25,8 @@ const maxCallsPerReply = 10;
 export async function answer(parts: Parts, input: Input<"say">, signal: AbortSignal): Promise<Outputs["say"]> {
   const { host, role, sessions } = parts;
   const session = await sessions.current(input.conversation);
-  await finishCalls(parts, session);
-  if (!(await sessions.turns(session)).some(({ said }) => said.id === input.id)) await hear(parts, session, input);
+  const before = await finishCalls(parts, session);
+  if (!before.some(({ said }) => said.id === input.id)) await hear(parts, session, input);
 
   const turns = await sessions.turns(session);
   const index = turns.findIndex(({ said }) => said.id === input.id);
@@ -48,10 +48,15 @@ export async function answer(parts: Parts, input: Input<"say">, signal: AbortSig
   };
 }
 
-/** Makes the calls that a stopped host saved and left open. It comes before anything else is done in a session. */
-export async function finishCalls(parts: Parts, session: Session): Promise<void> {
-  const turn = (await parts.sessions.turns(session)).at(-1);
-  if (turn) await runCalls(parts, session, turn);
+/**
+ * Makes the calls that a stopped host saved and left open, and gives the session's latest turns. It comes before
+ * anything else is done in a session.
+ */
+export async function finishCalls(parts: Parts, session: Session): Promise<Turn[]> {
+  const turns = await parts.sessions.turns(session);
+  const last = turns.at(-1);
+  if (last) await runCalls(parts, session, last);
+  return turns;
 }
 
 async function hear(parts: Parts, session: Session, input: Input<"say">): Promise<void> {
