@@ -155,6 +155,18 @@ test("show runs nothing that a worker wrote, hides nothing that it changed, and 
   expect(existsSync(ran)).toBe(false);
 });
 
+test("work that adds very many files counts as committed once it is", async () => {
+  const host = await (await inRepository()).open();
+  const task = await host.run({ worktree: true });
+  sh("seq -f new%g 1001 | xargs touch", task.workspace);
+  expect((await host.operator.show(task)).changes.notes).toEqual([
+    "Only 1000 of 1001 uncommitted new files are shown.",
+    "Some of this is not committed.",
+  ]);
+  sh("git add . && git commit -qm Many", task.workspace);
+  expect((await host.operator.show(task)).changes.notes).toEqual([]);
+});
+
 test("many tasks get a worktree each at once, and a removed one comes back from its branch", async () => {
   const home = await inRepository();
   const host = await home.open();
@@ -255,7 +267,7 @@ test.for([
   sh("git fsck && git gc -q", home.workspace);
   const { diff, notes } = (await host.operator.show(task)).changes;
   expect(diff).toContain("+uno");
-  expect(sh(`${/git -C .*/.exec(notes[0])[0]} && git status --short`, task.workspace)).toBe(" M a.txt\n");
+  expect(sh(`${/printf .*/.exec(notes[0])[0]} && git status --short`, task.workspace)).toBe(" M a.txt\n");
 });
 
 test("making a worktree again runs no filter that a worker wrote, and spares one that the user has moved", async () => {

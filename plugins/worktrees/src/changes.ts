@@ -47,9 +47,11 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
 
   const { text, isCommitted } = await inFiles(worktree, tip ?? base, git, shared, notes);
   if (usesStandIn(worktree)) {
+    // Not `git worktree repair`, which would also end the stand-in of every other task.
+    const pointBack = `printf 'gitdir: %s\\n' ${shellWord(layoutOf(worktree).admin)} > ${shellWord(join(folder, ".git"))}`;
     notes.push(
       "A command is running, or the commits of the last one have not reached the branch. " +
-        `If the task will not run again, this keeps the files and drops those commits: ${inRepository("worktree repair")}`,
+        `If the task will not run again, this keeps the files and drops those commits: ${pointBack}`,
     );
     return { diff: text, notes, next: [] };
   }
@@ -88,12 +90,15 @@ async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOpt
     ]);
     const nested = untracked.filter((path) => path.endsWith("/"));
     if (nested.length > 0) notes.push(`Not shown, since each is a git repository: ${nested.slice(0, 10).join(", ")}`);
-    const fresh = [...new Set([...added, ...untracked])].filter((path) => !path.endsWith("/"));
-    if (fresh.length > maxNewFiles) notes.push(`Only ${maxNewFiles} of ${fresh.length} new files are shown.`);
+    const committed = new Set(added);
+    const loose = untracked.filter((path) => !path.endsWith("/") && !committed.has(path));
+    if (loose.length > maxNewFiles)
+      notes.push(`Only ${maxNewFiles} of ${loose.length} uncommitted new files are shown.`);
+    const fresh = [...added, ...loose.slice(0, maxNewFiles)];
     if (fresh.length > 0) {
       // An entry with no file times is always read from the worktree, so the id that it carries does not matter.
       const empty = (await git.run(["hash-object", "-t", "blob", "--stdin"], shared)).text.trim();
-      const input = fresh.slice(0, maxNewFiles).map((path) => `100644 ${empty}\t${path}\0`);
+      const input = fresh.map((path) => `100644 ${empty}\t${path}\0`);
       await git.run(["update-index", "-z", "--index-info"], { ...own, input: input.join("") });
     }
     const [whole, uncommitted] = await Promise.all([
