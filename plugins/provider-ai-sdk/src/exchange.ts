@@ -1,4 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import type { HttpHead, Transport } from "@docket-agent/core";
+
+const pieceBytes = 65_536;
+
+/** A web stream's cost is quadratic in the events that one piece holds, and other tasks need their turns meanwhile. */
+async function* inPieces(text: string): AsyncGenerator<Uint8Array> {
+  const bytes = Buffer.from(text);
+  for (let start = 0; start < bytes.length; start += pieceBytes) {
+    if (start > 0) await setImmediate();
+    yield bytes.subarray(start, start + pieceBytes);
+  }
+}
 
 /** The one HTTP request of a model call, offered to an SDK package as `fetch`. */
 export class Exchange {
@@ -30,7 +42,7 @@ export class Exchange {
         },
       });
       // The blank line closes a last event that lacks its own.
-      const body = this.body.trim() ? `${this.sift(this.body)}\n\n` : null;
+      const body = this.body.trim() ? inPieces(`${this.sift(this.body)}\n\n`) : null;
       return new Response(body, { status, headers: { "content-type": String(headers["content-type"] ?? "") } });
     } catch (error) {
       this.failure = error;
