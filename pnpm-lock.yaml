@@ -278,6 +278,9 @@ importers:
       '@docket-agent/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -149,6 +149,19 @@ test.each([404, 500])("retries after a %i end, restarts or not, and the log neve
   expect(said.join()).not.toContain("private-path");
 });
 
+test.each([
+  ["is long", { body: "x".repeat(100_000) }],
+  ["breaks off", { body: "Th", fault: "reset" }],
+])("a 200 whose body %s is a delivery", async (_, canned) => {
+  const receiver = await startReceiver(canned);
+  const host = await bareHost(receiver.settings());
+  const node = await host.node();
+  await host.run();
+  await node.close();
+  expect(receiver.received).toHaveLength(1);
+  expect((await host.context.records.list({ kind: "notice-ops", unfinished: true, limit: 1 })).heads).toEqual([]);
+});
+
 test("a clock that goes back neither hurries a retry nor puts it off", async () => {
   const receiver = await startReceiver({ status: 404 });
   const clock = handClock(Date.now() + 48 * hour, 3);

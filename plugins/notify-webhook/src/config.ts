@@ -53,7 +53,8 @@ export const config = (fields: ConfigFields) =>
   z.strictObject({
     endpoints: z
       .record(z.string().regex(name), endpoint(fields), {
-        error: ({ code }) => (code === "invalid_key" ? "a name is lower-case letters, digits and dashes" : undefined),
+        error: ({ code }) =>
+          code === "invalid_key" ? "a name is lower-case letters, digits, dashes and underscores" : undefined,
       })
       .default({}),
     dashboardUrl: fields.url.optional(),

@@ -1,4 +1,5 @@
 import type { Reason, TaskEvent, TaskStatus, TaskSummary } from "@docket-agent/core";
+import { sliceWhole } from "@docket-agent/text";
 import type { Status } from "./config.js";
 
 /** One time that a task waited, blocked or completed. It holds nothing that could give an order. */
@@ -21,10 +22,7 @@ const maxMessageLength = 450;
 export const isNews = (event: TaskEvent): event is TaskEvent & { type: Status } =>
   event.type === "waiting" || event.type === "blocked" || event.type === "completed";
 
-function cut(text: string): string {
-  if (text.length <= maxMessageLength) return text;
-  return `${text.slice(0, maxMessageLength).replace(/[\ud800-\udbff]$/, "")}…`;
-}
+const cut = (text: string) => (text.length > maxMessageLength ? `${sliceWhole(text, 0, maxMessageLength)}…` : text);
 
 /** `events` follow the task's first `from`, and `task` is how they leave it. */
 export function noticesIn(events: readonly TaskEvent[], from: number, task: TaskSummary): Notice[] {

@@ -1,5 +1,5 @@
-import type { Host, ServiceContext, TaskStatus } from "@docket-agent/core";
-import { allHeads, eventsSince, type Update, updateState } from "@docket-agent/service-kit";
+import type { Host, ServiceContext, TaskStatus, TaskSummary } from "@docket-agent/core";
+import { allHeads, eventsSince, headOf, type Update, updateState } from "@docket-agent/service-kit";
 import type { Status } from "./config.js";
 import { isNews, type Notice, noticesIn } from "./notice.js";
 
@@ -65,6 +65,12 @@ export class Outbox {
     return this.change(task, (entry) => (entry ? undefined : saved({ seen, over: false, due: [] }, event)));
   }
 
+  /** `show` would read the task's record again, and ask git for its worktree's diff. */
+  async #summaryOf(id: string): Promise<TaskSummary> {
+    const head = await headOf(this.context.records, `task/${id}`);
+    return head && head.damage === undefined ? JSON.parse(head.summary) : this.context.operator.show({ id });
+  }
+
   /** Makes a notice of each piece of news that has not been looked at, and is no older than `since`. */
   catchUp(id: string, since: number): Promise<Entry | undefined> {
     const { operator } = this.context;
@@ -76,7 +82,7 @@ export class Outbox {
         return { events: [], revision: from, status: "cancelled" as const };
       });
       const now = this.host.clock.now();
-      const all = events.some(isNews) ? noticesIn(events, from, { ...(await operator.show({ id })), status }) : [];
+      const all = events.some(isNews) ? noticesIn(events, from, { ...(await this.#summaryOf(id)), status }) : [];
       const notices = all.filter(({ status, at }) => on.includes(status) && at >= Math.max(since, now - staleMs));
       const over = isOver(status);
       const nothingNew = entry ? revision === from && over === entry.over : over && notices.length === 0;

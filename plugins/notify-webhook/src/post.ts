@@ -1,8 +1,11 @@
 import { createHmac } from "node:crypto";
-import type { Host } from "@docket-agent/core";
+import type { CodedError, Host, HttpHead } from "@docket-agent/core";
 import type { Config, Endpoint } from "./config.js";
 import { messageFor } from "./formats.js";
 import type { Notice } from "./notice.js";
+
+/** Only the start of an answer is ever quoted. */
+const maxBytes = 65_536;
 
 /** A server may quote the path that it was asked for, and the path is the secret. */
 function withoutPath(said: string, url: string): string {
@@ -11,7 +14,7 @@ function withoutPath(said: string, url: string): string {
   return parts.reduce((text, part) => text.replaceAll(part, "…"), said);
 }
 
-/** One attempt, signed as Standard Webhooks lays down. It rejects unless the answer is a 2xx. */
+/** One attempt, signed as Standard Webhooks lays down. The status decides, whatever becomes of the body. */
 export async function post(
   { http, clock }: Host,
   settings: Config,
@@ -34,6 +37,18 @@ export async function post(
     const mac = createHmac("sha256", Buffer.from(endpoint.secret, "base64"));
     headers["webhook-signature"] = `v1,${mac.update(`${notice.id}.${timestamp}.${body}`).digest("base64")}`;
   }
-  const reply = await http.send({ url: message.url, headers, body, timeoutMs: settings.timeout, signal });
-  if (reply.status >= 300) throw http.statusError(reply, withoutPath(reply.text.slice(0, 10_000), endpoint.url));
+  let head: HttpHead | undefined;
+  let said = "";
+  const stream = (arrived: HttpHead) => {
+    head = arrived;
+    return (piece: string) => {
+      said += piece;
+    };
+  };
+  await http
+    .send({ url: message.url, headers, body, timeoutMs: settings.timeout, signal, maxBytes, stream })
+    .catch((thrown: CodedError) => {
+      if (!head) throw thrown;
+    });
+  if (head && head.status >= 300) throw http.statusError(head, withoutPath(said, endpoint.url));
 }
