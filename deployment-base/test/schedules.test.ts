@@ -48,6 +48,21 @@ test("a firing is an ordinary task, and is skipped while the last is unfinished"
   ]);
 });
 
+test("a time that comes before the next look is not missed, and a later one costs no look", async () => {
+  const { host, node, task } = await scheduled("2027-01-04T08:59:57Z");
+  const { records } = host.context;
+  let looks = 0;
+  const list = (query) => ++looks && records.list(query);
+  const service = await node({ ...host.context, records: { ...records, list } });
+  await service.serve();
+  const replace = (cron) => service.call("add", { name: "nightly", cron, timeZone: "UTC", task, replace: true });
+  await replace("@daily");
+  await replace("@weekly");
+  expect(looks).toBe(1);
+  await replace("@hourly");
+  await eventually(() => expect(looks).toBe(2));
+});
+
 test("40 hourly schedules, ten hours down and three nodes give one catch-up each", async () => {
   const { clock, node, service, add, tasks, pass } = await scheduled("2027-01-04T08:30Z");
   await Promise.all(Array.from({ length: 39 }, (_, index) => add({ name: `job-${index}` })));

@@ -12,7 +12,10 @@ const name = z
   .string()
   .trim()
   .toLowerCase()
-  .regex(/^[a-z0-9][a-z0-9_.-]{0,63}$/, "must be up to 64 letters, digits, dots and dashes, such as nightly-backup");
+  .regex(
+    /^[a-z0-9][a-z0-9_.-]{0,63}$/,
+    "must be up to 64 letters, digits, dots, dashes and underscores, such as nightly-backup",
+  );
 const byName = z.strictObject({ name });
 const addition = z.strictObject({
   name,
@@ -70,11 +73,12 @@ export function callsOf(parts: Parts, checkTask: ServiceContext["checkTask"]) {
     const { name, task, replace, ...timing } = parse(addition, input);
     await checkTask(task);
     await assertWhole(name);
-    if ((await schedules.all()).schedules.filter((each) => each.name !== name).length >= maxSchedules) {
+    const before = await finish(parts, name);
+    const isNew = !before || before.status === "removed";
+    if (isNew && (await schedules.all()).schedules.length >= maxSchedules) {
       throw refused(`A ledger holds at most ${maxSchedules} schedules. Remove one first.`);
     }
     const given = { ...timing, taskHash: await schedules.saveTask(task) };
-    await finish(parts, name);
     const added = await schedules.change(name, "book", (saved) => {
       const old = saved?.status === "removed" ? undefined : saved;
       const sameTimes = old?.cron === given.cron && old.timeZone === given.timeZone;

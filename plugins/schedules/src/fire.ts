@@ -1,4 +1,5 @@
 import type { CodedError, Host, Operator, TaskStatus } from "@docket-agent/core";
+import { pastEveryEvent } from "@docket-agent/service-kit";
 import type { Change, Firing, Schedule, Schedules } from "./schedule.js";
 import { nextAfter } from "./timing.js";
 
@@ -25,15 +26,20 @@ function fired(schedule: Schedule, firing: Firing): Change {
 /** Decides on one firing: it is skipped while the last task is unfinished, and otherwise becomes pending. */
 export async function begin({ operator }: Parts, schedule: Schedule, at: number, byHand = false): Promise<Change> {
   const { name, lastTask } = schedule;
-  const last = lastTask === undefined ? undefined : await operator.show({ id: lastTask }).catch(unlessLost);
-  if (last && !isOver(last.status)) return fired(schedule, { at, outcome: "skipped", task: last.id });
+  const status = lastTask && (await statusOf(operator, lastTask));
+  if (status && !isOver(status)) return fired(schedule, { at, outcome: "skipped", task: lastTask });
   const key = `schedule/${name}/${byHand ? "by-hand/" : ""}${new Date(at).toISOString()}`;
   return { schedule: { ...schedule, pending: { at, key } }, event: { type: "due", at, key } };
 }
 
-export function unlessLost(thrown: CodedError): undefined {
-  if (thrown.code !== "task_not_found") throw thrown;
-  return undefined;
+/** Undefined for a task that a repair lost. `show` would read its whole record, and ask git for its worktree's diff. */
+export async function statusOf(operator: Operator, id: string): Promise<TaskStatus | undefined> {
+  try {
+    return (await operator.events({ id, from: pastEveryEvent })).status;
+  } catch (thrown) {
+    if ((thrown as CodedError).code !== "task_not_found") throw thrown;
+    return undefined;
+  }
 }
 
 async function submit({ operator, schedules }: Parts, schedule: Schedule, at: number, key: string): Promise<Firing> {

@@ -3,6 +3,7 @@ import { Loop } from "@docket-agent/service-kit";
 import { callsOf } from "./calls.js";
 import { needsTurn, type Parts, takeTurn } from "./fire.js";
 import { Schedules } from "./schedule.js";
+import type { ScheduleView } from "./view.js";
 
 /** How soon a host notices what another host has changed, or that its clock was set. */
 const lookAgainMs = 10_000;
@@ -36,7 +37,9 @@ export function open(host: Host, { operator, records, checkTask }: ServiceContex
       const call = calls.get(name);
       if (!call) throw host.error("input_invalid", `The schedules service takes: ${[...calls.keys()].join(", ")}.`);
       const result = await call(input);
-      if (name === "add" || name === "resume") loop?.wake();
+      // A look reads every schedule, and the usual one comes soon enough for any later time.
+      const { nextAt } = result as Partial<ScheduleView>;
+      if (nextAt && Date.parse(nextAt) - host.clock.now() < 2 * lookAgainMs) loop?.wake();
       return result;
     },
     close: async () => loop?.stop(),

@@ -1,5 +1,5 @@
 import type { Operator, TaskStatus } from "@docket-agent/core";
-import { unlessLost } from "./fire.js";
+import { statusOf } from "./fire.js";
 import type { Firing, Schedule, Timing } from "./schedule.js";
 
 export interface FiringView {
@@ -31,8 +31,8 @@ const iso = (time: number) => new Date(time).toISOString();
 export async function viewOf(operator: Operator, schedule: Schedule, firings = 1): Promise<ScheduleView> {
   const { name, status, cron, timeZone, title, nextAt } = schedule;
   const shown = schedule.firings.slice(0, firings).map(async (firing) => {
-    const task = "task" in firing ? await operator.show({ id: firing.task }).catch(unlessLost) : undefined;
-    return { ...firing, at: iso(firing.at), taskStatus: task?.status };
+    const taskStatus = "task" in firing ? await statusOf(operator, firing.task) : undefined;
+    return { ...firing, at: iso(firing.at), taskStatus };
   });
   const next = nextAt === null ? null : iso(nextAt);
   return { name, status, cron, timeZone, title, nextAt: next, firings: await Promise.all(shown) };
