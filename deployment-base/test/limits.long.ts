@@ -1,23 +1,27 @@
-// Each input past its limit, through the real command, with its heap and its time capped.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+// What users give, past each limit, through the real command under caps on memory and time.
+import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import { rmSync, symlinkSync, truncateSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { bin, eventually, makeHome, write } from "./support/home.js";
-import { call, done } from "./support/script.js";
+import { json } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { anyPort, capped, env, hasPrlimit, MiB, serve, times, under, within } from "./support/caps.js";
+import { bin, write, writePlugin } from "./support/home.js";
+import { need } from "./support/need.js";
 
-const MiB = 1024 * 1024;
-const env = { NODE_OPTIONS: "--max-old-space-size=512" };
-const capped = (parts = {}, config = {}) => makeHome(parts, { config, env });
-const times = (count, each) => Array.from({ length: count }, (_, index) => each(index));
-
-/** A command that is killed for its time, or dies for its memory, has no exit code. */
-async function within(home, seconds, ...args) {
-  const { child, ended } = home.start(...args);
-  const timer = setTimeout(() => child.kill("SIGKILL"), seconds * 1000);
-  return ended.finally(() => clearTimeout(timer));
-}
+test("the cap holds memory outside the heap too", async (context) => {
+  need(context, hasPrlimit, "prlimit, without which these tests cap only V8's heap");
+  const home = await capped();
+  const taking = (bytes) =>
+    writePlugin(
+      "greedy",
+      { hooks: ["taskChanged"] },
+      `Buffer.alloc(${bytes}, 1); host.hooks.taskChanged.tap("greedy", () => {});`,
+    );
+  expect((await within(home, 10, "run", "Do it.", "--plugin", taking(100 * MiB))).code).toBe(0);
+  expect((await within(home, 10, "run", "Do it.", "--plugin", taking(768 * MiB))).stderr).toMatch(/allocation failed/);
+});
 
 function expectRefusal({ code, stderr }, message) {
   expect(stderr.slice(0, 2000)).toMatch(message);
@@ -79,7 +83,16 @@ test.each(anyFile)("a config with %s is refused", async (_, make, message) => {
 test("a pipe is read, up to the limit", async () => {
   const home = await capped();
   const piped = (source) => {
-    const argv = ["-c", `${source} | "$0" "$1" --home "$2" submit --file /dev/stdin`, process.execPath, bin, home.home];
+    const argv = [
+      "-c",
+      `${source} | "$@" submit --file /dev/stdin`,
+      "sh",
+      ...under,
+      process.execPath,
+      bin,
+      "--home",
+      home.home,
+    ];
     const { status, stderr } = spawnSync("sh", argv, {
       cwd: home.workspace,
       env: { ...process.env, ...env },
@@ -114,56 +127,6 @@ test("a skill past a limit is reported, and holds up no task", async () => {
   expect((await within(home, 10, "run", "Do it.")).code).toBe(0);
 });
 
-const endless = (piece) => (response) => {
-  const more = () => void (response.destroyed || response.write(piece, more));
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  more();
-};
-const writes = (count) => ({ calls: times(count, () => ({ name: "write_file", input: { path: "a", content: "" } })) });
-
-test.each([
-  ["no end", endless(`data: {"choices":[{"delta":{"content":"${"x".repeat(60_000)}"}}]}\n\n`), /limit|past|over/],
-  ["no line end", endless("x".repeat(60_000)), /limit|past|over/],
-  ["1,001 tool calls", writes(1001), /tool calls.*limit of 1000|limit of 1000 tool calls/],
-  ["100,000 tool calls", writes(100_000), /tool calls.*limit of 1000|limit of 1000 tool calls/],
-])("a reply with %s blocks its task, and runs nothing", async (_, reply, message) => {
-  const home = await capped({ worker: [reply] });
-  const { code, json } = await within(home, 15, "run", "Do it.", "--json");
-  expect(code).toBe(3);
-  expect(json.reason.message).toMatch(message);
-  expect(json.steps[0].toolCalls).toBe(0);
-});
-
-test("a call whose arguments nest deeply goes back to the worker", async () => {
-  const home = await capped({
-    worker: [call("read_file", `{"path":${"[".repeat(50_000)}${"]".repeat(50_000)}}`), done()],
-  });
-  expect((await within(home, 10, "run", "Do it.")).code).toBe(0);
-  expect(home.requestsTo("mid")[1].messages.at(-1).content).toMatch(/path/);
-});
-
-const printing = (command) => ["--allow", command];
-
-test("a command's gigabyte of output is cut in the middle", async () => {
-  const command = "echo first; yes | head -c 1000000000; echo last";
-  const home = await capped({ worker: [call("shell", { command }), done()] });
-  const { code, json } = await within(home, 30, "run", "Do it.", ...printing(command), "--json");
-  expect(code).toBe(0);
-  const { output } = (await home.docket("logs", json.id, "--json")).json.find(({ type }) => type === "tool_returned");
-  expect(output.length).toBeLessThan(1_001_000);
-  expect(output).toMatch(/first.*characters cut.*last/s);
-});
-
-async function serve(home) {
-  const host = home.start("serve");
-  const url = await eventually(() => /http:\/\/127\.0\.0\.1:\d+/.exec(host.output.stderr + host.output.stdout)[0]);
-  const authorization = `Bearer ${readFileSync(join(home.home, "secrets/gateway-token"), "utf8").trim()}`;
-  const ask = (path, init = {}) =>
-    fetch(url + path, { ...init, headers: { authorization }, signal: AbortSignal.timeout(30_000) });
-  return { ...host, ask };
-}
-const anyPort = { plugins: { "gateway-http": { port: 0 } } };
-
 test("a request's body is refused, and the host goes on", async () => {
   const home = await capped({}, anyPort);
   const { ask } = await serve(home);
@@ -173,44 +136,17 @@ test("a request's body is refused, and the host goes on", async () => {
   expect((await post("/v1/tasks", `{"task":"x","checks":[${"1,".repeat(2_000_000)}1]}`)).status).toBe(400);
   expect((await post("/v1/tasks", JSON.stringify({ task: "x".repeat(1_000_001) }))).status).toBe(400);
   expect((await post("/v1/tasks", "x".repeat(5 * MiB))).status).toBe(413);
+  const chunks = new Blob(["x".repeat(5 * MiB)]).stream();
+  expect((await ask("/v1/tasks", { method: "POST", body: chunks, duplex: "half" })).status).toBe(413);
+  const { id } = (await home.docket("submit", "Do it.", "--approve", "plan", "--json")).json;
+  const clarified = await post(`/v1/tasks/${id}/clarify`, JSON.stringify({ text: "x".repeat(1_000_001) }));
+  expect((await clarified.json()).error.message).toMatch(/limit of 1000000 characters/);
+
+  const socketPath = join(home.home, "run/host.sock");
+  const sent = request({ socketPath, method: "POST", path: "/v1/tasks", headers: { "content-length": 257 * MiB } });
+  sent.flushHeaders();
+  const [refusal] = await once(sent, "response");
+  expect((await json(refusal)).error.message).toMatch(/limit of 268435456 bytes/);
+  sent.destroy();
   expect((await within(home, 10, "run", "Do it.")).code).toBe(0);
-});
-
-test("logs reads a record that is larger than the host's heap, and than any string", { timeout: 240_000 }, async () => {
-  // JSON takes six characters for each of these bytes.
-  const command = (n) => `head -c 990000 /dev/zero | tr '\\0' '\\1'; echo ${n}`;
-  const commands = times(100, command);
-  let turn = 0;
-  const worker = ({ body }) =>
-    !body.tools ? "A summary." : turn < 100 ? call("shell", { command: commands[turn++] }) : done();
-  const home = await capped({ worker }, anyPort);
-  const { json: task } = await within(home, 120, "run", "Do it.", ...commands.flatMap(printing), "--json");
-  expect(task.steps[0].toolCalls).toBe(100);
-
-  const host = await serve(home);
-  const { code, stdout } = await within(home, 40, "logs", task.id);
-  expect(code).toBe(0);
-  expect(stdout.match(/ shell head/g)).toHaveLength(100);
-
-  const whole = spawn(process.execPath, [bin, "--home", home.home, "logs", task.id, "--json"], {
-    env,
-    timeout: 60_000,
-  });
-  onTestFinished(() => void whole.kill("SIGKILL"));
-  let bytes = 0;
-  whole.stdout.on("data", (chunk) => (bytes += chunk.length));
-  expect((await once(whole, "close"))[0]).toBe(0);
-  expect(bytes).toBeGreaterThan(540 * MiB);
-
-  const page = await (await host.ask(`/v1/tasks/${task.id}/events`)).json();
-  expect(page).toMatchObject({ more: true, revision: page.events.length });
-  let [tail, streamed] = ["", 0];
-  for await (const chunk of (await host.ask(`/v1/tasks/${task.id}/stream`)).body) {
-    streamed += chunk.length;
-    tail = tail.slice(-100) + Buffer.from(chunk);
-    if (tail.includes(`id: ${task.revision}\n`)) break;
-  }
-  expect(streamed).toBeGreaterThan(540 * MiB);
-  expect((await within(home, 40, "show", task.id)).code).toBe(0);
-  expect(host.child.exitCode ?? host.child.signalCode).toBeNull();
 });

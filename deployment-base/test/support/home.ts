@@ -26,9 +26,10 @@ export function write(file, text) {
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
 
-/** Starts the real command. `ended` resolves to its exit code and output. */
-export function startDocket(args, { cwd, env = {} }) {
-  const child = spawn(process.execPath, [bin, ...args], {
+/** Starts the real command, through the command line `under` if there is one. `ended` gives its exit code and output. */
+export function startDocket(args, { cwd, env = {}, under = [] }) {
+  const [program, ...argv] = [...under, process.execPath, bin, ...args];
+  const child = spawn(program, argv, {
     cwd,
     env: { PATH: process.env.PATH, ...env },
     stdio: "pipe",
@@ -62,7 +63,7 @@ const merged = (base, more = {}) =>
  * A real home with a real ledger, a workspace beside it, and a scripted model server. `config` is merged over the
  * usual one, and an undefined value takes a key out.
  */
-export async function makeHome(parts: Cast = {}, { config = {}, env = {} } = {}) {
+export async function makeHome(parts: Cast = {}, { config = {}, env = {}, under = [] } = {}) {
   const root = temporaryFolder();
   const [home, workspace] = [join(root, "home"), join(root, "workspace")];
   mkdirSync(workspace);
@@ -92,7 +93,8 @@ export async function makeHome(parts: Cast = {}, { config = {}, env = {} } = {})
   await ledger.driver.create(ledger.options);
   configure(config);
 
-  const start = (...args) => startDocket(args, { cwd: workspace, env: { DOCKET_HOME: home, HOME: root, ...env } });
+  const start = (...args) =>
+    startDocket(args, { cwd: workspace, env: { DOCKET_HOME: home, HOME: root, ...env }, under });
 
   /** Opens the host in this process, with the plugins in `folders` beside the bundled ones. */
   async function open(...folders) {
