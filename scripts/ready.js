@@ -26,7 +26,8 @@ if (!existsSync(installedLock) || readFileSync(installedLock, "utf8") !== lock) 
     "--reporter=append-only",
     "--config.confirmModulesPurge=false",
   ];
-  run("npx", ["--yes", "--loglevel=error", "pnpm@10.34.9", "install", ...flags]);
+  const { installer } = JSON.parse(readFileSync(`${root}scripts/package.json`, "utf8")).config;
+  run("npx", ["--yes", "--loglevel=error", installer, "install", ...flags]);
   writeFileSync(installedLock, lock);
 }
 run(`${root}node_modules/.bin/tsc`, ["--build"]);

@@ -3,6 +3,7 @@ name: Release
 on:
   push:
     branches: [main]
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -16,6 +17,7 @@ jobs:
   # While changesets wait, this keeps a pull request that applies them. When none waits, it tags each new version.
   release:
     needs: ci
+    if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
@@ -29,7 +31,11 @@ jobs:
         with:
           node-version: lts/*
       - run: npm run build
+      # A release makes promises, so no push makes the first one. Run this workflow by hand for that.
+      - id: earlier
+        run: echo "tag=$(git tag --list '@docket-agent/*' | head -n 1)" >>"$GITHUB_OUTPUT"
       - id: changesets
+        if: steps.earlier.outputs.tag != '' || github.event_name == 'workflow_dispatch'
         uses: changesets/action@v1
         with:
           version: npm run release:version

@@ -38,7 +38,6 @@ export function startPod(image: Image, pod: Pod, { volumes, env }: Mounts, comma
   child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
   return {
-    output: () => output,
     ended: once(child, "close").then(([code]) => ({ code: code as number | null, stdout, output })),
     /** Signals the container's first process, as a kubelet does. */
     signal(signal: NodeJS.Signals) {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { startReplayServer } from "@docket-agent/core/testing";
+import { fromCaller } from "../repo/command.js";
 import { connectClients } from "./clients.js";
 import { expectations } from "./expectations.js";
 
@@ -16,7 +17,7 @@ function recordingsIn(folder: string): string[] {
 }
 
 const [given] = process.argv.slice(2);
-const files = given ? recordingsIn(resolve(process.env.INIT_CWD ?? ".", given)) : [];
+const files = given ? recordingsIn(fromCaller(given)) : [];
 if (files.length === 0) {
   console.error(`${given ? `${given} is not a folder with recordings. ` : ""}Usage: npm run test:recorded -- DIR`);
   process.exit(2);

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { checkout, readJson } from "./workspace.js";
 
 export interface Ended {
   readonly ok: boolean;
@@ -43,7 +44,8 @@ export async function run(cwd: string, command: string[], options?: RunOptions):
 }
 
 export const npm = ["npm", "--loglevel=error", "--no-audit", "--no-fund", "--prefer-offline"];
-export const pnpm = ["npx", "--yes", "--prefer-offline", "--loglevel=error", "pnpm@10.34.9", "--loglevel=error"];
+const { installer } = readJson<{ config: { installer: string } }>(`${checkout}/scripts/package.json`).config;
+export const pnpm = ["npx", "--yes", "--prefer-offline", "--loglevel=error", installer, "--loglevel=error"];
 export const git = (cwd: string, ...args: string[]) => run(cwd, ["git", ...args]);
 
 export async function gitLines(cwd: string, ...args: string[]): Promise<string[]> {
