@@ -1,11 +1,12 @@
-// How soon plans finish, through the real host and file ledger. The model is scripted, and takes 200 ms a request.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// How soon plans finish under a real `docket serve`. The model is scripted, and takes 200 ms a request.
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { configFile, ledgerOf, loadBase, openHost } from "@docket-agent/core/host";
-import { type ScriptedReply, type ScriptedRequest, startScriptedModel } from "@docket-agent/core/testing";
-import { bundledPlugins } from "@docket-agent/deployment-base";
+import type { TaskDetail } from "@docket-agent/core";
+import type { ScriptedReply, ScriptedRequest } from "@docket-agent/core/testing";
+import { timed } from "./figures.js";
+import { type ServedHost, whileServing } from "./home.js";
+import { passes, reports, withScriptedHome } from "./scripted-home.js";
 
 const latencyMs = 200;
 const capacity = 20;
@@ -39,7 +40,7 @@ function criticalPath(graph: readonly Node[]): number {
 }
 
 function replyTo({ model, messages, turn }: ScriptedRequest, graph: readonly Node[]): ScriptedReply {
-  if (model === "reviewer") return '{"verdict":"completed","reason":"The record shows it."}';
+  if (model === "reviewer") return passes;
   if (model === "planner") {
     const asGraph = messages[0]?.content?.includes('"after"');
     const steps = graph.map(({ after }, index) => {
@@ -49,45 +50,29 @@ function replyTo({ model, messages, turn }: ScriptedRequest, graph: readonly Nod
     return JSON.stringify({ steps });
   }
   const step = Number(/# Your step \((\d+)/.exec(messages[1]?.content ?? "")?.[1]);
-  if (turn >= (graph[step - 1]?.writes ?? 0)) return "Written.\nSTEP-STATUS: complete";
+  if (turn >= (graph[step - 1]?.writes ?? 0)) return reports;
   return { calls: [{ name: "write_file", input: { path: `part-${step}`, content: `Draft ${turn}.` } }] };
 }
 
 let current: readonly Node[] = [];
-const server = await startScriptedModel((request) => sleep(latencyMs, replyTo(request, current)));
-const root = mkdtempSync(join(tmpdir(), "docket-bench-"));
-const options = { home: join(root, "home"), env: {}, plugins: bundledPlugins(), logLevel: "silent" } as const;
-const config = {
-  providers: { mock: { type: "openai", baseUrl: server.url } },
-  roles: { dispatcher: "mock/planner", simple: "mock/worker", reviewer: "mock/reviewer" },
-  dispatcher: { capacity },
-};
-mkdirSync(options.home, { mode: 0o700 });
-writeFileSync(configFile(options.home), JSON.stringify(config));
-const ledger = await ledgerOf(loadBase(options, true));
-await ledger.driver.create(ledger.options);
-const host = await openHost({ ...options, mode: "work" });
-
-/** From the submission to the completed task, in milliseconds. */
-async function time(strategy: string, graph: readonly Node[]): Promise<number> {
-  current = graph;
-  const tasks = [{ task: "Write the parts.", strategy, workspace: mkdtempSync(join(root, "workspace-")) }];
-  const started = performance.now();
-  const [{ id } = { id: "" }] = await host.operator.submit({ tasks });
-  await host.operator.attend({ id, waiting: true });
-  const { status, reason, filesChanged } = await host.operator.wait({ id, waitMs: 60_000 });
-  const ms = performance.now() - started;
-  if (status !== "completed") throw new Error(`The task is ${status}: ${reason?.message}`);
-  if (filesChanged.length !== graph.filter(({ writes }) => writes > 0).length) throw new Error("A write is missing.");
-  return ms;
-}
 
 function report(name: string, figures: string, met: boolean): void {
   console.log(`${name.padEnd(38)}${figures}${met ? "" : "  MISSED"}`);
   if (!met) process.exitCode = 1;
 }
 
-try {
+async function measure(root: string, host: ServedHost): Promise<void> {
+  /** From the submission to the completed task, in milliseconds. */
+  const time = (strategy: string, graph: readonly Node[]) =>
+    timed(async () => {
+      current = graph;
+      const [task] = await host.submit(1, { strategy, workspace: mkdtempSync(join(root, "workspace-")) });
+      const { status, reason, filesChanged } = await host.get<TaskDetail>(`v1/tasks/${task?.id}/wait?waitMs=60000`);
+      if (status !== "completed") throw new Error(`The task is ${status}: ${reason?.message}`);
+      if (filesChanged.length !== graph.filter(({ writes }) => writes > 0).length)
+        throw new Error("A write is missing.");
+    });
+
   // The first task loads the provider and the tools.
   await time("parallel", [{ after: [], writes: 1 }]);
   for (const writes of [0, 1]) {
@@ -103,8 +88,10 @@ try {
     const figures = `critical path ${idealMs} ms, took ${ms.toFixed(0)} ms: ${(ms / idealMs).toFixed(3)}x`;
     report(`Random graph of ${size} steps, seed ${index + 1}`, figures, ms / idealMs <= goals.overCriticalPath);
   }
-} finally {
-  await host.stop("abort");
-  await Promise.all([host.close(), server.close()]);
-  rmSync(root, { recursive: true });
 }
+
+await withScriptedHome(
+  (request) => sleep(latencyMs, replyTo(request, current)),
+  { config: { dispatcher: { capacity } } },
+  (home) => whileServing(home, (host) => measure(home.root, host)),
+);
