@@ -1,11 +1,21 @@
 import type { Folder } from "../files/folder.js";
+import { Arena } from "../format/arena.js";
 import type { Piece } from "../format/change.js";
 import { valueHashOf } from "../format/value.js";
 import { Archive } from "./archive.js";
-import { entryOf, kindOf, kindPrefix, orderPrefix, streamPrefix, valuePrefix } from "./keys.js";
+import {
+  compareKeys,
+  entryBytes,
+  entryOf,
+  kindOf,
+  kindPrefix,
+  orderPrefix,
+  streamPrefix,
+  valuePrefix,
+} from "./keys.js";
 import { locatorOf } from "./locator.js";
 import { mergeSorted, mergeStart } from "./merge.js";
-import { type Run, writeRun } from "./run.js";
+import { type Run, rowsOf, writeRun } from "./run.js";
 import type { ShelfName } from "./shelf.js";
 
 /** Entries are sorted in lots of this many, so that no one sort holds up the event loop. */
@@ -13,20 +23,17 @@ const lotEntries = 1024;
 
 /** What one checkpoint adds to the archive. */
 export class Additions {
-  readonly #records: Record<ShelfName, Buffer[]> = { archive: [], book: [], values: [] };
-  readonly #ends: Record<ShelfName, number>;
-  readonly #lots: Buffer[][] = [];
+  readonly #records: Record<ShelfName, Arena> = { archive: new Arena(), book: new Arena(), values: new Arena() };
+  #pieces = 0;
+  /** Each holds sorted entries, end to end. */
+  readonly #lots: Buffer[] = [];
   #entries: Buffer[] = [];
 
-  constructor(readonly base: Archive) {
-    const { archive, book, values } = base.shelves;
-    this.#ends = { archive: archive.size, book: book.size, values: values.size };
-  }
+  constructor(readonly base: Archive) {}
 
   #shelve(shelf: ShelfName, record: Buffer): Buffer {
-    const locator = locatorOf(this.#ends[shelf], record);
-    this.#records[shelf].push(record);
-    this.#ends[shelf] += record.length;
+    const locator = locatorOf(this.base.shelves[shelf].size + this.#records[shelf].length, record);
+    this.#records[shelf].add(record);
     return locator;
   }
 
@@ -35,7 +42,7 @@ export class Additions {
   }
 
   #closeLot(): void {
-    if (this.#entries.length > 0) this.#lots.push(this.#entries.sort(Buffer.compare));
+    if (this.#entries.length > 0) this.#lots.push(Buffer.concat(this.#entries.sort(compareKeys)));
     this.#entries = [];
   }
 
@@ -45,6 +52,7 @@ export class Additions {
       const { stream, ordinal, from } = piece;
       // A repair may leave a piece with no events, and its key would be that of the next.
       if (pieces[index + 1]?.from === from) continue;
+      this.#pieces++;
       const execution = this.#shelve("archive", piece.execution);
       this.#index(entryOf(streamPrefix(stream), from, execution, this.#shelve("book", piece.book)));
       if (piece === pieces.at(-1))
@@ -58,23 +66,24 @@ export class Additions {
 
   /** Writes the files. The archive that it started from stays as it was. */
   async write(folder: Folder, maxFileBytes: number): Promise<Archive> {
-    const add = (name: ShelfName) => this.base.shelves[name].add(folder, this.#records[name], maxFileBytes);
+    const add = (name: ShelfName) => this.base.shelves[name].add(folder, this.#records[name].view(), maxFileBytes);
     const shelves = { archive: await add("archive"), book: await add("book"), values: await add("values") };
     const runs = await this.#writeIndex(folder, maxFileBytes);
-    return new Archive(shelves, runs, this.base.pieces + this.#records.archive.length);
+    return new Archive(shelves, runs, this.base.pieces + this.#pieces);
   }
 
   async #writeIndex(folder: Folder, maxFileBytes: number): Promise<readonly Run[]> {
     const { runs } = this.base;
     this.#closeLot();
     if (this.#lots.length === 0) return runs;
-    const added = this.#lots.flat().reduce((sum, entry) => sum + entry.length, 0);
+    const added = this.#lots.reduce((sum, lot) => sum + lot.length, 0);
     const start = mergeStart([...runs.map(({ ref }) => ref.size), added], maxFileBytes);
     const sources = [...runs.slice(start).map((run) => run.leaves(Buffer.alloc(0))), ...this.#lots.map(inBatches)];
     return [...runs.slice(0, start), await writeRun(folder, mergeSorted(sources))];
   }
 }
 
-async function* inBatches(entries: readonly Buffer[]): AsyncGenerator<Buffer[]> {
-  for (let at = 0; at < entries.length; at += 64) yield entries.slice(at, at + 64);
+async function* inBatches(lot: Buffer): AsyncGenerator<Buffer[]> {
+  const batchBytes = 64 * entryBytes;
+  for (let at = 0; at < lot.length; at += batchBytes) yield rowsOf(lot.subarray(at, at + batchBytes), entryBytes);
 }

@@ -1,8 +1,8 @@
-import type { StreamHead } from "@docket-agent/core";
+import type { StoredEvent, StreamHead } from "@docket-agent/core";
 import type { OpenFile } from "../files/open-file.js";
-import { type Change, changeOf, headAfter, headingOf } from "../format/change.js";
+import { headAfter, headingOf, placeEvents, type Range, within } from "../format/change.js";
 import type { Manifest } from "../format/manifest.js";
-import { valueJsonOf } from "../format/value.js";
+import { readEach } from "../store/pace.js";
 import * as keys from "./keys.js";
 import { mergeSorted } from "./merge.js";
 import { Run } from "./run.js";
@@ -75,23 +75,25 @@ export class Archive {
     return newest && this.headAt(newest, stream);
   }
 
-  /** The stream's pieces in order, from the one that holds the event after `from`, and always the last. */
-  async changes(stream: string, from: number): Promise<Change[]> {
-    const entries = await this.#find(keys.streamPrefix(stream));
-    const oldest = entries.findIndex((entry) => keys.fromIn(entry) <= from);
+  /** Puts the stream's events that are in the range into `events`, and returns its head. */
+  async read(stream: string, range: Range, events: StoredEvent[]): Promise<StreamHead | undefined> {
+    const entries = (await this.#find(keys.streamPrefix(stream))).reverse();
+    const newest = entries.at(-1);
+    if (!newest) return undefined;
+    const what = `the record of ${stream}`;
+    let head: StreamHead | undefined;
     const read = async (entry: Buffer) => {
-      const [execution, book] = await Promise.all([
-        this.shelves.archive.read(keys.locatorIn(entry), `the record of ${stream}`),
-        this.shelves.book.read(keys.bookLocatorIn(entry), `the record of ${stream}`),
+      const records = await Promise.all([
+        this.shelves.archive.read(keys.locatorIn(entry), what),
+        this.shelves.book.read(keys.bookLocatorIn(entry), what),
       ]);
-      return changeOf(execution, book);
+      if (entry === newest) head = headAfter(headingOf(records[0]));
+      return records;
     };
-    return Promise.all(
-      entries
-        .slice(0, oldest + 1)
-        .reverse()
-        .map(read),
-    );
+    for await (const lot of readEach(within(entries, keys.fromIn, range), read)) {
+      for (const record of lot.flat()) placeEvents(record, range, events);
+    }
+    return head ?? (await this.headAt(newest, stream)).head;
   }
 
   /** An entry for each of the newest `limit` streams of a kind with an ordinal up to `newest`, by ordinal. */
@@ -108,18 +110,8 @@ export class Archive {
     return found;
   }
 
-  async #valueRecord(hash: string): Promise<Buffer | undefined> {
+  async valueRecord(hash: string): Promise<Buffer | undefined> {
     const [entry] = await this.#find(keys.valuePrefix(hash));
     return entry && this.shelves.values.read(keys.locatorIn(entry), `the value ${hash}`);
-  }
-
-  /** Verifies the stored copy, since a commit is about to rely on it. */
-  async hasValue(hash: string): Promise<boolean> {
-    return (await this.#valueRecord(hash)) !== undefined;
-  }
-
-  async value(hash: string): Promise<string | undefined> {
-    const record = await this.#valueRecord(hash);
-    return record && valueJsonOf(record);
   }
 }

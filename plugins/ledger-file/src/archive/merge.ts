@@ -1,3 +1,5 @@
+import { compareKeys } from "./keys.js";
+
 /** Merges sources that each yield sorted, non-empty batches of entries. */
 export async function* mergeSorted(batches: readonly AsyncIterator<Buffer[]>[]): AsyncGenerator<Buffer[]> {
   let sources = batches.map((source) => ({ source, rows: [] as Buffer[] }));
@@ -10,14 +12,14 @@ export async function* mergeSorted(batches: readonly AsyncIterator<Buffer[]>[]):
     );
     sources = sources.filter(({ rows }) => rows.length > 0);
     // No entry still to come from any source is before the least of their last rows.
-    const [bound] = sources.flatMap(({ rows }) => rows.slice(-1)).sort(Buffer.compare);
+    const [bound] = sources.flatMap(({ rows }) => rows.slice(-1)).sort(compareKeys);
     if (!bound) return;
     yield sources
       .flatMap(({ rows }) => {
-        const beyond = rows.findIndex((row) => Buffer.compare(row, bound) > 0);
+        const beyond = rows.findIndex((row) => compareKeys(row, bound) > 0);
         return rows.splice(0, beyond < 0 ? rows.length : beyond);
       })
-      .sort(Buffer.compare);
+      .sort(compareKeys);
   }
 }
 

@@ -36,9 +36,9 @@ function seek(page: Buffer, rowBytes: number, prefix: Buffer): number {
   return low * rowBytes;
 }
 
-function rowsFrom(page: Buffer, rowBytes: number, prefix: Buffer): Buffer[] {
+export function rowsOf(page: Buffer, rowBytes: number): Buffer[] {
   const rows: Buffer[] = [];
-  for (let at = seek(page, rowBytes, prefix); at < page.length; at += rowBytes) {
+  for (let at = 0; at < page.length; at += rowBytes) {
     rows.push(page.subarray(at, at + rowBytes));
   }
   return rows;
@@ -89,7 +89,8 @@ export class Run {
       const branch = await this.#page(row, locatorIn(root.subarray(row)));
       if (exact && this.lacks(start)) return;
       for (let at = seek(branch, branchRowBytes, start); at < branch.length; at += branchRowBytes) {
-        yield rowsFrom(await this.#read(locatorIn(branch.subarray(at))), entryBytes, start);
+        const leaf = await this.#read(locatorIn(branch.subarray(at)));
+        yield rowsOf(leaf.subarray(seek(leaf, entryBytes, start)), entryBytes);
       }
     }
   }

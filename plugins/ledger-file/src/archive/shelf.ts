@@ -35,14 +35,13 @@ export class Shelf {
   }
 
   /** The first of the records gets the address `size`. */
-  async add(folder: Folder, records: readonly Buffer[], maxFileBytes: number): Promise<Shelf> {
+  async add(folder: Folder, records: Buffer, maxFileBytes: number): Promise<Shelf> {
     if (records.length === 0) return this;
-    const added = records.reduce((sum, record) => sum + record.length, 0);
-    const start = mergeStart([...this.volumes.map(({ ref }) => ref.size), added], maxFileBytes);
+    const start = mergeStart([...this.volumes.map(({ ref }) => ref.size), records.length], maxFileBytes);
     const merged = this.volumes.slice(start);
     async function* chunks(): AsyncGenerator<Buffer> {
       for (const { file } of merged) yield* file.chunks();
-      yield* records;
+      yield records;
     }
     const ref = await folder.publish(this.name, chunks());
     const file = await folder.open(`${this.name}/${ref.hash}`);

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { promisify } from "node:util";
+import { tryLock } from "./kernel-lock.js";
 
 export interface Status {
   readonly kind: "regular file" | "directory" | "symlink" | "special file";
@@ -20,8 +21,8 @@ export interface User {
 /** An open file or directory. Methods that end in `Now` block the event loop. */
 export interface Handle {
   status(): Status;
-  /** Short only at the end of the file. */
-  read(offset: number, length: number): Promise<Buffer>;
+  /** Short only at the end of the file. It may use the memory of `into`. */
+  read(offset: number, length: number, into?: Buffer): Promise<Buffer>;
   write(bytes: Buffer, offset: number): Promise<void>;
   writeNow(bytes: Buffer, offset: number): void;
   sync(): Promise<void>;
@@ -75,8 +76,7 @@ function handleOf(descriptor: number): Handle {
   let fd = descriptor;
   return {
     status: () => statusOf(fs.fstatSync(fd)),
-    async read(offset, length) {
-      const bytes = Buffer.allocUnsafe(length);
+    async read(offset, length, bytes = Buffer.allocUnsafe(length)) {
       let done = 0;
       while (done < length) {
         const { bytesRead } = await read(fd, bytes, done, length - done, offset + done);
@@ -99,7 +99,7 @@ function handleOf(descriptor: number): Handle {
     syncData: () => fdatasync(fd),
     syncDataNow: () => fs.fdatasyncSync(fd),
     chmod: (mode) => fchmod(fd, mode),
-    tryLock: async () => (await import("fs-native-extensions")).tryLock(fd),
+    tryLock: async () => tryLock(fd),
     close() {
       fd = -1;
       return close(descriptor);
@@ -107,12 +107,16 @@ function handleOf(descriptor: number): Handle {
   };
 }
 
+/** Looking a name up takes a tenth as long as handing that to the thread pool. Changing one may wait for the disk. */
 export const realDisk: Disk = {
   user: () => ({ uid: process.geteuid?.() ?? -1, groups: process.getgroups?.() ?? [] }),
-  // Without O_NONBLOCK, a named pipe in a file's place would hang the open.
-  open: async (path, access) => handleOf(await open(path, accessFlags[access] | O_NOFOLLOW | O_NONBLOCK, 0o600)),
-  status: async (path) => statusOf(await fs.promises.lstat(path)),
-  list: (path) => fs.promises.readdir(path),
+  async open(path, access) {
+    // Without O_NONBLOCK, a named pipe in a file's place would hang the open.
+    const flags = accessFlags[access] | O_NOFOLLOW | O_NONBLOCK;
+    return handleOf(access === "create" ? await open(path, flags, 0o600) : fs.openSync(path, flags));
+  },
+  status: async (path) => statusOf(fs.lstatSync(path)),
+  list: async (path) => fs.readdirSync(path),
   makeDirectory: (path) => fs.promises.mkdir(path, 0o700),
   realPath: (path) => fs.promises.realpath(path),
   rename: (from, to) => fs.promises.rename(from, to),

@@ -14,6 +14,8 @@ const writeBytes = 512 * 1024;
 export class Folder {
   readonly #open = new Set<OpenFile>();
   readonly #unsynced = new Set<string>();
+  /** Bytes on their way into a file. One file is written at a time. */
+  readonly #waiting = Buffer.allocUnsafeSlow(writeBytes);
 
   constructor(
     readonly disk: Disk,
@@ -74,7 +76,7 @@ export class Folder {
     const made = await this.disk.makeDirectory(join(this.root, directory)).then(() => true, tolerate("EEXIST"));
     if (made) this.#unsynced.add(".");
     await this.remove(incoming);
-    const ref = await this.with(incoming, (file) => fill(file, chunks), "create");
+    const ref = await this.with(incoming, (file) => fill(file, chunks, this.#waiting), "create");
     await this.disk.rename(join(this.root, incoming), join(this.root, nameOf(ref.hash)));
     this.#unsynced.add(directory);
     return ref;
@@ -131,26 +133,24 @@ export class Folder {
   }
 }
 
-async function fill({ handle }: OpenFile, chunks: Chunks): Promise<FileRef> {
+async function fill({ handle }: OpenFile, chunks: Chunks, waiting: Buffer): Promise<FileRef> {
   const hash = createHash("sha256");
   let size = 0;
-  let waiting: Buffer[] = [];
   let waitingBytes = 0;
   const flush = async () => {
-    const bytes = Buffer.concat(waiting);
+    const bytes = waiting.subarray(0, waitingBytes);
     hash.update(bytes);
     await handle.write(bytes, size);
-    size += bytes.length;
-    waiting = [];
+    size += waitingBytes;
     waitingBytes = 0;
   };
   for await (const chunk of chunks) {
     // Slices keep each turn of the event loop short, however large the chunk.
-    for (let at = 0; at < chunk.length; at += writeBytes) {
-      const slice = chunk.length <= writeBytes ? chunk : chunk.subarray(at, at + writeBytes);
-      waiting.push(slice);
-      waitingBytes += slice.length;
-      if (waitingBytes >= writeBytes) await flush();
+    for (let at = 0; at < chunk.length; ) {
+      const copied = chunk.copy(waiting, waitingBytes, at);
+      at += copied;
+      waitingBytes += copied;
+      if (waitingBytes === waiting.length) await flush();
     }
   }
   await flush();

@@ -3,7 +3,7 @@ import { damaged, type Place } from "../faults.js";
 import { errnoOf, type Handle, tolerate } from "./disk.js";
 import { hashOf } from "./layout.js";
 
-const chunkBytes = 1024 * 1024;
+const chunkBytes = 512 * 1024;
 const pageBytes = 4096;
 
 /** A file that has passed the file rule. It stays readable after the writer has collected it. */
@@ -17,9 +17,9 @@ export class OpenFile implements Place {
   ) {}
 
   /** Short only at the end of the file. */
-  async read(offset: number, length: number): Promise<Buffer> {
+  async read(offset: number, length: number, into?: Buffer): Promise<Buffer> {
     try {
-      return await this.handle.read(offset, length);
+      return await this.handle.read(offset, length, into);
     } catch (thrown) {
       throw errnoOf(thrown) === "EIO" ? damaged(this, `the disk cannot read it from byte ${offset} (EIO)`) : thrown;
     }
@@ -36,11 +36,15 @@ export class OpenFile implements Place {
     return bytes;
   }
 
-  /** The whole of a file that is named by its hash. It throws after the last chunk if the hash is another. */
+  /**
+   * The whole of a file that is named by its hash. Each chunk takes the memory of the one before. It throws after the
+   * last chunk if the hash is another.
+   */
   async *chunks(): AsyncGenerator<Buffer> {
     const hash = createHash("sha256");
+    const memory = Buffer.allocUnsafe(Math.min(chunkBytes, this.size));
     for (let offset = 0; offset < this.size; offset += chunkBytes) {
-      const chunk = await this.read(offset, Math.min(chunkBytes, this.size - offset));
+      const chunk = await this.read(offset, Math.min(chunkBytes, this.size - offset), memory);
       hash.update(chunk);
       yield chunk;
     }

@@ -1,31 +1,29 @@
 import type { StoredEvent, StreamHead, StreamState } from "@docket-agent/core";
-import { packBody, plainMark, unpackBody } from "./body.js";
-import { recordHeaderBytes, recordOf, recordTypes, typeOf } from "./record.js";
+import { countWhile } from "../search.js";
+import { packedRecord, plainMark, unpackBody } from "./body.js";
+import { recordHeaderBytes, recordTypes, typeOf } from "./record.js";
 
 export type State = StreamState & Pick<StreamHead, "damage">;
 
 /** The append that began at this revision refers to the value with this hash. */
 export type ValueUse = readonly [revision: number, hash: string];
 
-interface Span {
+/** What a record says of some consecutive events of one stream. */
+export interface Heading {
   readonly stream: string;
   /** The stream's place in the order of creation, from 1. */
   readonly ordinal: number;
   /** How many events the stream had before these. */
   readonly from: number;
+  /** A `b` or an `e` for each event. */
+  readonly halves: string;
   readonly uses: readonly ValueUse[];
+  /** The state after them, where it is recorded. */
   readonly state: State | undefined;
 }
 
-/** Consecutive events of one stream, with the state after them where it is recorded. */
-export interface Change extends Span {
+export interface Change extends Heading {
   readonly events: readonly StoredEvent[];
-}
-
-/** What a record says before its events. `halves` has a `b` or an `e` for each event of the change. */
-export interface Heading extends Span {
-  readonly halves: string;
-  readonly bodyAt: number;
 }
 
 /** A change as a checkpoint keeps it: its two halves, each a record for a file of its own kind. */
@@ -33,6 +31,8 @@ export interface Piece {
   readonly stream: string;
   readonly ordinal: number;
   readonly from: number;
+  /** Whether it leaves its stream finished. */
+  readonly finished: boolean;
   /** Holds the state too. */
   execution: Buffer;
   book: Buffer;
@@ -40,42 +40,65 @@ export interface Piece {
 
 type HeadingLine = [string, number, number, string, ValueUse[], (number | null)?, boolean?, string?];
 
-function headingText({ stream, ordinal, from, events, uses }: Change, state: State | undefined): string {
+const newline = 0x0a;
+
+export const endOf = ({ from, halves }: Pick<Heading, "from" | "halves">): number => from + halves.length;
+
+export function halvesOf(events: readonly StoredEvent[]): string {
   let halves = "";
   for (const { half } of events) halves += half === "book" ? "b" : "e";
+  return halves;
+}
+
+function headingText({ stream, ordinal, from, halves, uses }: Heading, state: State | undefined): string {
   const line = `["${stream}",${ordinal},${from},"${halves}",${uses.length > 0 ? JSON.stringify(uses) : "[]"}`;
   if (!state) return `${line}]\n\n`;
   const damage = state.damage === undefined ? "" : `,${JSON.stringify(state.damage)}`;
   return `${line},${state.wakeAt},${state.finished}${damage}]\n${state.summary}\n`;
 }
 
-function lines(events: readonly StoredEvent[], only?: StoredEvent["half"]): string {
+export function linesOf(events: readonly StoredEvent[]): string {
   let text = "";
-  for (const { half, json } of events) if (only === undefined || half === only) text += `${json}\n`;
+  for (const { json } of events) text += `${json}\n`;
   return text;
 }
 
 /** The payload of a change's record in the log. */
 export const changeText = (change: Change): string =>
-  headingText(change, change.state) + plainMark + lines(change.events);
+  headingText(change, change.state) + plainMark + linesOf(change.events);
 
-export async function pieceOf(change: Change): Promise<Piece> {
-  const recordFor = async (half: StoredEvent["half"], state?: State) => {
-    const { mark, body } = await packBody(lines(change.events, half));
-    return recordOf(recordTypes[half], headingText(change, state) + mark, body);
-  };
-  const { stream, ordinal, from, state } = change;
-  return { stream, ordinal, from, execution: await recordFor("execution", state), book: await recordFor("book") };
+/** `lines` has a line for each event of the heading, and is overwritten. */
+export async function pieceOf(heading: Heading, lines: Buffer): Promise<Piece> {
+  const { stream, ordinal, from, halves, state } = heading;
+  const bookLines: Buffer[] = [];
+  let executionBytes = 0;
+  for (let index = 0, at = 0; index < halves.length; index++) {
+    const end = lines.indexOf(newline, at) + 1;
+    if (halves[index] === "b") bookLines.push(Buffer.from(lines.subarray(at, end)));
+    else {
+      lines.copyWithin(executionBytes, at, end);
+      executionBytes += end - at;
+    }
+    at = end;
+  }
+  const executionLines = lines.subarray(0, executionBytes);
+  const execution = await packedRecord(recordTypes.execution, headingText(heading, state), executionLines);
+  const book = await packedRecord(recordTypes.book, headingText(heading, undefined), Buffer.concat(bookLines));
+  return { stream, ordinal, from, finished: state?.finished === true, execution, book };
 }
 
+/** Where the body of the record at `at` has its mark: after the heading's line and the summary's. */
+export const bodyOffset = (bytes: Buffer, at = 0): number =>
+  bytes.indexOf(newline, bytes.indexOf(newline, at + recordHeaderBytes) + 1) + 1;
+
 export function headingOf(record: Buffer): Heading {
-  const lineEnd = record.indexOf(0x0a, recordHeaderBytes);
-  const summaryEnd = record.indexOf(0x0a, lineEnd + 1);
+  const lineEnd = record.indexOf(newline, recordHeaderBytes);
+  const summaryEnd = record.indexOf(newline, lineEnd + 1);
   const line: HeadingLine = JSON.parse(record.toString("utf8", recordHeaderBytes, lineEnd));
   const [stream, ordinal, from, halves, uses, wakeAt = null, finished, damage] = line;
   const summary = record.toString("utf8", lineEnd + 1, summaryEnd);
   const state = finished === undefined ? undefined : { summary, wakeAt, finished, damage };
-  return { stream, ordinal, from, halves, uses, state, bodyAt: summaryEnd + 1 };
+  return { stream, ordinal, from, halves, uses, state };
 }
 
 export function headOf(stream: string, revision: number, { summary, wakeAt, finished, damage }: State): StreamHead {
@@ -93,24 +116,34 @@ export function headAfter({ stream, from, halves, state }: Heading): StreamHead 
 export const holds = (type: number, letter: string): boolean =>
   type === recordTypes.change || (type === recordTypes.book) === (letter === "b");
 
-/** Puts the events that a record holds into `events`, each at its revision less `first`. */
-export function placeEvents(record: Buffer, heading: Heading, events: StoredEvent[], first: number): void {
-  const { from, halves, bodyAt } = heading;
+/** The revisions from `from` up to `to`. */
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Puts the record's events that are in the range into `events`, which starts at the range's start. */
+export function placeEvents(record: Buffer, { from, to }: Range, events: StoredEvent[]): void {
+  const heading = headingOf(record);
+  const [first, last] = [Math.max(from, heading.from), Math.min(to, endOf(heading))];
+  if (first >= last) return;
   const type = typeOf(record);
-  const texts = unpackBody(record, bodyAt).split("\n");
-  for (let index = 0, next = 0; index < halves.length; index++) {
-    const letter = halves.charAt(index);
+  const lines = unpackBody(record, bodyOffset(record));
+  for (let revision = heading.from, at = 0; revision < last; revision++) {
+    const letter = heading.halves.charAt(revision - heading.from);
     if (!holds(type, letter)) continue;
-    events[from + index - first] = { half: letter === "b" ? "book" : "execution", json: texts[next++] ?? "" };
+    const end = lines.indexOf(newline, at);
+    const half = letter === "b" ? "book" : "execution";
+    if (revision >= first) events[revision - from] = { half, json: lines.toString("utf8", at, end) };
+    at = end + 1;
   }
 }
 
-/** Reads the one record of a change in the log, or the two of a piece. */
-export function changeOf(record: Buffer, book?: Buffer): Change {
-  const heading = headingOf(record);
-  const { stream, ordinal, from, uses, state } = heading;
-  const events = new Array<StoredEvent>(heading.halves.length);
-  placeEvents(record, heading, events, from);
-  if (book) placeEvents(book, headingOf(book), events, from);
-  return { stream, ordinal, from, uses, state, events };
+/** Of items that each begin where the one before ends, those that may have events in the range. */
+export function within<Item>(items: readonly Item[], startOf: (item: Item) => number, { from, to }: Range): Item[] {
+  const first = Math.max(0, countWhile(items, (item) => startOf(item) <= from) - 1);
+  return items.slice(
+    first,
+    countWhile(items, (item) => startOf(item) < to),
+  );
 }

@@ -1,7 +1,8 @@
 import type { LargeValue } from "@docket-agent/core";
-import { type Change, changeText } from "./change.js";
+import type { Arena } from "./arena.js";
+import { type Change, changeText, endOf } from "./change.js";
 import { sha256 } from "./digest.js";
-import { payloadOf, type RecordType, recordHeaderBytes, recordTypes, sealRecord } from "./record.js";
+import { endOfRecord, payloadOf, type RecordType, recordHeaderBytes, recordTypes, sealRecord } from "./record.js";
 import { valueText } from "./value.js";
 
 /** A point in the chain: a frame's number, from 1, and its hash. */
@@ -25,7 +26,9 @@ export type Roster = [sequence: number, ...[stream: string, ordinal: number, rev
 const field = { hash: 4, length: 36, rosterAt: 40, sequence: 44, previous: 50, records: 82 };
 const marker = Buffer.from([0xff, 0x44, 0x4c, 0x46]);
 
+/** Writes a frame past the end of the arena, and leaves its length as it is. */
 export function encodeFrame(
+  arena: Arena,
   last: Link,
   changes: readonly Change[],
   values: Iterable<LargeValue>,
@@ -36,24 +39,25 @@ export function encodeFrame(
   let roster = `[${sequence}`;
   for (const change of changes) {
     payloads.push([recordTypes.change, changeText(change)]);
-    roster += `,["${change.stream}",${change.ordinal},${change.from + change.events.length}]`;
+    roster += `,["${change.stream}",${change.ordinal},${endOf(change)}]`;
   }
   payloads.push([recordTypes.roster, `${roster}]`]);
 
-  const length = payloads.reduce((sum, [, text]) => sum + recordHeaderBytes + Buffer.byteLength(text), field.records);
-  const bytes = Buffer.allocUnsafe(length);
+  // A UTF-16 unit takes at most three bytes.
+  const room = payloads.reduce((sum, [, text]) => sum + recordHeaderBytes + 3 * text.length, field.records);
+  const bytes = arena.reserve(room).subarray(arena.length);
   let at = field.records;
   for (const [type, text] of payloads) {
     if (type === recordTypes.roster) bytes.writeUInt32BE(at, field.rosterAt);
     at = sealRecord(bytes, at, type, bytes.write(text, at + recordHeaderBytes));
   }
   bytes.set(marker);
-  bytes.writeUInt32BE(length, field.length);
+  bytes.writeUInt32BE(at, field.length);
   bytes.writeUIntBE(sequence, field.sequence, 6);
   bytes.set(last.hash, field.previous);
-  const hash = sha256(bytes.subarray(field.length));
+  const hash = sha256(bytes.subarray(field.length, at));
   bytes.set(hash, field.hash);
-  return { bytes, link: { sequence, hash } };
+  return { bytes: bytes.subarray(0, at), link: { sequence, hash } };
 }
 
 export function frameHeaderAt(log: Buffer, at: number): FrameHeader | undefined {
@@ -79,6 +83,14 @@ export function* frameHeaders(log: Buffer, from: number): Generator<FrameHeader>
     const header = frameHeaderAt(log, at);
     if (header) yield header;
   }
+}
+
+/** Where each record of the frame at `at` starts, but for the roster. */
+export function recordOffsets(log: Buffer, at: number): number[] {
+  const offsets: number[] = [];
+  const end = at + log.readUInt32BE(at + field.rosterAt);
+  for (let offset = at + field.records; offset < end; offset = endOfRecord(log, offset)) offsets.push(offset);
+  return offsets;
 }
 
 export const rosterOf = (record: Buffer): Roster => JSON.parse(payloadOf(record).toString());

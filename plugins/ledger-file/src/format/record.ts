@@ -13,8 +13,11 @@ export const recordHeaderBytes = 12;
 const marker = Buffer.from([0xff, 0x44, 0x4b]);
 const markerNumber = marker.readUIntBE(0, 3);
 
-export const typeOf = (record: Buffer): number => record.readUInt8(3);
+export const typeOf = (bytes: Buffer, at = 0): number => bytes.readUInt8(at + 3);
 export const payloadOf = (record: Buffer): Buffer => record.subarray(recordHeaderBytes);
+
+export const endOfRecord = (bytes: Buffer, at: number): number => at + recordHeaderBytes + bytes.readUInt32BE(at + 4);
+export const recordAt = (bytes: Buffer, at: number): Buffer => bytes.subarray(at, endOfRecord(bytes, at));
 
 /** Writes the header of the record whose payload is already in place, and returns the record's end. */
 export function sealRecord(target: Buffer, at: number, type: RecordType, payloadBytes: number): number {
@@ -38,11 +41,7 @@ export function recordOf(type: RecordType, text: string, body: Buffer): Buffer {
 /** The records of bytes that a hash has vouched for. */
 export function splitRecords(bytes: Buffer): Buffer[] {
   const records: Buffer[] = [];
-  for (let at = 0; at < bytes.length; ) {
-    const end = at + recordHeaderBytes + bytes.readUInt32BE(at + 4);
-    records.push(bytes.subarray(at, end));
-    at = end;
-  }
+  for (let at = 0; at < bytes.length; at = endOfRecord(bytes, at)) records.push(recordAt(bytes, at));
   return records;
 }
 
@@ -50,7 +49,7 @@ export function splitRecords(bytes: Buffer): Buffer[] {
 export function* survivingRecords(bytes: Buffer): Generator<{ at: number; record: Buffer }> {
   let at = bytes.indexOf(marker);
   while (at >= 0 && at + recordHeaderBytes <= bytes.length) {
-    const end = at + recordHeaderBytes + bytes.readUInt32BE(at + 4);
+    const end = endOfRecord(bytes, at);
     const record = bytes.subarray(at, end);
     const whole =
       end <= bytes.length &&

@@ -6,7 +6,7 @@ import { encodeWitness, type LogIdentity, logHeader, logHeaderBytes, slotBytes }
 import type { LogContent } from "./read-log.js";
 
 const minGrowthBytes = 32 * 1024;
-const maxGrowthBytes = 1024 * 1024;
+const zeros = Buffer.alloc(1024 * 1024);
 
 /** The name of the new log is durable once the folder is settled. */
 export function createLog(folder: Folder, identity: LogIdentity, last: Link): Promise<void> {
@@ -50,7 +50,7 @@ export class LogWriter {
     this.#end += frame.length;
     if (this.#end <= this.#size) return;
     // A sync into space that is already written has no metadata to save.
-    const padding = Buffer.alloc(Math.min(maxGrowthBytes, Math.max(minGrowthBytes, this.#end >> 1)));
+    const padding = zeros.subarray(0, Math.max(minGrowthBytes, this.#end >> 1));
     this.file.handle.writeNow(padding, this.#end);
     this.#size = this.#end + padding.length;
   }

@@ -72,14 +72,14 @@ export class Checkpointer {
     });
     await ended.syncWitness();
     const unfiled = {
-      changes: tail.changes.values(),
-      values: Array.from(tail.values, ([hash, json]) => ({ hash, json })),
+      pieces: tail.pieces(),
+      values: tail.valueRecords(),
       piecesOf: (stream: string) => table.rows.get(stream)?.pieces ?? [],
     };
     const filed = await fileAway(folder, contents, unfiled, limits);
     await this.#swap(manifestOf({ ...point, ...log.identity, log: log.identity.number }, filed));
     await queue.between(() => {
-      table.thaw(filed.added);
+      table.thaw(tail, filed.added);
       contents.pairs = filed.pairs;
       contents.archive = filed.archive;
     });

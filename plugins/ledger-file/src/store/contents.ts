@@ -1,10 +1,10 @@
-import type { LedgerStore, StreamHead, StreamPage, StreamQuery } from "@docket-agent/core";
+import type { LedgerStore, StoredEvent, StreamHead, StreamPage, StreamQuery } from "@docket-agent/core";
 import { Archive } from "../archive/archive.js";
 import { maxOrdinal } from "../archive/keys.js";
 import { failure } from "../faults.js";
-import { type Change, changeOf, headOf } from "../format/change.js";
-import { recordTypes, splitRecords, typeOf } from "../format/record.js";
-import { valueHashOf, valueJsonOf } from "../format/value.js";
+import { headingOf, placeEvents, within } from "../format/change.js";
+import { valueJsonOf } from "../format/value.js";
+import { logHeaderBytes } from "../format/witness.js";
 import { readEach } from "./pace.js";
 import { type Pair, readPair } from "./partitions.js";
 import type { WholeSnapshot } from "./snapshot.js";
@@ -28,41 +28,42 @@ export class Contents {
     for (const ref of manifest.active)
       pairs.push(await readPair(ref, fileOf, (piece, head) => table.load(piece, head)));
     for (const { bytes, frames } of logs) {
-      for (const { recordsAt, rosterAt, end } of frames) {
-        for (const record of splitRecords(bytes.subarray(recordsAt, rosterAt))) {
-          if (typeOf(record) === recordTypes.change) table.apply(changeOf(record));
-          else table.tail.values.set(valueHashOf(record), valueJsonOf(record));
-        }
-        table.tail.logBytes += end - recordsAt;
+      const arena = table.tail.frames;
+      let at = logHeaderBytes;
+      for (const { end } of frames) {
+        table.takeFrame(bytes.copy(arena.reserve(end - at), arena.length, at, end));
+        at = end;
       }
     }
     return new Contents(table, pairs, Archive.of(manifest.archived, fileOf));
   }
 
-  async read(stream: string, from = 0): ReturnType<LedgerStore["read"]> {
+  async read(stream: string, from = 0, limit = Number.POSITIVE_INFINITY): ReturnType<LedgerStore["read"]> {
     if (!Number.isSafeInteger(from) || from < 0) throw failure("input_invalid", `${from} is not a revision.`);
     const { table, archive } = this;
     const row = table.rows.get(stream);
-    const eventsOf = (changes: readonly (Change | undefined)[]) =>
-      changes.flatMap((change) => change?.events.slice(Math.max(0, from - change.from)) ?? []);
+    const range = { from, to: from + limit };
+    const events: StoredEvent[] = [];
     if (!row) {
-      const changes = await archive.changes(stream, from);
-      const last = changes.at(-1);
-      return (
-        last?.state && { head: headOf(stream, last.from + last.events.length, last.state), events: eventsOf(changes) }
-      );
+      const head = await archive.read(stream, range, events);
+      return head && { head, events };
     }
     const { head, pieces, archived } = row;
-    const saved = pieces
-      .filter((_, index) => (pieces[index + 1]?.from ?? head.revision) > from)
-      .map(({ execution, book }) => changeOf(execution, book));
-    const events = eventsOf([...saved, table.frozen?.changes.get(stream), table.tail.changes.get(stream)]);
-    return { head, events: from < archived ? eventsOf(await archive.changes(stream, from)).concat(events) : events };
+    if (from >= head.revision) return { head, events };
+    const saved = within(pieces, (piece) => piece.from, range).flatMap(({ execution, book }) => [execution, book]);
+    const logged = [...(table.frozen?.recordsOf(stream) ?? []), ...table.tail.recordsOf(stream)];
+    for (const record of [...saved, ...within(logged, (each) => headingOf(each).from, range)]) {
+      placeEvents(record, range, events);
+    }
+    if (from < archived) await archive.read(stream, range, events);
+    return { head, events };
   }
 
   async readValue(hash: string): Promise<string> {
-    const json = this.table.value(hash) ?? (/^[0-9a-f]{64}$/.test(hash) ? await this.archive.value(hash) : undefined);
-    if (json !== undefined) return json;
+    const logged = this.table.valueRecord(hash);
+    if (logged) return valueJsonOf(logged);
+    const record = /^[0-9a-f]{64}$/.test(hash) && (await this.archive.valueRecord(hash));
+    if (record) return valueJsonOf(record);
     throw failure("ledger_missing", `The ledger has no value with the hash ${hash}. See: docket ledger verify`);
   }
 

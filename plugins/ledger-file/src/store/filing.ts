@@ -1,15 +1,17 @@
-import type { LargeValue } from "@docket-agent/core";
 import { Additions } from "../archive/additions.js";
 import type { Archive } from "../archive/archive.js";
 import type { Folder } from "../files/folder.js";
 import { dataFolders, isOurs } from "../files/layout.js";
-import { type Change, type Piece, pieceOf } from "../format/change.js";
+import type { Piece } from "../format/change.js";
 import type { Link } from "../format/frame.js";
 import { type Manifest, namesOf } from "../format/manifest.js";
-import { valueRecord } from "../format/value.js";
+import { packedValue } from "../format/value.js";
 import type { Limits } from "../settings.js";
 import { pacer } from "./pace.js";
 import { type Pair, sizeOf, updatePairs } from "./partitions.js";
+
+/** About how many bytes went into each byte of a piece. */
+const packingRatio = 5;
 
 /** What a checkpoint's files hold. */
 export interface Filed {
@@ -18,35 +20,35 @@ export interface Filed {
 }
 
 export interface Unfiled {
-  /** At most one for a stream, each with its state. */
-  readonly changes: Iterable<Change>;
-  readonly values: Iterable<LargeValue>;
+  /** At most one for a stream. */
+  readonly pieces: Iterable<Piece> | AsyncIterable<Piece>;
+  /** Their records. */
+  readonly values: Iterable<Buffer>;
   /** The pieces that a stream already has in partitions. */
   piecesOf(stream: string): readonly Piece[];
 }
 
-/** Writes changes and values into new files. Nothing counts until a manifest names them. */
+/** Writes pieces and values into new files. Nothing counts until a manifest names them. */
 export async function fileAway(
   folder: Folder,
   before: Filed,
-  { changes, values, piecesOf }: Unfiled,
+  { pieces, values, piecesOf }: Unfiled,
   limits: Limits,
 ): Promise<Filed & { readonly added: readonly Piece[] }> {
   const pace = pacer();
   const additions = new Additions(before.archive);
   const added: Piece[] = [];
   const moved = new Set<Piece>();
-  for (const change of changes) {
-    const piece = await pieceOf(change);
-    const earlier = change.state?.finished ? piecesOf(change.stream) : undefined;
+  for await (const piece of pieces) {
+    const earlier = piece.finished ? piecesOf(piece.stream) : undefined;
     if (earlier) additions.addStream([...earlier, piece]);
     else added.push(piece);
     for (const each of earlier ?? []) moved.add(each);
-    await pace(change.events.reduce((sum, { json }) => sum + json.length, sizeOf(piece)));
+    await pace(packingRatio * sizeOf(piece));
   }
   for (const value of values) {
-    additions.addValue(await valueRecord(value));
-    await pace(value.json.length);
+    additions.addValue(await packedValue(value));
+    await pace(value.length);
   }
   const archive = await additions.write(folder, limits.maxFileBytes);
   const pairs = await updatePairs(folder, before.pairs, { added, moved }, limits.maxPairBytes);

@@ -1,6 +1,6 @@
 import type { Append, AppendResult, LargeValue } from "@docket-agent/core";
 import type { Located } from "../archive/archive.js";
-import type { Change, State, ValueUse } from "../format/change.js";
+import { type Change, endOf, halvesOf, type State, type ValueUse } from "../format/change.js";
 import type { Contents } from "./contents.js";
 
 /** What a group of appends comes to: a result for each, and the content of their frame. */
@@ -27,9 +27,10 @@ async function lookUp({ table, archive }: Contents, appends: readonly Append[]):
       reads.push(archive.head(stream).then((located) => found.streams.set(stream, located)));
     }
     for (const { hash } of values ?? []) {
-      if (found.values.has(hash) || table.value(hash) !== undefined) continue;
+      if (found.values.has(hash) || table.valueRecord(hash)) continue;
       found.values.set(hash, false);
-      reads.push(archive.hasValue(hash).then((has) => found.values.set(hash, has)));
+      // The stored copy is read, and so verified, since a commit is about to rely on it.
+      reads.push(archive.valueRecord(hash).then((record) => found.values.set(hash, record !== undefined)));
     }
   }
   if (reads.length > 0) await Promise.all(reads);
@@ -49,7 +50,7 @@ export async function decide(contents: Contents, appends: readonly Append[]): Pr
     const { stream, expected, events } = append;
     const known = table.rows.get(stream) ?? archived.streams.get(stream);
     const before = earlier.get(stream);
-    if (expected !== (before ? before.from + before.events.length : (known?.head.revision ?? 0))) return "conflict";
+    if (expected !== (before ? endOf(before) : (known?.head.revision ?? 0))) return "conflict";
 
     let state: State | undefined = append.state;
     // A checkpoint may archive the stream, so its first change in each log must not depend on an earlier state.
@@ -62,7 +63,7 @@ export async function decide(contents: Contents, appends: readonly Append[]): Pr
     }
     const uses = append.values?.length ? append.values.map(({ hash }): ValueUse => [expected, hash]) : noUses;
     const ordinal = known?.ordinal ?? before?.ordinal ?? ++streams;
-    const change = { stream, ordinal, from: expected, events, uses, state };
+    const change = { stream, ordinal, from: expected, halves: halvesOf(events), events, uses, state };
     earlier.set(stream, change);
     changes.push(change);
     return "committed";

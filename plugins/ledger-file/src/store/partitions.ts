@@ -50,8 +50,10 @@ export async function readPair(
     if (!book) throw damaged(page, `it has ${books.length} records, and its partition has ${executions.length}`);
     if ((moved[index >> 3] ?? 0) & (1 << (index & 7))) return undefined;
     const heading = headingOf(execution);
-    const piece = { stream: heading.stream, ordinal: heading.ordinal, from: heading.from, execution, book };
-    found(piece, headAfter(heading));
+    const head = headAfter(heading);
+    const { stream, ordinal, from } = heading;
+    const piece = { stream, ordinal, from, finished: head.finished, execution, book };
+    found(piece, head);
     return piece;
   });
   return { ref, pieces };

@@ -8,7 +8,7 @@ import { type Snapshot, takeSnapshot, whole } from "./snapshot.js";
 
 export function readsOf(contents: Contents, guard: Guard): Pick<LedgerStore, "read" | "readValue" | "list"> {
   return {
-    read: (stream, from) => guard.read(() => contents.read(stream, from)),
+    read: (...given) => guard.read(() => contents.read(...given)),
     readValue: (hash) => guard.read(() => contents.readValue(hash)),
     list: (query) => guard.read(() => contents.list(query)),
   };

@@ -1,6 +1,12 @@
-import type { StoredEvent, StreamHead } from "@docket-agent/core";
+import type { StreamHead } from "@docket-agent/core";
 import { kindOf } from "../archive/keys.js";
-import { type Change, headOf, type Piece, type State, type ValueUse } from "../format/change.js";
+import { Arena } from "../format/arena.js";
+import { endOf, type Heading, headingOf, headOf, type Piece } from "../format/change.js";
+import { recordOffsets } from "../format/frame.js";
+import { recordAt, recordTypes, typeOf } from "../format/record.js";
+import { valueHashOf } from "../format/value.js";
+import { countWhile } from "../search.js";
+import { Tail } from "./tail.js";
 
 /** A stream that is unfinished, or that changed since the last checkpoint. */
 export interface Row {
@@ -12,37 +18,17 @@ export interface Row {
   pieces: readonly Piece[];
 }
 
-interface Growing extends Change {
-  readonly events: StoredEvent[];
-  readonly uses: ValueUse[];
-  state: State;
-}
-
-/** What the log holds and the checkpoint's files do not. */
-export class Tail {
-  readonly changes = new Map<string, Growing>();
-  readonly values = new Map<string, string>();
-  logBytes = 0;
-}
-
-/** The index of the first row whose ordinal is above `ordinal`. */
-function after(rows: readonly Row[], ordinal: number): number {
-  let low = 0;
-  let high = rows.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((rows[middle]?.ordinal ?? 0) <= ordinal) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const noPieces: readonly Piece[] = [];
+/** Enough for a tail as a checkpoint usually finds it. An arena that had to grow is not used again. */
+const arenaBytes = 8 * 1024 * 1024;
 
 /** The streams in memory. It holds only what is durable, and its size follows active work. */
 export class Table {
   readonly rows = new Map<string, Row>();
-  tail = new Tail();
+  tail = new Tail(new Arena(arenaBytes));
   /** The tail that a checkpoint is saving. */
   frozen: Tail | undefined;
+  #spare: Arena | undefined;
   /** The rows of each kind, oldest first unless `sorted` is false. */
   readonly #kinds = new Map<string, { rows: Row[]; sorted: boolean }>();
 
@@ -71,54 +57,66 @@ export class Table {
     if (head.revision > row.head.revision) row.head = head;
   }
 
-  /** Takes a change of the log. The first one of a stream in each log has its state. */
-  apply(change: Change): void {
-    const { stream, ordinal, from, events, uses } = change;
+  /**
+   * Takes the durable frame that lies just past the end of the tail's arena. A caller that has the headings of its
+   * changes at hand spares their parsing.
+   */
+  takeFrame(length: number, headings?: readonly Heading[]): void {
+    const { frames, values } = this.tail;
+    let changes = 0;
+    for (const offset of recordOffsets(frames.bytes, frames.length)) {
+      if (typeOf(frames.bytes, offset) === recordTypes.value) {
+        values.set(valueHashOf(recordAt(frames.bytes, offset)), offset);
+      } else {
+        this.#apply(headings?.[changes++] ?? headingOf(recordAt(frames.bytes, offset)), offset);
+      }
+    }
+    frames.length += length;
+  }
+
+  /** The first change of a stream in each log has its state. */
+  #apply(change: Heading, offset: number): void {
+    const { stream, ordinal, from } = change;
     const row = this.rows.get(stream);
     const state = change.state ?? row?.head;
     if (!state || (row && row.head.revision !== from)) throw new Error(`The log skips events of ${stream}.`);
-    const head = headOf(stream, from + events.length, state);
+    const head = headOf(stream, endOf(change), state);
     if (row) row.head = head;
-    else this.#add({ ordinal, head, archived: from, pieces: [] });
-
-    const growing = this.tail.changes.get(stream);
-    if (!growing) {
-      this.tail.changes.set(stream, { stream, ordinal, from, events: [...events], uses: [...uses], state: head });
-      return;
-    }
-    for (const event of events) growing.events.push(event);
-    for (const use of uses) growing.uses.push(use);
-    growing.state = head;
+    else this.#add({ ordinal, head, archived: from, pieces: noPieces });
+    this.tail.add(change, head, offset);
   }
 
   freeze(): Tail {
     this.frozen = this.tail;
-    this.tail = new Tail();
+    this.tail = new Tail(this.#spare ?? new Arena(arenaBytes));
+    this.#spare = undefined;
     return this.frozen;
   }
 
   /** The frozen tail is saved: `kept` are its pieces in partitions, and its finished streams are in the archive. */
-  thaw(kept: readonly Piece[]): void {
+  thaw({ changes, frames }: Tail, kept: readonly Piece[]): void {
     for (const piece of kept) {
       const row = this.rows.get(piece.stream);
       if (row) row.pieces = [...row.pieces, piece];
     }
     const gone = new Set<Row>();
-    for (const { stream, from, events, state } of this.frozen?.changes.values() ?? []) {
+    for (const { stream, state } of changes.values()) {
       const row = state.finished ? this.rows.get(stream) : undefined;
       if (!row) continue;
-      row.archived = from + events.length;
-      row.pieces = [];
+      row.archived = state.revision;
+      row.pieces = noPieces;
       if (this.tail.changes.has(stream)) continue;
       this.rows.delete(stream);
       gone.add(row);
     }
     if (gone.size > 0) for (const kind of this.#kinds.values()) kind.rows = kind.rows.filter((row) => !gone.has(row));
     this.frozen = undefined;
+    frames.length = 0;
+    if (frames.bytes.length === arenaBytes) this.#spare = frames;
   }
 
-  value(hash: string): string | undefined {
-    return this.tail.values.get(hash) ?? this.frozen?.values.get(hash);
+  valueRecord(hash: string): Buffer | undefined {
+    return this.tail.valueRecord(hash) ?? this.frozen?.valueRecord(hash);
   }
 
   /** The heads of the newest `limit` rows of a kind with an ordinal up to `newest`, by ordinal. */
@@ -128,7 +126,8 @@ export class Table {
     if (!kind) return found;
     if (!kind.sorted) kind.rows.sort((a, b) => a.ordinal - b.ordinal);
     kind.sorted = true;
-    for (let index = after(kind.rows, newest) - 1; index >= 0 && found.size < limit; index--) {
+    const older = countWhile(kind.rows, ({ ordinal }) => ordinal <= newest);
+    for (let index = older - 1; index >= 0 && found.size < limit; index--) {
       const row = kind.rows[index];
       if (row && !(unfinished && row.head.finished)) found.set(row.ordinal, row.head);
     }

@@ -53,12 +53,9 @@ async function writableStore(
       const group = await decide(contents, appends);
       guard.checkWritable();
       if (group.changes.length === 0) return group.results;
-      const bytes = await journal.append(group, upkeep !== undefined);
-      for (const change of group.changes) table.apply(change);
-      for (const { hash, json } of group.values.values()) table.tail.values.set(hash, json);
-      table.tail.logBytes += bytes;
+      table.takeFrame(await journal.append(group, table.tail.frames, upkeep !== undefined), group.changes);
       wrote = true;
-      if (upkeep) queue.hold(table.tail.logBytes >= limits.backlogBytes);
+      if (upkeep) queue.hold(table.tail.frames.length >= limits.backlogBytes);
       else checkpointIfDue();
       return group.results;
     } catch (thrown) {
@@ -78,7 +75,8 @@ async function writableStore(
   }
 
   function checkpointIfDue(): void {
-    if (!guard.failure && table.tail.logBytes >= limits.checkpointBytes) startUpkeep(() => checkpointer.checkpoint());
+    if (!guard.failure && table.tail.frames.length >= limits.checkpointBytes)
+      startUpkeep(() => checkpointer.checkpoint());
   }
 
   async function close(): Promise<void> {
@@ -86,7 +84,7 @@ async function writableStore(
     while (queue.busy ?? upkeep) await (queue.busy ?? upkeep);
     // Every commit is already durable, so a failure from here on is told and not thrown.
     if (wrote && !guard.failure) {
-      const due = table.tail.logBytes >= limits.closingBytes;
+      const due = table.tail.frames.length >= limits.closingBytes;
       await startUpkeep(() => (due ? checkpointer.checkpoint() : journal.log.syncWitness()));
     }
     await guard.readsSoFar();

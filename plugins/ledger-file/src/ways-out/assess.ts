@@ -1,4 +1,4 @@
-import { holds } from "../format/change.js";
+import { endOf, holds } from "../format/change.js";
 import { recordTypes } from "../format/record.js";
 import type { Find, Remains, Salvage } from "./salvage.js";
 
@@ -14,8 +14,6 @@ export interface Kept {
   /** Undefined when it lost nothing. */
   readonly loss: string | undefined;
 }
-
-const endOf = ({ from, halves }: Find): number => from + halves.length;
 
 /** The first revision from `from` on whose event none of the finds holds. */
 function firstGap(finds: readonly Find[], from: number, revision: number): number {

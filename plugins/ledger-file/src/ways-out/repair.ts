@@ -1,17 +1,17 @@
 import { randomBytes } from "node:crypto";
-import type { LargeValue, LedgerRepair, StoredEvent } from "@docket-agent/core";
+import type { LedgerRepair, StoredEvent } from "@docket-agent/core";
 import { Archive } from "../archive/archive.js";
 import { missing } from "../faults.js";
 import { tolerate } from "../files/disk.js";
 import type { Folder } from "../files/folder.js";
 import { lockName, logNumberOf } from "../files/layout.js";
-import { type Change, headingOf, placeEvents, type State } from "../format/change.js";
+import { halvesOf, headingOf, linesOf, type Piece, pieceOf, placeEvents, type State } from "../format/change.js";
 import { nothingArchived, swapManifest } from "../format/manifest.js";
-import { valueJsonOf } from "../format/value.js";
 import { createLog } from "../log/log-writer.js";
 import type { Limits } from "../settings.js";
 import { collect, type Filed, fileAway, manifestOf } from "../store/filing.js";
 import { readEach } from "../store/pace.js";
+import { sizeOf } from "../store/partitions.js";
 import { holdsLedger, type Snapshot } from "../store/snapshot.js";
 import { assess, type Kept } from "./assess.js";
 import { barrierIn, examineAlone } from "./audit.js";
@@ -20,17 +20,15 @@ import { type Salvage, type Spot, salvage } from "./salvage.js";
 
 const recordAt = ({ file, at, length }: Spot): Promise<Buffer> => file.read(at, length);
 
-/** The whole of what a stream keeps, as one change. */
-async function changeFor({ stream, finds, revision, stateFrom, stateCurrent, loss }: Kept, ordinal: number) {
+/** The whole of what a stream keeps, as one piece. */
+async function pieceFor({ stream, finds, revision, stateFrom, stateCurrent, loss }: Kept, ordinal: number) {
   const events: StoredEvent[] = [];
   let state: State | undefined;
   for (const find of finds) {
     const record = await recordAt(find);
-    const heading = headingOf(record);
-    placeEvents(record, heading, events, 0);
-    if (find === stateFrom) state = heading.state;
+    placeEvents(record, { from: 0, to: revision }, events);
+    if (find === stateFrom) state = headingOf(record).state;
   }
-  events.length = revision;
   if (loss !== undefined) {
     const damage = state?.damage === undefined || state.damage.endsWith(loss) ? loss : `${state.damage} Later: ${loss}`;
     state = { summary: stateCurrent && state ? state.summary : "null", wakeAt: null, finished: false, damage };
@@ -38,7 +36,8 @@ async function changeFor({ stream, finds, revision, stateFrom, stateCurrent, los
   const uses = new Map(
     finds.flatMap((find) => find.uses.filter(([at]) => at < revision).map((use) => [`${use}`, use])),
   );
-  return { stream, ordinal, from: 0, events, uses: [...uses.values()], state } satisfies Change;
+  const heading = { stream, ordinal, from: 0, halves: halvesOf(events), uses: [...uses.values()], state };
+  return pieceOf(heading, Buffer.from(linesOf(events)));
 }
 
 /** Writes everything that is kept into new files, a checkpoint's worth at a time. */
@@ -47,24 +46,23 @@ async function rebuild(folder: Folder, found: Salvage, streams: readonly Kept[],
     throw missing(folder.place(name));
   });
   let filed: Filed = { pairs: [], archive: empty };
-  const lot = { changes: [] as Change[], values: [] as LargeValue[], piecesOf: () => [] };
+  const lot = { pieces: [] as Piece[], values: [] as Buffer[], piecesOf: () => [] };
   let lotBytes = 0;
   const flushAt = async (bytes: number) => {
     if (lotBytes < bytes) return;
     const before = filed.archive.files();
     filed = await fileAway(folder, filed, lot, limits);
     for (const file of before) if (!filed.archive.files().includes(file)) await folder.release(file);
-    [lot.changes, lot.values, lotBytes] = [[], [], 0];
+    [lot.pieces, lot.values, lotBytes] = [[], [], 0];
   };
-  for await (const changes of readEach(streams, (kept, index) => changeFor(kept, index + 1))) {
-    lot.changes.push(...changes);
-    for (const { events } of changes) lotBytes += events.reduce((sum, { json }) => sum + json.length, 256);
+  for await (const pieces of readEach(streams, (kept, index) => pieceFor(kept, index + 1))) {
+    lot.pieces.push(...pieces);
+    for (const piece of pieces) lotBytes += sizeOf(piece);
     await flushAt(4 * limits.checkpointBytes);
   }
-  for (const [hash, spot] of found.values) {
-    const json = valueJsonOf(await recordAt(spot));
-    lot.values.push({ hash, json });
-    lotBytes += json.length;
+  for (const spot of found.values.values()) {
+    lot.values.push(await recordAt(spot));
+    lotBytes += spot.length;
     await flushAt(4 * limits.checkpointBytes);
   }
   await flushAt(0);
