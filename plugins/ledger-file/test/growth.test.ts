@@ -104,6 +104,24 @@ test("reads during checkpoints see every stream whole", async () => {
   await Promise.all(names(4).map(work));
 });
 
+test("any range of a stream reads the same from the archive, the partitions and the log", async () => {
+  const store = await site().start();
+  const events = [];
+  for (let turn = 0; turn < 10; turn++) {
+    const append = appendOf("task/a", 2 * turn, { finished: turn === 3 || turn === 9, bytes: 600 });
+    append.events[turn % 2] = { half: "book", json: JSON.stringify("é🙂".repeat(50 * turn)) };
+    await commit(store, append);
+    events.push(...append.events);
+    if (turn % 2 === 1 && turn !== 7) await store.compact();
+    for (let from = 0; from <= events.length + 1; from++) {
+      for (const limit of [1, 3, 9, undefined]) {
+        const found = await store.read("task/a", from, limit);
+        expect([found.head.revision, found.events]).toEqual([events.length, events.slice(from).slice(0, limit)]);
+      }
+    }
+  }
+});
+
 test("text that would not read back, or a wrong hash, is refused", async () => {
   const store = await site().start();
   const good = appendOf("task/a", 0);

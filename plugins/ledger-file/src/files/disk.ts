@@ -60,6 +60,9 @@ const fdatasync = promisify(fs.fdatasync);
 const fchmod = promisify(fs.fchmod);
 const close = promisify(fs.close);
 
+/** A page of the index, or a short record. */
+const maxInlineReadBytes = 16 * 1024;
+
 function kindOf(stats: fs.Stats): Status["kind"] {
   if (stats.isFile()) return "regular file";
   if (stats.isDirectory()) return "directory";
@@ -79,7 +82,10 @@ function handleOf(descriptor: number): Handle {
     async read(offset, length, bytes = Buffer.allocUnsafe(length)) {
       let done = 0;
       while (done < length) {
-        const { bytesRead } = await read(fd, bytes, done, length - done, offset + done);
+        const bytesRead =
+          length <= maxInlineReadBytes
+            ? fs.readSync(fd, bytes, done, length - done, offset + done)
+            : (await read(fd, bytes, done, length - done, offset + done)).bytesRead;
         if (bytesRead === 0) break;
         done += bytesRead;
       }
@@ -107,7 +113,7 @@ function handleOf(descriptor: number): Handle {
   };
 }
 
-/** Looking a name up takes a tenth as long as handing that to the thread pool. Changing one may wait for the disk. */
+/** Looking a name up or reading a few pages costs far less than handing that to the thread pool. */
 export const realDisk: Disk = {
   user: () => ({ uid: process.geteuid?.() ?? -1, groups: process.getgroups?.() ?? [] }),
   async open(path, access) {

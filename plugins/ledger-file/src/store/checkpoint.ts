@@ -72,7 +72,7 @@ export class Checkpointer {
     });
     await ended.syncWitness();
     const unfiled = {
-      pieces: tail.pieces(),
+      streams: tail.pieces(),
       values: tail.valueRecords(),
       piecesOf: (stream: string) => table.rows.get(stream)?.pieces ?? [],
     };

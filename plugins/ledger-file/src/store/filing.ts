@@ -8,7 +8,7 @@ import { type Manifest, namesOf } from "../format/manifest.js";
 import { packedValue } from "../format/value.js";
 import type { Limits } from "../settings.js";
 import { pacer } from "./pace.js";
-import { type Pair, sizeOf, updatePairs } from "./partitions.js";
+import { type Pair, totalSizeOf, updatePairs } from "./partitions.js";
 
 /** About how many bytes went into each byte of a piece. */
 const packingRatio = 5;
@@ -20,8 +20,8 @@ export interface Filed {
 }
 
 export interface Unfiled {
-  /** At most one for a stream. */
-  readonly pieces: Iterable<Piece> | AsyncIterable<Piece>;
+  /** The new pieces of each stream, in order. */
+  readonly streams: Iterable<readonly Piece[]> | AsyncIterable<readonly Piece[]>;
   /** Their records. */
   readonly values: Iterable<Buffer>;
   /** The pieces that a stream already has in partitions. */
@@ -32,19 +32,20 @@ export interface Unfiled {
 export async function fileAway(
   folder: Folder,
   before: Filed,
-  { pieces, values, piecesOf }: Unfiled,
+  { streams, values, piecesOf }: Unfiled,
   limits: Limits,
 ): Promise<Filed & { readonly added: readonly Piece[] }> {
   const pace = pacer();
   const additions = new Additions(before.archive);
   const added: Piece[] = [];
   const moved = new Set<Piece>();
-  for await (const piece of pieces) {
-    const earlier = piece.finished ? piecesOf(piece.stream) : undefined;
-    if (earlier) additions.addStream([...earlier, piece]);
-    else added.push(piece);
+  for await (const pieces of streams) {
+    const last = pieces.at(-1);
+    const earlier = last?.finished ? piecesOf(last.stream) : undefined;
+    if (earlier) additions.addStream([...earlier, ...pieces]);
+    else added.push(...pieces);
     for (const each of earlier ?? []) moved.add(each);
-    await pace(packingRatio * sizeOf(piece));
+    await pace(packingRatio * totalSizeOf(pieces));
   }
   for (const value of values) {
     additions.addValue(await packedValue(value));

@@ -17,12 +17,13 @@ export function pacer(): (bytes: number) => Promise<void> | undefined {
 
 const readsAtOnce = 64;
 
-/** Reads for each item in order, a few at a time, so that neither memory nor the thread pool is flooded. */
+/** Reads for each item in order, a few at a time, so that neither memory nor the event loop is taken up. */
 export async function* readEach<Item, Result>(
   items: readonly Item[],
   read: (item: Item, index: number) => Promise<Result>,
 ): AsyncGenerator<Result[]> {
   for (let at = 0; at < items.length; at += readsAtOnce) {
+    if (at > 0) await setImmediate();
     yield await Promise.all(items.slice(at, at + readsAtOnce).map((item, index) => read(item, at + index)));
   }
 }

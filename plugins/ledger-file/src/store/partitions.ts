@@ -22,7 +22,8 @@ export interface Pair {
   readonly pieces: readonly (Piece | undefined)[];
 }
 
-export const sizeOf = (piece: Piece): number => piece.execution.length + piece.book.length;
+const sizeOf = (piece: Piece | undefined): number => (piece ? piece.execution.length + piece.book.length : 0);
+export const totalSizeOf = (pieces: Pair["pieces"]): number => pieces.reduce((sum, piece) => sum + sizeOf(piece), 0);
 
 async function readHalf(file: OpenFile, other: OpenFile): Promise<Buffer[]> {
   const bytes = await file.read(0, file.size);
@@ -92,17 +93,16 @@ export async function updatePairs(
   maxPairBytes: number,
 ): Promise<Pair[]> {
   const pace = pacer();
-  const total = (pieces: Pair["pieces"]) => pieces.reduce((sum, piece) => sum + (piece ? sizeOf(piece) : 0), 0);
   const kept: { pair: Pair; bytes: number }[] = [];
   const due: Pair["pieces"][] = [added];
   for (const before of pairs) {
     const pair = without(before, moved);
-    const bytes = total(pair.pieces);
+    const bytes = totalSizeOf(pair.pieces);
     if (2 * bytes > pair.ref.partition.size + pair.ref.book.size) kept.push({ pair, bytes });
     else due.push(pair.pieces);
     await pace(32 * pair.pieces.length);
   }
-  const dueBytes = due.reduce((sum, pieces) => sum + total(pieces), 0);
+  const dueBytes = due.reduce((sum, pieces) => sum + totalSizeOf(pieces), 0);
   if (dueBytes > 0) {
     kept.sort((a, b) => b.bytes - a.bytes);
     const start = mergeStart([...kept.map(({ bytes }) => bytes), dueBytes], maxPairBytes);

@@ -48,9 +48,11 @@ export class Tail {
   }
 
   /** One for each stream. */
-  async *pieces(): AsyncGenerator<Piece> {
+  async *pieces(): AsyncGenerator<[Piece]> {
     const { bytes } = this.frames;
     const linesAt = (offset: number) => bytes.subarray(bodyOffset(bytes, offset) + 1, endOfRecord(bytes, offset));
-    for (const growing of this.changes.values()) yield pieceOf(growing, Buffer.concat(growing.offsets.map(linesAt)));
+    for (const growing of this.changes.values()) {
+      yield [await pieceOf(growing, Buffer.concat(growing.offsets.map(linesAt)))];
+    }
   }
 }

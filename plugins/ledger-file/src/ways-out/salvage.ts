@@ -20,6 +20,7 @@ export interface Spot {
 /** A whole record of a stream. Its events stay on disk, so that a long history fits in memory. */
 export interface Find extends Spot {
   readonly type: number;
+  readonly ordinal: number;
   readonly from: number;
   readonly halves: string;
   readonly uses: readonly ValueUse[];
@@ -76,7 +77,7 @@ export class Salvage {
         for (const [stream, ordinal, revision] of listed) this.#meet(stream, ordinal, revision);
       } else {
         const { stream, ordinal, from, halves, uses, state } = headingOf(record);
-        const find = { file, at, length, type, from, halves, uses, finished: state?.finished };
+        const find = { file, at, length, type, ordinal, from, halves, uses, finished: state?.finished };
         this.#meet(stream, ordinal, from + halves.length).finds.push(find);
         pieces.add(`${ordinal} ${from} ${halves.length}`);
       }
