@@ -1,19 +1,16 @@
 import { createHash } from "node:crypto";
-import type { LargeValue, LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
+import type { Append, LargeValue, LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/client";
 import { allHeads } from "@docket-agent/core/host";
 
 /** Copies and compares streams through the store contract alone, so it works between any two stores. */
 
-/** Streams in memory at once. Their appends share a sync. */
-const together = 64;
-const charactersPerAppend = 8 * 1024 * 1024;
-
-/** An event, with the large values that it refers to. */
-interface Entry {
-  readonly event: StoredEvent;
-  readonly values: readonly LargeValue[];
-}
+/** What is read at once, unless one stream is longer. */
+const readTogether = { streams: 64, events: 5000 };
+/** What is appended at once. These appends share a sync. */
+const appendTogether = { appends: 256, characters: 2 * 1024 * 1024 };
+/** What is hashed at once. */
+const linesTogether = 100;
 
 export interface Tally {
   readonly streams: number;
@@ -30,88 +27,109 @@ export async function headsIn(store: LedgerStore, kinds: readonly string[]): Pro
   return heads.reverse();
 }
 
-/** Events are opaque, so whatever looks like a hash is tried. */
-async function valuesIn(store: LedgerStore, json: string): Promise<LargeValue[]> {
-  const values: LargeValue[] = [];
-  for (const hash of new Set(json.match(/(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])/g))) {
-    try {
-      values.push({ hash, json: await store.readValue(hash) });
-    } catch (thrown) {
-      if (failureOf(thrown).code !== "ledger_missing") throw thrown;
+function* groupsOf(heads: readonly StreamHead[]): Generator<StreamHead[]> {
+  let group: StreamHead[] = [];
+  let events = 0;
+  for (const head of heads) {
+    events += head.revision;
+    if (group.length === readTogether.streams || (group.length > 0 && events > readTogether.events)) {
+      yield group;
+      [group, events] = [[], head.revision];
     }
+    group.push(head);
   }
-  return values;
+  yield group;
 }
 
-async function entriesOf(store: LedgerStore, { stream, summary }: StreamHead, from = 0): Promise<Entry[]> {
-  const { events = [] } = (await store.read(stream, from)) ?? {};
-  const entries: Entry[] = [];
-  for (const [index, event] of events.entries()) {
-    entries.push({
-      event,
-      values: await valuesIn(store, index === events.length - 1 ? `${event.json} ${summary}` : event.json),
-    });
+const eventsOf = async (store: LedgerStore, { stream }: StreamHead, from = 0) =>
+  (await store.read(stream, from))?.events ?? [];
+
+/** In order, each with what `read` gives for it. */
+async function* readEach<Found>(heads: readonly StreamHead[], read: (head: StreamHead) => Promise<Found>) {
+  for (const group of groupsOf(heads)) {
+    yield* await Promise.all(group.map(async (head) => [head, await read(head)] as const));
   }
-  return entries;
 }
 
-function* groupsOf<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let at = 0; at < items.length; at += together) yield items.slice(at, at + together);
+/** Spelled out, since the engine can then skip ahead, which it cannot with a count. */
+const longHex = new RegExp(`${"[0-9a-f]".repeat(64)}+`, "g");
+
+/** Events are opaque, so whatever looks like a hash is tried. */
+const hashesIn = (json: string): string[] => json.match(longHex)?.filter(({ length }) => length === 64) ?? [];
+
+async function storedValue(store: LedgerStore, hash: string): Promise<string | undefined> {
+  try {
+    return await store.readValue(hash);
+  } catch (thrown) {
+    if (failureOf(thrown).code !== "ledger_missing") throw thrown;
+    return undefined;
+  }
 }
 
 export async function tally(store: LedgerStore, heads: readonly StreamHead[]): Promise<Tally> {
   const digest = createHash("sha256");
-  const hashes = new Set<string>();
-  let events = 0;
-  for (const group of groupsOf(heads)) {
-    const read = await Promise.all(group.map(async (head) => ({ head, entries: await entriesOf(store, head) })));
-    for (const { head, entries } of read) {
-      digest.update(`${head.stream} ${entries.length} ${head.wakeAt} ${head.finished} ${head.summary}\n`);
-      for (const { event, values } of entries) {
-        digest.update(`${event.half} ${values.length} ${event.json}\n`);
-        for (const { hash, json } of values) {
-          digest.update(`${json}\n`);
-          hashes.add(hash);
-        }
-      }
-      events += entries.length;
+  const tried = new Set<string>();
+  const counts = { streams: heads.length, events: 0, values: 0 };
+  /** Each value counts where it is first referred to. */
+  const add = async (text: string) => {
+    digest.update(text);
+    for (const hash of hashesIn(text)) {
+      const json = tried.has(hash) ? undefined : await storedValue(store, hash);
+      tried.add(hash);
+      if (json === undefined) continue;
+      digest.update(hash).update(json);
+      counts.values++;
+    }
+  };
+  for await (const [head, events] of readEach(heads, (each) => eventsOf(store, each))) {
+    counts.events += events.length;
+    const heading = `${head.stream} ${events.length} ${head.wakeAt} ${head.finished} ${head.summary}\n`;
+    await add(heading);
+    for (let at = 0; at < events.length; at += linesTogether) {
+      const lines = events.slice(at, at + linesTogether).map(({ half, json }) => `${half} ${json}\n`);
+      await add(lines.join(""));
     }
   }
-  return { streams: heads.length, events, values: hashes.size, sha256: digest.digest("hex") };
+  return { ...counts, sha256: digest.digest("hex") };
 }
 
 /** The first of the target's streams that is not a beginning of the source's. */
 export async function firstStranger(source: LedgerStore, target: LedgerStore, held: readonly StreamHead[]) {
-  const isBeginning = async ({ stream }: StreamHead) => {
-    const [ours, theirs] = await Promise.all([source.read(stream), target.read(stream)]);
-    return theirs?.events.every(
-      ({ half, json }, at) => half === ours?.events[at]?.half && json === ours.events[at]?.json,
-    );
+  const isBeginning = async (head: StreamHead) => {
+    const [ours, theirs] = await Promise.all([eventsOf(source, head), eventsOf(target, head)]);
+    return theirs.every(({ half, json }, at) => half === ours[at]?.half && json === ours[at]?.json);
   };
-  for (const group of groupsOf(held)) {
-    const results = await Promise.all(group.map(isBeginning));
-    const stranger = group.find((_, index) => !results[index]);
-    if (stranger) return stranger.stream;
-  }
+  for await (const [{ stream }, matches] of readEach(held, isBeginning)) if (!matches) return stream;
   return undefined;
 }
 
-async function appendAll(target: LedgerStore, head: StreamHead, from: number, entries: Entry[]): Promise<void> {
-  const { stream, summary, wakeAt, finished } = head;
-  for (let expected = from; entries.length > 0; ) {
-    let size = 0;
-    const isPast = ({ event, values }: Entry, index: number) => {
-      size += values.reduce((sum, { json }) => sum + json.length, event.json.length);
-      return index > 0 && size > charactersPerAppend;
-    };
-    const end = entries.findIndex(isPast);
-    const part = entries.splice(0, end < 0 ? entries.length : end);
-    const [events, values] = [part.map(({ event }) => event), part.flatMap((entry) => entry.values)];
-    const result = await target.append({ stream, expected, events, values, state: { summary, wakeAt, finished } });
-    // Somebody else is writing there, and the comparison will say so.
-    if (result !== "committed") return;
-    expected += events.length;
+/** The events that the target lacks, with their values, in lots that have at most one append for a stream. */
+async function* lotsOf(source: LedgerStore, heads: readonly StreamHead[], fromOf: (head: StreamHead) => number) {
+  let lot: Append[] = [];
+  let characters = 0;
+  for await (const [head, lacking] of readEach(heads, (each) => eventsOf(source, each, fromOf(each)))) {
+    const { stream, summary, wakeAt, finished } = head;
+    let expected = fromOf(head);
+    let [events, values]: [StoredEvent[], LargeValue[]] = [[], []];
+    for (const [index, event] of lacking.entries()) {
+      const isLast = index === lacking.length - 1;
+      events.push(event);
+      characters += event.json.length;
+      for (const hash of hashesIn(isLast ? `${event.json} ${summary}` : event.json)) {
+        const json = values.some((value) => value.hash === hash) ? undefined : await storedValue(source, hash);
+        if (json !== undefined) values.push({ hash, json });
+        characters += json?.length ?? 0;
+      }
+      const isFull = characters >= appendTogether.characters;
+      if (!isLast && !isFull) continue;
+      lot.push({ stream, expected, events, values, state: { summary, wakeAt, finished } });
+      [expected, events, values] = [expected + events.length, [], []];
+      if (!isFull && lot.length < appendTogether.appends) continue;
+      yield lot;
+      [lot, characters] = [[], 0];
+    }
   }
+  yield lot;
 }
 
 /** Adds what the target lacks. Streams are created in the order of `heads`. */
@@ -120,13 +138,17 @@ export async function copy(
   target: LedgerStore,
   heads: readonly StreamHead[],
   held: readonly StreamHead[],
-) {
+): Promise<void> {
   const revisions = new Map(held.map(({ stream, revision }) => [stream, revision]));
   const fromOf = ({ stream }: StreamHead) => revisions.get(stream) ?? 0;
-  for (const group of groupsOf(heads.filter((head) => fromOf(head) < head.revision))) {
-    const read = await Promise.all(
-      group.map(async (head) => ({ head, entries: await entriesOf(source, head, fromOf(head)) })),
-    );
-    await Promise.all(read.map(({ head, entries }) => appendAll(target, head, fromOf(head), entries)));
+  const behind = heads.filter((head) => fromOf(head) < head.revision);
+  const lots = lotsOf(source, behind, fromOf);
+  // One lot is written while the next is read.
+  for (let next = await lots.next(); !next.done; ) {
+    const writing = Promise.all(next.value.map((append) => target.append(append)));
+    const [results, following] = await Promise.all([writing, lots.next()]);
+    // Somebody else is writing there, and the comparison will say so.
+    if (results.some((result) => result !== "committed")) return;
+    next = following;
   }
 }

@@ -1,7 +1,12 @@
 import { hash } from "node:crypto";
 import type { LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
 import type { Database } from "./database.js";
-import { eventsIn, type HeadRow, headColumns, headOf, isStreamName, link } from "./rows.js";
+import { eventsIn, type HeadRow, headColumns, headOf, isStreamName, link, maxRevision } from "./rows.js";
+
+interface Reader extends Pick<LedgerStore, "readValue" | "list"> {
+  /** Gives at most `limit` events. */
+  read(stream: string, from?: number, limit?: number): ReturnType<LedgerStore["read"]>;
+}
 
 /** The stream's own row has a name. The others are its commits, and have their events in `summary`. */
 type Row = HeadRow & { readonly chain: Buffer };
@@ -12,8 +17,8 @@ export function checkedHead(database: Database, row: HeadRow): StreamHead {
   return head;
 }
 
-/** Follows the hash chain from the last commit that the caller has, up to the stream's row. */
-function eventsAfter(stream: string, from: number, commits: readonly Row[], head: Row): StoredEvent[] | undefined {
+/** Follows the hash chain from the last commit that the caller has, up to the revision `to` or the stream's row. */
+function eventsBetween(stream: string, from: number, to: number, commits: readonly Row[], head: Row) {
   const events: StoredEvent[] = [];
   let chain: Buffer = Buffer.from(stream);
   let revision = 0;
@@ -23,13 +28,14 @@ function eventsAfter(stream: string, from: number, commits: readonly Row[], head
       continue;
     }
     chain = link(chain, commit.summary);
-    for (const event of eventsIn(commit.summary)) if (++revision > from) events.push(event);
+    for (const event of eventsIn(commit.summary)) if (++revision > from && revision <= to) events.push(event);
     if (revision !== commit.revision || !chain.equals(commit.chain)) return undefined;
   }
+  if (to <= revision && revision < head.revision) return events;
   return revision === head.revision && chain.equals(head.chain) ? events : undefined;
 }
 
-export function createReader(database: Database): Pick<LedgerStore, "read" | "readValue" | "list"> {
+export function createReader(database: Database): Reader {
   const { schema, host } = database;
   // One statement, so that the row and its commits are of one moment.
   const streamText = `
@@ -37,17 +43,20 @@ export function createReader(database: Database): Pick<LedgerStore, "read" | "re
     UNION ALL
     SELECT NULL, revision, CASE WHEN revision > $2::bigint THEN events END, NULL, NULL, NULL, chain
     FROM ${schema}.commits WHERE stream = $1 AND revision >= (
-      SELECT COALESCE(max(revision), 0) FROM ${schema}.commits WHERE stream = $1 AND revision <= $2::bigint)`;
+      SELECT COALESCE(max(revision), 0) FROM ${schema}.commits WHERE stream = $1 AND revision <= $2::bigint
+    ) AND revision <= (
+      SELECT COALESCE(min(revision), ${maxRevision}) FROM ${schema}.commits WHERE stream = $1 AND revision >= $3::bigint)`;
 
   return {
-    async read(stream, from = 0) {
+    async read(stream, from = 0, limit = maxRevision) {
       if (!isStreamName(stream)) return undefined;
-      const rows = await database.read<Row>({ name: "read", text: streamText, values: [stream, from] });
+      const to = from + Math.min(limit, maxRevision);
+      const rows = await database.read<Row>({ name: "read", text: streamText, values: [stream, from, to] });
       if (rows.length === 0) return undefined;
       const row = rows.find(({ name }) => name);
       if (!row) throw database.damaged(`${stream} has commits, and its own row is gone`);
       const commits = rows.filter((each) => each !== row).sort((a, b) => a.revision - b.revision);
-      const events = eventsAfter(stream, from, commits, row);
+      const events = eventsBetween(stream, from, to, commits, row);
       if (!events) throw database.damaged(`a commit of ${stream} was changed or deleted`);
       return { head: checkedHead(database, row), events };
     },

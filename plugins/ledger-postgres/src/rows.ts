@@ -1,5 +1,5 @@
 /// <reference lib="es2024.string" />
-import { createHash, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Append, StoredEvent, StreamHead, StreamState } from "@docket-agent/core";
 import type { Operation } from "./apply.js";
 
@@ -16,7 +16,7 @@ export interface HeadRow {
   readonly seal: Buffer;
 }
 
-const maxRevision = 2 ** 31 - 1;
+export const maxRevision = 2 ** 31 - 1;
 const maxAppendCharacters = 128 * 1024 * 1024;
 
 const sealOf = (stream: string, { summary, wakeAt, finished }: StreamState) =>
@@ -30,7 +30,7 @@ export function headOf({ name: stream, revision, summary, wake_at: wakeAt, finis
 
 /** A stream's chain starts from its name. `apply` computes the same links. */
 export const link = (before: Buffer, events: string): Buffer =>
-  createHash("sha256").update(before).update(events).digest();
+  hash("sha256", Buffer.concat([before, Buffer.from(events)]), "buffer");
 
 export const eventsIn = (text: string): StoredEvent[] =>
   text.split("\n").map((line) => ({ half: line[0] === "b" ? "book" : "execution", json: line.slice(1) }));

@@ -4,6 +4,7 @@ import { createReader } from "./reader.js";
 import { assertWhole } from "./store.js";
 
 const pageLength = 500;
+const eventsAtOnce = 2000;
 
 /** Reads every row as a host would. Whole rows that were deleted show against the writers' counts. */
 export async function verify(database: Database): Promise<LedgerAudit> {
@@ -31,7 +32,11 @@ export async function verify(database: Database): Promise<LedgerAudit> {
     }
   }
   const { read, readValue } = createReader(database);
-  await readEach("streams", "name", read);
+  await readEach("streams", "name", async (stream) => {
+    for (let from = 0, revision = 1; from < revision; from += eventsAtOnce) {
+      revision = (await read(stream, from, eventsAtOnce))?.head.revision ?? 0;
+    }
+  });
   await readEach("large_values", "hash", readValue);
 
   const tables = ["streams", "commits", "large_values", "writers"];

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ledgerOf, loadBase } from "@docket-agent/core/host";
@@ -68,6 +69,21 @@ test("a switched config is refused until migrate has copied everything, and the 
   await expect(home.open()).rejects.toThrow("docket ledger migrate");
   expect(await migrated(home, {}, env)).toMatchObject({ from: "postgres", to: "file", streams: 105 });
   expect(await everythingIn(await home.open(notes()))).toEqual(after);
+});
+
+test("a task whose values are more than is copied at once arrives whole", async () => {
+  const home = await makeHome({});
+  const { driver, options } = await ledgerOf(loadBase({ home: home.home, env: {}, plugins: bundledPlugins() }, true));
+  const store = await driver.open(options, "write");
+  const values = [..."abcde"]
+    .map((letter) => `"${letter.repeat(900_000)}"`)
+    .map((json) => ({ hash: hash("sha256", json), json }));
+  const events = [...values, ...values].map((value) => ({ half: "execution", json: `"${value.hash}"` }));
+  const state = { summary: "{}", wakeAt: null, finished: true };
+  for (const stream of ["task/a", "task/b"]) await store.append({ stream, expected: 0, events, values, state });
+  await store.close();
+  home.configure({ ledger: newLedger({ url: (await server()).url }) });
+  expect(await migrated(home, { from: "file" })).toMatchObject({ streams: 2, events: 20, values: 5 });
 });
 
 test("a target that holds other tasks is refused, and keeps them", async () => {

@@ -38,6 +38,28 @@ async function start(more = {}) {
   return { options, sql, store: await open(options) };
 }
 
+test("a read with a limit gives just those events, and refuses a gap among them", async () => {
+  const { store, sql } = await start();
+  const events = Array.from({ length: 12 }, (_, at) => ({ half: "execution", json: `${at}` }));
+  for (const at of [0, 3, 6, 9]) await store.append(append("task/a", at, { events: events.slice(at, at + 3) }));
+  for (let from = 0; from < 14; from++) {
+    for (const limit of [1, 2, 3, 7, 20]) {
+      const found = await store.read("task/a", from, limit);
+      expect([found.head.revision, found.events]).toEqual([12, events.slice(from, from + limit)]);
+    }
+  }
+  await sql("DELETE FROM @commits WHERE base IN (3, 9)");
+  for (const [from, limit] of [
+    [3, 1],
+    [2, 2],
+    [4, 4],
+    [8, 2],
+    [10, 1],
+  ]) {
+    await expect(store.read("task/a", from, limit)).rejects.toMatchObject({ code: "ledger_damaged" });
+  }
+});
+
 /** Stands between a store and the server, to lose replies or all traffic. */
 async function relayTo(options) {
   const path = join((await server()).folder, ".s.PGSQL.5432");
