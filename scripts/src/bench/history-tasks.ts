@@ -1,10 +1,8 @@
-import { randomBytes } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import type { LedgerStore, StoredEvent } from "@docket-agent/core";
-import { type HomeOptions, ledgerOf, loadBase, openHost } from "@docket-agent/core/host";
-import { type Script, startScriptedModel } from "@docket-agent/core/testing";
-import { bundledPlugins } from "@docket-agent/deployment-base";
+import { hash, randomBytes } from "node:crypto";
+import type { Append, LedgerStore, StoredEvent } from "@docket-agent/core";
+import { bundledPlugins, ledgerOf, loadBase } from "@docket-agent/deployment-base";
+import type { Arena } from "./arena.js";
+import { commandHome } from "./home.js";
 
 /** A finished task as the ledger holds it, with its events grouped into the commits that a host makes. */
 export interface Sample {
@@ -13,55 +11,20 @@ export interface Sample {
   readonly commits: readonly (readonly StoredEvent[])[];
 }
 
-const homeOptions = (home: string): HomeOptions => ({ home, env: {}, plugins: bundledPlugins() });
-
 /** Loads the store's plugin now, so that timing the result times the opening alone. */
 export async function openerFor(home: string, mode: "read" | "write"): Promise<() => Promise<LedgerStore>> {
-  const { driver, options } = await ledgerOf(loadBase(homeOptions(home), true));
+  const { driver, options } = await ledgerOf(loadBase({ home, env: {}, plugins: bundledPlugins() }, true));
   return () => driver.open(options, mode);
 }
-
-export async function makeHome(home: string, baseUrl = "http://127.0.0.1:9/v1"): Promise<string> {
-  const roles = ["dispatcher", "simple", "medium", "high", "reviewer"].map((role) => [role, `local/${role}`]);
-  mkdirSync(home, { recursive: true });
-  const config = { providers: { local: { type: "openai", baseUrl } }, roles: Object.fromEntries(roles) };
-  writeFileSync(join(home, "docket.yaml"), JSON.stringify(config));
-  const { driver, options } = await ledgerOf(loadBase(homeOptions(home), true));
-  await driver.create(options);
-  return home;
-}
-
-/** The standard task: a plan of three steps, each a tool call, a report and a review. */
-const script: Script = ({ model, turn }) => {
-  const steps = ["billing", "search", "export"].map((part) => ({
-    task: `Read notes.txt and report what it says about ${part}.`,
-    tier: "simple",
-    reason: "It is a read-only check.",
-    evidence: `The report quotes the line on ${part}.`,
-  }));
-  if (model === "dispatcher") return JSON.stringify({ steps });
-  if (model === "reviewer") return JSON.stringify({ verdict: "completed", reason: "The report matches the file." });
-  if (turn === 0) return { calls: [{ name: "read_file", input: { path: "notes.txt" } }] };
-  return "The notes say that it shipped on Tuesday and nothing is open.\nSTEP-STATUS: complete";
-};
 
 /** A result shares its commit with the next intent, so a commit ends at each of these. */
 const commitEnds = new Set(["submitted", "asked", "model_called", "tool_called", "judge_called"]);
 
 /** Runs the standard task once on a real host, against a scripted model. */
-export async function recordSample(folder: string): Promise<Sample> {
-  const model = await startScriptedModel(script);
-  const home = await makeHome(join(folder, "home"), model.url);
-  const workspace = join(folder, "workspace");
-  mkdirSync(workspace);
-  writeFileSync(join(workspace, "notes.txt"), "Billing, search and export shipped on Tuesday. Nothing is open.\n");
-  const host = await openHost({ ...homeOptions(home), mode: "work", logLevel: "silent" });
-  const task = { task: "Report on the release from its notes.", strategy: "sequential", workspace };
-  const [{ id } = { id: "" }] = await host.operator.submit({ tasks: [task] });
-  await host.operator.attend({ id, waiting: true });
-  const { status } = await host.operator.wait({ id, waitMs: 30_000 });
-  await Promise.all([host.close(), model.close()]);
-
+export async function recordSample(arena: Arena): Promise<Sample> {
+  const { home, docket } = commandHome(arena, { dispatcher: { strategy: "sequential" } });
+  docket("ledger", "create");
+  const { id, status } = JSON.parse(docket("run", "Read the notes.", "--json"));
   const store = await (await openerFor(home, "read"))();
   const found = await store.read(`task/${id}`).finally(() => store.close());
   if (!found || status !== "completed") throw new Error(`The sample task is ${status}.`);
@@ -73,26 +36,68 @@ export async function recordSample(folder: string): Promise<Sample> {
   return { id, summary: found.head.summary, commits };
 }
 
+const newId = () => randomBytes(6).toString("hex");
+
+function stateOf(sample: Sample, id: string, finished: boolean) {
+  return { summary: sample.summary.replace(sample.id, id), wakeAt: finished ? null : 0, finished };
+}
+
+async function commit(store: LedgerStore, append: Append): Promise<void> {
+  const result = await store.append(append);
+  if (result !== "committed") throw new Error(`An append to ${append.stream} met a ${result}.`);
+}
+
 /** Commits `count` copies of the sample under new ids, `atOnce` at a time. Returns the first id. */
 export async function addTasks(store: LedgerStore, sample: Sample, count: number, atOnce: number): Promise<string> {
   let first = "";
   let left = count;
   const worker = async () => {
     while (left-- > 0) {
-      const id = randomBytes(6).toString("hex");
+      const id = newId();
       first ||= id;
-      const summary = sample.summary.replace(sample.id, id);
       let expected = 0;
       for (const [index, events] of sample.commits.entries()) {
         const finished = index === sample.commits.length - 1;
         // The summary changes at about every other commit.
-        const state = finished || index % 2 === 0 ? { summary, wakeAt: finished ? null : 0, finished } : undefined;
-        const result = await store.append({ stream: `task/${id}`, expected, events, state });
-        if (result !== "committed") throw new Error(`An append to task ${id} met a ${result}.`);
+        const state = finished || index % 2 === 0 ? stateOf(sample, id, finished) : undefined;
+        await commit(store, { stream: `task/${id}`, expected, events, state });
         expected += events.length;
       }
     }
   };
   await Promise.all(Array.from({ length: atOnce }, worker));
   return first;
+}
+
+/** The event as a host stores it, with an output of about `length` characters that is like no other. */
+function withOutput({ half, json }: StoredEvent, length: number): Pick<Append, "events" | "values"> {
+  const output = randomBytes(length / 10)
+    .toString("hex")
+    .replace(/.{4}/g, "line $& is well.\n");
+  const event = JSON.parse(json);
+  if (length <= 4096) return { events: [{ half, json: JSON.stringify({ ...event, output }) }] };
+  const value = { json: JSON.stringify(output), hash: hash("sha256", JSON.stringify(output)) };
+  const hollow = { ...event, output: "", values: [[["output"], value.hash]] };
+  return { events: [{ half, json: JSON.stringify(hollow) }], values: [value] };
+}
+
+/** Commits a copy of the sample that makes its first tool call `turns` times. Returns its id. */
+export async function addLongTask(store: LedgerStore, sample: Sample, turns: number, outputLength: number) {
+  const id = newId();
+  const at = sample.commits.findIndex((events) => events.at(-1)?.json.includes('"tool_called"'));
+  const [calling = [], [returned, ...next] = []] = sample.commits.slice(at);
+  if (!returned) throw new Error("The sample task calls no tool.");
+  let expected = 0;
+  const add = (events: readonly StoredEvent[], more: Partial<Append> = {}) => {
+    expected += events.length;
+    return commit(store, { stream: `task/${id}`, expected: expected - events.length, ...more, events });
+  };
+  await add(sample.commits.slice(0, at).flat(), { state: stateOf(sample, id, false) });
+  const turn = () => {
+    const { events, values } = withOutput(returned, outputLength);
+    return Promise.all([add(calling), add([...events, ...next], { values })]);
+  };
+  for (let left = turns - 1; left > 0; left -= 50) await Promise.all(Array.from({ length: Math.min(left, 50) }, turn));
+  await add(sample.commits.slice(at).flat(), { state: stateOf(sample, id, true) });
+  return id;
 }

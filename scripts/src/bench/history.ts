@@ -1,14 +1,13 @@
 // Costs with a short history against a long one: node scripts/dist/bench/history.js [--tasks N] [--rounds N] [--json]
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { addTasks, makeHome, openerFor, recordSample, type Sample } from "./history-tasks.js";
+import { type Arena, openArena } from "./arena.js";
+import { bytesIn, median, timed } from "./figures.js";
+import { addTasks, openerFor, recordSample, type Sample } from "./history-tasks.js";
+import { bin, commandHome } from "./home.js";
 
-const bin = fileURLToPath(new URL("bin/docket.js", import.meta.resolve("@docket-agent/deployment-base/package.json")));
 // Linux carries `maxRSS` over from the parent, so this takes the resident size at the end.
 const reportMemory = 'data:text/javascript,process.on("exit",()=>console.error("\\nrss",process.memoryUsage.rss()))';
 const shortHistory = 1000;
@@ -23,23 +22,16 @@ interface Ledger {
 /** One round's figures, by name. */
 type Round = Record<string, number>;
 
-async function timed(work: () => unknown): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
-
-async function fill(home: string, sample: Sample, tasks: number): Promise<Ledger> {
-  const store = await (await openerFor(await makeHome(home), "write"))();
+async function fill(arena: Arena, sample: Sample, tasks: number): Promise<Ledger> {
+  const { home, docket } = commandHome(arena);
+  docket("ledger", "create");
+  const store = await (await openerFor(home, "write"))();
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
   const oldest = await addTasks(store, sample, tasks, 64);
   await store.close();
   delay.disable();
-  const root = join(home, "ledger");
-  const blocks = readdirSync(root, { recursive: true }).map((name) => statSync(join(root, `${name}`)).blocks);
-  const bytes = 512 * blocks.reduce((sum, each) => sum + each, 0);
-  return { home, oldest, stallMs: delay.max / 1e6, bytesPerTask: bytes / tasks };
+  return { home, oldest, stallMs: delay.max / 1e6, bytesPerTask: bytesIn(join(home, "ledger")) / tasks };
 }
 
 function docket(home: string, ...args: string[]): { ms: number; megabytes: number } {
@@ -80,18 +72,15 @@ async function commitRound(home: string, sample: Sample): Promise<Round> {
 }
 
 function medians(rounds: readonly Round[]): Round {
-  const median = (name: string) => {
-    const figures = rounds.flatMap((round) => round[name] ?? []).sort((a, b) => a - b);
-    return figures[figures.length >> 1] ?? Number.NaN;
-  };
-  return Object.fromEntries([...new Set(rounds.flatMap(Object.keys))].map((name) => [name, median(name)]));
+  const medianOf = (name: string) => median(rounds.flatMap((round) => round[name] ?? []));
+  return Object.fromEntries([...new Set(rounds.flatMap(Object.keys))].map((name) => [name, medianOf(name)]));
 }
 
 /** The two ledgers take turns, so that a busy moment costs both. */
-async function compare(folder: string, tasks: number, roundCount: number) {
-  const sample = await recordSample(join(folder, "sample"));
-  const long = await fill(join(folder, "long"), sample, tasks);
-  const short = await fill(join(folder, "short"), sample, shortHistory);
+async function compare(arena: Arena, tasks: number, roundCount: number) {
+  const sample = await recordSample(arena);
+  const long = await fill(arena, sample, tasks);
+  const short = await fill(arena, sample, shortHistory);
   const rounds: Record<"short" | "long", Round[]> = { short: [], long: [] };
   for (let round = 0; round < roundCount; round++) {
     rounds.short.push(await readRound(short));
@@ -99,7 +88,7 @@ async function compare(folder: string, tasks: number, roundCount: number) {
   }
   for (let round = 0; round < roundCount; round++) {
     // The short history stays short: each round adds to a copy.
-    const copy = join(folder, `short-${round}`);
+    const copy = join(arena.root, `short-${round}`);
     execFileSync("cp", ["-Rp", short.home, copy]);
     execFileSync("sync");
     rounds.short.push(await commitRound(copy, sample));
@@ -121,8 +110,8 @@ if (![tasks, rounds].every((number) => Number.isInteger(number) && number > 0)) 
   console.error("--tasks and --rounds take a whole number above 0.");
   process.exit(2);
 }
-const folder = mkdtempSync(join(tmpdir(), "docket-history-"));
-const { sample, short, long } = await compare(folder, tasks, rounds).finally(() => rmSync(folder, { recursive: true }));
+const arena = await openArena();
+const { sample, short, long } = await compare(arena, tasks, rounds).finally(arena.close);
 
 const rounded = (figure = Number.NaN) => Number(figure.toPrecision(3));
 const rows = Object.entries(short).map(([name, figure]) => [
