@@ -38,7 +38,7 @@ async function tryRoute(name: string, spec: string, globally: boolean): Promise<
     await tryCommand(bin, folder, version);
     console.log(`ok    ${name}: demo, init, run, show`);
     if (spec === command) {
-      await run(folder, [process.execPath, join(checkout, "scripts/dist/author-path.js"), bin]);
+      await run(folder, [process.execPath, join(checkout, "scripts/dist/package/author-path.js"), bin]);
       console.log(`ok    ${name}: each kind of plugin, from \`plugin new\` to a task`);
     }
     return [];

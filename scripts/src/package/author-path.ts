@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Script, startScriptedModel } from "@docket-agent/core/testing";
-import { fromCaller, scratchFolder } from "./repo/command.js";
-import { run as succeed } from "./repo/programs.js";
+import { fromCaller, scratchFolder } from "../repo/command.js";
+import { run as succeed } from "../repo/programs.js";
 
 /**
  * Walks a new author's path with an installed `docket`, outside the checkout: five commands from `plugin new` to
@@ -12,7 +12,7 @@ import { run as succeed } from "./repo/programs.js";
 
 const [given] = process.argv.slice(2);
 if (!given) {
-  console.error("Usage: node scripts/dist/author-path.js PATH-OF-THE-INSTALLED-DOCKET");
+  console.error("Usage: node scripts/dist/package/author-path.js PATH-OF-THE-INSTALLED-DOCKET");
   process.exit(2);
 }
 const command = fromCaller(given);
