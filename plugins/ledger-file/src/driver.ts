@@ -2,17 +2,19 @@ import { resolve } from "node:path";
 import type { LedgerDriver } from "@docket-agent/core";
 import * as z from "zod";
 import { failure } from "./faults.js";
-import { realDisk } from "./files/disk.js";
+import { type Disk, realDisk } from "./files/disk.js";
 import { Folder } from "./files/folder.js";
 import { defaultLimits, type Limits, type Settings } from "./settings.js";
 
 const options = z.strictObject({ path: z.string().min(1).default("ledger") });
 export type Options = z.infer<typeof options>;
 
-export interface DriverParts extends Partial<Omit<Settings, "limits">> {
+export interface DriverParts {
   /** What a relative `path` starts from. */
   readonly home: string;
+  readonly disk?: Disk;
   readonly limits?: Partial<Limits>;
+  readonly warn?: Settings["warn"];
 }
 
 /** Gives an error of the filesystem a code and a next step. */
@@ -24,7 +26,7 @@ function explained(what: string, { root }: Folder, thrown: unknown): unknown {
 
 /** Each command loads only the code that it runs. */
 export function fileDriver({ home, disk = realDisk, limits, warn = () => {} }: DriverParts): LedgerDriver<Options> {
-  const settings: Settings = { disk, limits: { ...defaultLimits, ...limits }, warn };
+  const settings: Settings = { limits: { ...defaultLimits, ...limits }, warn };
 
   /** After a success, `work` owns the files that it has left open. */
   async function begin<T>(what: string, { path }: Options, work: (folder: Folder) => Promise<T>): Promise<T> {

@@ -1,5 +1,3 @@
-import type { Disk } from "./files/disk.js";
-
 export interface Limits {
   /** A checkpoint begins when the log holds this much. */
   readonly checkpointBytes: number;
@@ -30,7 +28,6 @@ export const defaultLimits: Limits = {
 };
 
 export interface Settings {
-  readonly disk: Disk;
   readonly limits: Limits;
   /** Tells the operator of something that no caller is waiting to hear. */
   warn(message: string): void;

@@ -27,7 +27,7 @@ export class Additions {
   #pieces = 0;
   /** Each holds sorted entries, end to end. */
   readonly #lots: Buffer[] = [];
-  #entries: Buffer[] = [];
+  readonly #entries = new Arena();
 
   constructor(readonly base: Archive) {}
 
@@ -38,12 +38,14 @@ export class Additions {
   }
 
   #index(entry: Buffer): void {
-    if (this.#entries.push(entry) === lotEntries) this.#closeLot();
+    this.#entries.add(entry);
+    if (this.#entries.length === lotEntries * entryBytes) this.#closeLot();
   }
 
   #closeLot(): void {
-    if (this.#entries.length > 0) this.#lots.push(Buffer.concat(this.#entries.sort(compareKeys)));
-    this.#entries = [];
+    if (this.#entries.length === 0) return;
+    this.#lots.push(Buffer.concat(rowsOf(this.#entries.view(), entryBytes).sort(compareKeys)));
+    this.#entries.length = 0;
   }
 
   /** The pieces of one finished stream that the archive does not have yet, in order. */

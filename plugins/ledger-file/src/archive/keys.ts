@@ -5,7 +5,7 @@ import { locatorBytes } from "./locator.js";
  * An index entry is a key and two locators. A key is a prefix, which says what is looked for, and the revision
  * that a piece starts at, inverted so that the newest piece comes first. No key is ever written twice.
  */
-export const prefixBytes = 20;
+const prefixBytes = 20;
 export const keyBytes = 24;
 export const entryBytes = keyBytes + 2 * locatorBytes;
 

@@ -1,10 +1,10 @@
 /** The folders whose files never change and are named by their SHA-256. */
-export const hashedFolders = ["book", "partitions", "archive", "values", "index"] as const;
+const hashedFolders = ["book", "partitions", "archive", "values", "index"] as const;
 export type HashedFolder = (typeof hashedFolders)[number];
 
 export const manifestName = "manifest";
 export const lockName = "lock";
-export const logFolder = "log";
+const logFolder = "log";
 export const asideFolder = "aside";
 /** What a file is called, in its folder, until it is whole and synced. */
 export const incomingName = "incoming";

@@ -27,10 +27,6 @@ export async function openReader(folder: Folder): Promise<LedgerStore> {
   await awaitDurable(snapshot);
   const contents = await Contents.load(snapshot);
   await folder.close(contents.archive.files());
-  return readOnlyStore(folder, contents);
-}
-
-function readOnlyStore(folder: Folder, contents: Contents): LedgerStore {
   const guard = new Guard(folder.root);
   const refuse = () => Promise.reject(failure("internal", `The ledger in ${folder.root} is open for reading only.`));
   return {

@@ -117,7 +117,7 @@ async function attempt(folder: Folder, access: "read" | "write"): Promise<Snapsh
   return { manifest, present, files, logs: await readLogs(manifest, files, faults), faults };
 }
 
-export const readManifest = async (folder: Folder): Promise<Manifest> =>
+const readManifest = async (folder: Folder): Promise<Manifest> =>
   decodeManifest(folder.place(layout.manifestName), await folder.read(layout.manifestName));
 
 const maxAttempts = 100;

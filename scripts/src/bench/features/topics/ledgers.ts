@@ -14,10 +14,11 @@ import { prints, type Time } from "../interfaces.js";
 type Fill = (store: LedgerStore, sample: Sample, size: number) => Promise<string>;
 
 const verified = (home: Home) => prints(home, ["ledger", "verify"], /^The ledger is whole/);
+const compacted = (home: Home) => prints(home, ["ledger", "compact"], /^Compacted/);
 const migrated = (home: Home, from: object) =>
   prints(home, ["ledger", "migrate", "--from", JSON.stringify(from)], /^Both have the SHA-256/);
 
-async function read(home: Home, id: string, time: Time): Promise<void> {
+async function read(home: Home, id: string, time: Time, compacts = false): Promise<void> {
   const list = async (through: string) => {
     await time(`list, ${through}`, () => prints(home, ["list", "--limit", "1"], /completed/));
     await time(`list --unfinished, ${through}`, async () => {
@@ -34,7 +35,7 @@ async function read(home: Home, id: string, time: Time): Promise<void> {
     await time("its last ten, HTTP", async () => assert.equal((await page(revision - 10)).events.length, 10));
     await list("socket");
     await time("verify, beside a host", () => verified(home));
-    await time("compact, socket", () => prints(home, ["ledger", "compact"], /[Cc]ompact/));
+    if (compacts) await time("compact, socket", () => compacted(home));
   });
 }
 
@@ -72,8 +73,8 @@ const measureWith = (fill: Fill) => async (size: number) => {
     const store = await (await openerFor(file.home, "write"))();
     const id = await fill(store, await recordSample(arena), size);
     await store.close();
-    await timeOn("file")("compact, no host", () => prints(file, ["ledger", "compact"], /^Compacted/));
-    await read(file, id, timeOn("file"));
+    await timeOn("file")("compact, no host", () => compacted(file));
+    await read(file, id, timeOn("file"), true);
 
     const ledger = { store: "postgres", url: (await arena.newDatabase()).url };
     const postgres = commandHome(arena, { ledger });
