@@ -4,7 +4,7 @@ import { createReader } from "./reader.js";
 import { assertWhole } from "./store.js";
 
 const pageLength = 500;
-const eventsAtOnce = 2000;
+const eventsAtOnce = 10_000;
 
 /** Reads every row as a host would. Whole rows that were deleted show against the writers' counts. */
 export async function verify(database: Database): Promise<LedgerAudit> {
