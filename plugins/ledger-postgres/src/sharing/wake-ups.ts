@@ -88,10 +88,11 @@ export class WakeUps {
 
   async #sweep(kind: string, limit: number, wanted: Wanted): Promise<StreamHead[]> {
     const { schema } = this.#database;
+    // With the state in its WHERE, the planner may take a partial index, and scan every job for each row.
     const text = `SELECT ${headColumns}, ordinal FROM ${schema}.streams
       WHERE kind = $1 AND (wake_at, ordinal) > ($2, $3) AND wake_at <= (SELECT ${nowMs}) AND ${unclaimed}
-        AND NOT EXISTS (SELECT FROM ${schema}.job
-          WHERE job.name = '${queue}' AND id = md5(streams.name)::uuid AND state = 'created' OFFSET 0)
+        AND (SELECT state FROM ${schema}.job WHERE job.name = '${queue}' AND id = md5(streams.name)::uuid)
+          IS DISTINCT FROM 'created'
       ORDER BY wake_at, ordinal LIMIT ${sweepPage}`;
     const heads: StreamHead[] = [];
     for (let after: unknown[] = ["-infinity", 0]; ; ) {
