@@ -47,12 +47,14 @@ const anyFile = [
   ["many values", text(() => `[${"1,".repeat(500_000)}]`), /limit of 500000 YAML tokens/],
   ["many faults", text(() => `[${",".repeat(1_000_000)}]`), /limit of 500000 YAML tokens/],
   ["faults within the limit", text(() => `[${",".repeat(490_000)}]`), /:1: Unexpected ,/],
+  ["stray brackets", text(() => `a: 1\n${"]".repeat(490_000)}`), /:2: Unexpected flow-seq-end/],
   ["many keys", text(() => times(60_000, (n) => `k${n}: 1`).join("\n")), /k0: unknown key/],
 ];
 
 test.each([
   ...anyFile,
   ["a long text", text(() => `task: ${"x".repeat(1_000_001)}`), /limit of 1000000 characters/],
+  ["many bad escapes", text(() => `task: "${"\\q".repeat(2_000_000)}"`), /:1: Invalid escape sequence/],
   ["5 MiB", text(() => `task: ${"x".repeat(5 * MiB)}`), /limit of 4194304 bytes/],
   ["many checks", text(() => `task: x\nchecks: [${"a,".repeat(101)}]`), /limit of 100 items/],
   ["many steps", text(() => `task: x\nsteps: [${"{ task: a },".repeat(101)}]`), /steps: .*100/],

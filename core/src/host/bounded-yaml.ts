@@ -22,7 +22,10 @@ export function readDocuments(text: string, lines: LineCounter, refuse: Refuse) 
     lines.addNewLine(0);
     let count = 0;
     for (const lexeme of new Lexer().lex(text)) {
-      yield* parser.next(lexeme);
+      for (const token of parser.next(lexeme)) {
+        yield token;
+        if (token.type === "error") return;
+      }
       if (parser.stack.length > max.depth)
         refuse(parser.offset, `This is nested past the limit of ${max.depth} levels`);
       if (++count > max.tokens) refuse(parser.offset, `The file is past the limit of ${max.tokens} YAML tokens`);
@@ -30,7 +33,12 @@ export function readDocuments(text: string, lines: LineCounter, refuse: Refuse) 
     yield* parser.end();
   }
   // The library's own search for repeated keys is quadratic.
-  const [first, second] = new Composer({ merge: true, uniqueKeys: false }).compose(tokens(), true, text.length);
+  const composer = new Composer({ merge: true, uniqueKeys: false });
+  // It makes an Error of every fault, at a kilobyte each, and has no option to stop. Only the first is ever shown.
+  const noteFault: (...fault: unknown[]) => void = Reflect.get(composer, "onError");
+  let faults = 0;
+  Reflect.set(composer, "onError", (...fault: unknown[]) => faults++ === 0 && noteFault(...fault));
+  const [first, second] = composer.compose(tokens(), true, text.length);
   return [first as NonNullable<typeof first>, second] as const;
 }
 
