@@ -13,6 +13,14 @@ async function open(parts) {
   return { home, host: await home.open() };
 }
 
+test("the result has the report of each step that no other needs, in the plan's order", async () => {
+  const { host } = await open({
+    planner: [plan(node("a"), node("b"), node("c", [2]))],
+    worker: (request) => done(`Report ${stepOf(request)}`),
+  });
+  expect((await host.run()).result).toBe("Step 1: Report 1\n\nStep 3: Report 3");
+});
+
 test("ready steps run together, a step gets only the reports that it needs, and one check covers all", async () => {
   const first = held(done("Report 1"));
   const { home, host } = await open({

@@ -113,8 +113,18 @@ function outcomeState({ steps, standing, waived, finalStep }: Task, text: string
   return { ...about, state: overridden ? "accepted" : "confirmed", evidence };
 }
 
+/** The reports of the steps that the plan ends in. A step with no `after` needs every one before it. */
+function resultOf({ steps, finalStep }: Task): string | null {
+  const passed = steps.filter(hasPassed);
+  const needed = new Set(passed.flatMap(({ plan }) => plan.after ?? []));
+  const lastInOrder = passed.findLast(({ plan }) => !plan.after)?.number ?? 0;
+  const ends = passed.filter(({ number }) => number === finalStep || (number >= lastInOrder && !needed.has(number)));
+  if (ends.length <= 1) return ends[0]?.report ?? null;
+  return ends.map(({ number, report = "" }) => `Step ${number}: ${report}`).join("\n\n");
+}
+
 export function detailOf(task: Task): TaskDetail {
-  const { entry, standing, steps, finalStep } = task;
+  const { entry, standing, steps } = task;
   return Object.assign(summaryOf(task), {
     task: entry.task,
     clarifications: task.clarifications,
@@ -126,7 +136,7 @@ export function detailOf(task: Task): TaskDetail {
     book: entry.outcomes.map((text, index) => outcomeState(task, text, index + 1)),
     approvals: pendingApprovals(task),
     steps: steps.map((step) => stepDetail(step, standing)),
-    result: standing.status === "completed" && finalStep ? (steps[finalStep - 1]?.report ?? null) : null,
+    result: standing.status === "completed" ? resultOf(task) : null,
     filesChanged: task.filesChanged,
     usage: task.spent,
     revision: task.revision,
