@@ -7,7 +7,7 @@ import { describePlan } from "../dist/render/plan.js";
 import { eventually, makeHome } from "./support/home.js";
 import { hasSandbox, need } from "./support/need.js";
 import { statuses } from "./support/plans.js";
-import { lastMessage } from "./support/script.js";
+import { done, lastMessage } from "./support/script.js";
 
 const noModels = { providers: undefined, roles: undefined, judges: ["checks"] };
 async function open(gates = {}, config = noModels) {
@@ -120,4 +120,13 @@ describe("the restore drill", () => {
     expect((await host.run(drill)).status).toBe("completed");
     expect([has("drill/restored/customers.csv"), home.read("backup.tar.gz") === good]).toEqual([false, false]);
   });
+});
+
+test("earlier steps' reports leave a late step room to work, and the last ones stay long", async () => {
+  const home = await makeHome({ worker: [done("x".repeat(9000))] });
+  const task = await (await home.open()).run({ steps: Array(55).fill({ task: "Report." }) });
+  expect(task.status).toBe("completed");
+  const brief = lastMessage(home.requestsTo("mid").at(-1));
+  expect(brief.length).toBeLessThan(170_000);
+  expect(brief.match(/x{4000}/g)).toHaveLength(8);
 });

@@ -13,6 +13,8 @@ STEP-STATUS: inadequate
 Use blocked when something outside your control stops you, and say what. Use inadequate, before any tool call, when the step needs harder reasoning than you can do.`;
 
 const maxReportLength = 8000;
+/** Nothing cuts the brief later, so all but the last few reports share this many characters. */
+const [recentReports, olderLength] = [4, 128_000];
 
 export const systemText = (step: Step): string => (step.context ? `${system}\n\n${step.context}` : system);
 
@@ -24,8 +26,10 @@ export function openingBrief(task: Task, { number, plan, given }: Step): string 
   const { entry, steps } = task;
   const { allow, allowOutside, network, secrets } = entry.authority;
   const writes = writesOf(plan);
-  const results = given.map(({ step, task, report }) =>
-    JSON.stringify({ step, task, report: clip(report, maxReportLength) }),
+  const older = given.length - recentReports;
+  const lengthAt = (index: number) => Math.min(maxReportLength, index < older ? olderLength / older : Infinity);
+  const results = given.map(({ step, task, report }, index) =>
+    JSON.stringify({ step, task, report: clip(report, lengthAt(index)) }),
   );
   return [
     `# Task\n${entry.task}`,
