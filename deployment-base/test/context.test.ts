@@ -146,6 +146,23 @@ describe("maintenance", () => {
   });
 });
 
+test("events can leave out the output of calls that succeeded, or of all, whatever its size", async () => {
+  const shell = (command) => call("shell", { command });
+  const commands = ["seq 5000", "echo short", "seq 6000; false"];
+  const home = await makeHome({ worker: [...commands.map(shell), done()] });
+  const host = await home.open();
+  const { id } = await host.run({ allow: commands });
+  const kept = async (outputs) =>
+    (await host.operator.events({ id, outputs })).events.flatMap(({ output }) =>
+      output === undefined ? [] : output !== "",
+    );
+  expect(await Promise.all([undefined, "failed", "none"].map(kept))).toEqual([
+    [true, true, true],
+    [false, false, true],
+    [false, false, false],
+  ]);
+});
+
 test("reads in one reply run together, and a write waits its turn", async () => {
   const meeting = writePlugin(
     "meeting",

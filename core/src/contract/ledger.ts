@@ -122,8 +122,12 @@ export interface LedgerStore {
    * the rules of its fields is refused with `input_invalid`, and the store goes on.
    */
   append(append: Append): Promise<AppendResult>;
-  /** The head, and the events after the first `from`. Undefined only for a stream that was never created. */
-  read(stream: string, from?: number): Promise<{ head: StreamHead; events: readonly StoredEvent[] } | undefined>;
+  /** The head, and up to `limit` events after the first `from`. Undefined only for a stream that was never created. */
+  read(
+    stream: string,
+    from?: number,
+    limit?: number,
+  ): Promise<{ head: StreamHead; events: readonly StoredEvent[] } | undefined>;
   /** The `json` of a value. A hash that the store never had is `ledger_missing`, and the store goes on. */
   readValue(hash: string): Promise<string>;
   list(query: StreamQuery): Promise<StreamPage>;

@@ -94,6 +94,9 @@ export interface TaskDetail extends TaskSummary, Request {
   readonly revision: number;
 }
 
+/** Which tool calls keep their `output`, most of a task's bytes. The others have it empty. */
+export type Outputs = "all" | "failed" | "none";
+
 type ById<More = unknown> = { readonly id: string } & More;
 
 /** Everything an operator can ask or order. An order is durable before it is answered. */
@@ -117,10 +120,15 @@ export interface Operator {
   show(input: ById): Promise<TaskDetail>;
   /**
    * The events after the first `from`. If there are none yet, it waits up to `waitMs` for some. `revision` is the next
-   * `from`. With `paged`, and always from another process, an answer ends at about 8 MiB and says if there is `more`.
+   * `from`. An answer ends at `limit` events or about 8 MiB, and says if there is `more`.
    */
   events(
-    input: ById<{ readonly from?: number | undefined; readonly waitMs?: number | undefined; readonly paged?: boolean }>,
+    input: ById<{
+      readonly from?: number | undefined;
+      readonly limit?: number | undefined;
+      readonly waitMs?: number | undefined;
+      readonly outputs?: Outputs | undefined;
+    }>,
   ): Promise<{ events: TaskEvent[]; revision: number; status: TaskStatus; more?: true }>;
   /** Answers once the task is neither queued nor running, or else after `waitMs`. */
   wait(input: ById<{ readonly waitMs: number }>): Promise<TaskDetail>;

@@ -30,9 +30,7 @@ export interface Worktrees {
   plan(workspace: string): Promise<(taskId: string) => { workspace: string; worktree: Worktree }>;
   /** Makes the worktree unless it is there. It is called each time that a worker takes the task up. */
   open(worktree: Worktree, signal: AbortSignal): Promise<void>;
-  /** What a confined command needs outside the worktree in order to commit, and what it must not change there. */
-  gitPaths(worktree: Worktree): { readonly writable: readonly string[]; readonly readOnly: readonly string[] };
-  /** Confines a command in a worktree with `sandbox`. First it makes safe what `gitPaths` has opened to it, if anything. */
-  confine(sandbox: Sandbox, ...command: Parameters<Sandbox["confine"]>): Promise<ConfinedCommand>;
+  /** Confines a command with `sandbox`, within its limits but for what it needs in order to commit. */
+  confine(worktree: Worktree, sandbox: Sandbox, ...command: Parameters<Sandbox["confine"]>): Promise<ConfinedCommand>;
   changes(worktree: Worktree): Promise<WorktreeChanges>;
 }

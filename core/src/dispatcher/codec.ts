@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { BookEvent, TaskEvent } from "../contract/events.js";
 import type { LargeValue, LedgerStore, StoredEvent } from "../contract/ledger.js";
+import type { Outputs } from "../contract/operator.js";
 
 /** A longer string leaves its event, and is stored once under its hash. */
 const largeLength = 4096;
@@ -51,6 +52,7 @@ export async function decode(
   stored: readonly StoredEvent[],
   store: LedgerStore,
   maxLength: number,
+  outputs: Outputs,
 ): Promise<TaskEvent[]> {
   const events: TaskEvent[] = [];
   let length = 0;
@@ -58,8 +60,12 @@ export async function decode(
     if (length > maxLength) break;
     length += json.length;
     const event = JSON.parse(json);
+    const isEmptied =
+      event.type === "tool_returned" && outputs !== "all" && (outputs === "none" || event.outcome === "succeeded");
+    if (isEmptied) event.output = "";
     if (event.values) {
       for (const [path, digest] of event.values as Reference[]) {
+        if (isEmptied && path[0] === "output") continue;
         const holder = path.slice(0, -1).reduce((inner, key) => inner[key], event);
         const value = await store.readValue(digest);
         length += value.length;

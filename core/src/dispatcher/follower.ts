@@ -1,7 +1,7 @@
 import type { TaskEvent } from "../contract/events.js";
 import { reduce } from "../task/reduce.js";
 import { blankTask, type Task } from "../task/state.js";
-import type { Journal } from "./journal.js";
+import { type Journal, pageLength } from "./journal.js";
 
 /**
  * Replays other nodes' commits one by one, each with the task as it left it. That costs a read for each, so it
@@ -21,7 +21,12 @@ export function followOthers(
     if (!isWanted()) return latest.clear();
     const replay = async (known: Task | undefined) => {
       const before = known && known.revision <= from ? known : blankTask(id);
-      const { events } = await journal.events(id, before.revision, to - before.revision);
+      const events: TaskEvent[] = [];
+      for (let at = before.revision, more = true; more && at < to; at = before.revision + events.length) {
+        const page = await journal.events(id, at, Math.min(to - at, pageLength));
+        events.push(...page.events);
+        more = page.more;
+      }
       const task = events.reduce(reduce, before);
       listener(task, events.slice(from - before.revision));
       return task;

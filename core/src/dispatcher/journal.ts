@@ -1,10 +1,10 @@
 import { codedError } from "../contract/errors.js";
 import type { TaskEvent } from "../contract/events.js";
 import type { Claim, Commit, LargeValue, LedgerStore, StreamHead, StreamState } from "../contract/ledger.js";
-import type { TaskSummary } from "../contract/operator.js";
+import type { Outputs, TaskDetail, TaskSummary } from "../contract/operator.js";
 import type { Clock } from "../contract/plugin.js";
 import { Draft } from "../task/draft.js";
-import { hasSameSummary, summaryOf } from "../task/present.js";
+import { detailOf, hasSameSummary, summaryOf } from "../task/present.js";
 import { reduce } from "../task/reduce.js";
 import { blankTask, isLive, isOver, type Task } from "../task/state.js";
 import { allHeads } from "./all-heads.js";
@@ -14,6 +14,8 @@ export const taskKind = "task";
 export const streamOf = (id: string): string => `${taskKind}/${id}`;
 /** Reading from here gives a stream's head alone. */
 export const pastTheEnd = 2 ** 31 - 1;
+export const pageLength = 4096;
+const pageBytes = 8 * 1024 * 1024;
 export const idIn = ({ stream }: { readonly stream: string }): string => stream.slice(taskKind.length + 1);
 
 /** A task that somebody in this process is using. */
@@ -98,21 +100,23 @@ export class Journal {
     return result;
   }
 
+  /** One page, since a task's whole record may not fit in memory. */
   async events(
     id: string,
     from: number,
-    limit = Number.POSITIVE_INFINITY,
-    maxLength = Number.POSITIVE_INFINITY,
+    limit = pageLength,
+    outputs: Outputs = "all",
   ): Promise<{ head: StreamHead; events: TaskEvent[]; more: boolean }> {
-    const found = await this.store.read(streamOf(id), from);
+    const found = await this.store.read(streamOf(id), from, limit);
     if (!found) throw codedError("task_not_found", `There is no task ${id}. See: docket list`);
-    const events = await decode(found.events.slice(0, limit), this.store, maxLength);
-    return { head: found.head, events, more: events.length < found.events.length };
+    const events = await decode(found.events, this.store, pageBytes, outputs);
+    return { head: found.head, events, more: from + events.length < found.head.revision };
   }
 
-  /** About 8 MiB of events. A task's whole record may not fit in memory. */
-  page(id: string, from: number): ReturnType<Journal["events"]> {
-    return this.events(id, from, undefined, 8 * 1024 * 1024);
+  /** Tool output shows in it only as a literal step's report, so most tasks are read without theirs. */
+  async detail(id: string): Promise<TaskDetail> {
+    const task = this.#held.has(id) ? undefined : await this.#fold(blankTask(id), "none");
+    return detailOf(task && !task.steps.some(({ plan }) => plan.call) ? task : await this.read(id));
   }
 
   /** The oldest first. */
@@ -157,13 +161,15 @@ export class Journal {
   }
 
   async #load(id: string, held: Held): Promise<Task> {
-    let task = held.task && !held.task.damaged ? held.task : blankTask(id);
-    for (;;) {
-      const { head, events, more } = await this.page(id, task.revision);
+    held.task = await this.#fold(held.task && !held.task.damaged ? held.task : blankTask(id), "all");
+    return held.task;
+  }
+
+  async #fold(known: Task, outputs: Outputs): Promise<Task> {
+    for (let task = known; ; ) {
+      const { head, events, more } = await this.events(task.id, task.revision, pageLength, outputs);
       task = events.reduce(reduce, task);
-      if (more) continue;
-      held.task = head.damage === undefined ? task : damaged(task, head.damage);
-      return held.task;
+      if (!more) return head.damage === undefined ? task : damaged(task, head.damage);
     }
   }
 }

@@ -40,10 +40,7 @@ export function apiOf(operator: Operator): ApiRoute[] {
   const schemas: Record<string, z.ZodObject> = inputs;
   const operations = Object.entries(routes).map(([name, [method, path]]) => {
     const input = schemas[name] ?? (path.includes(":id") ? inputs.byId : z.object({}));
-    const fixed = name === "events" ? { paged: true } : {};
-    return route({ name, method, path, input }, (given) =>
-      operator[name as Operation]({ ...given, ...fixed } as never),
-    );
+    return route({ name, method, path, input }, (given) => operator[name as Operation](given as never));
   });
   const submitOne = route({ name: "submitOne", method: "POST", path: "/v1/tasks", input: taskInput }, async (value) => {
     const task = checkTask({ code: "input_invalid", value, locate: () => "" });

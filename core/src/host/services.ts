@@ -62,7 +62,7 @@ export function createServices(
     api: apiOf(operator()),
     secret: (name) => secretInHome(helpers.home, name, runtime.secrets),
     records: {
-      read: (stream, from) => store.read(stream, from),
+      read: (stream, from, limit) => store.read(stream, from, limit),
       readValue: (hash) => store.readValue(hash),
       list: (query) => store.list(query),
       async append(append) {

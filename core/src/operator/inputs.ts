@@ -3,6 +3,7 @@ import { toDotPath } from "zod/v4/core";
 import { codedError } from "../contract/errors.js";
 import { text } from "../contract/fields.js";
 import { limits, plannedSteps, taskInput } from "../contract/submission.js";
+import { pageLength } from "../dispatcher/journal.js";
 
 /** What each operation takes. A query gives its numbers and flags as text. */
 
@@ -32,7 +33,13 @@ export const inputs = {
     unfinished: z.union([z.boolean(), z.stringbool()]).optional(),
   }),
   byId: z.object({ id }),
-  events: z.object({ id, from: count.default(0), waitMs: waitMs.default(0) }),
+  events: z.object({
+    id,
+    from: count.default(0),
+    limit: count.min(1).max(pageLength).default(pageLength),
+    waitMs: waitMs.default(0),
+    outputs: z.enum(["all", "failed", "none"]).default("all"),
+  }),
   wait: z.object({ id, waitMs }),
   accept: z.object({ id, note }),
   resolve: z.object({ id, happened: z.boolean() }),

@@ -65,7 +65,7 @@ export function createOperator(parts: OperatorParts): Operator {
       return { tasks: await Promise.all(heads.map((head) => journal.summary(head))), next };
     },
     async show(input) {
-      const task = detailOf(await journal.read(parseInput(inputs.byId, input).id));
+      const task = await journal.detail(parseInput(inputs.byId, input).id);
       const { worktree, secrets: granted } = task.authority;
       if (!worktree) return task;
       secrets.addGranted(granted);
@@ -73,9 +73,9 @@ export function createOperator(parts: OperatorParts): Operator {
       return { ...task, changes: { ...changes, diff: secrets.mask(changes.diff) } };
     },
     async events(input) {
-      const { id, from, waitMs } = parseInput(inputs.events, input);
+      const { id, from, limit, waitMs, outputs } = parseInput(inputs.events, input);
       if (waitMs > 0) await watchers.until(id, (task) => task.revision > from || !isLive(task), waitMs);
-      const { head, events, more } = await (input.paged ? journal.page(id, from) : journal.events(id, from));
+      const { head, events, more } = await journal.events(id, from, limit, outputs);
       const { status } = await journal.summary(head);
       return more
         ? { events, revision: from + events.length, status, more }

@@ -90,7 +90,7 @@ function assertWellFormed(registered: Registered): void {
   have(tools, "access", "run");
   have(sandboxes, "unavailable", "confine");
   have(registered.toolSources, "list", "close");
-  have(registered.worktrees, "plan", "open", "gitPaths", "confine", "changes");
+  have(registered.worktrees, "plan", "open", "confine", "changes");
   have(services, "open");
   have(commands, "run");
   for (const { id, version } of strategies) {

@@ -56,10 +56,10 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
       for (const value of append.values ?? []) values.set(value.hash, value.json);
       return "committed";
     },
-    async read(stream, from = 0) {
+    async read(stream, from = 0, limit = Number.POSITIVE_INFINITY) {
       const found = streams.get(stream);
       if (found && chained("", found.events) !== found.digest) throw damaged(stream);
-      return found && { head: found.head, events: found.events.slice(from) };
+      return found && { head: found.head, events: found.events.slice(from, from + limit) };
     },
     async readValue(wanted) {
       const json = values.get(wanted);

@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Confinement, Sandbox } from "../contract/sandbox.js";
 import type { CommandResult } from "../contract/tool.js";
-import type { Worktree, Worktrees } from "../contract/worktree.js";
+import type { Worktrees } from "../contract/worktree.js";
 import { clip } from "../task/clip.js";
-import { contains, type Ruling, runsLater, type Scope } from "../task/gates.js";
+import { type Ruling, runsLater, type Scope } from "../task/gates.js";
 import { runProcess } from "./process.js";
 import type { Secrets } from "./secrets.js";
 
@@ -30,20 +30,6 @@ function confinement(
   return { workspace, writable: writes.map(inside), readOnly: readOnly.map(inside), hidden, network };
 }
 
-/** Git must see a whole worktree, so a command is confined to its root and then moves into the workspace. */
-function inWorktree(command: string, limits: Confinement, worktree: Worktree, worktrees: Worktrees) {
-  const { workspace, writable, readOnly } = limits;
-  const git = worktrees.gitPaths(worktree);
-  const move = workspace === worktree.folder ? "" : `cd '${workspace.replaceAll("'", `'\\''`)}' || exit; `;
-  const widened = {
-    ...limits,
-    workspace: worktree.folder,
-    writable: writable.some((path) => contains(path, workspace)) ? [...writable, ...git.writable] : writable,
-    readOnly: [...readOnly, ...git.readOnly, ...runsLater.map((name) => join(worktree.folder, name))],
-  };
-  return [move + command, widened] as const;
-}
-
 /** Runs a command as the gates have ruled. */
 export async function runCommand(
   { command, timeoutMs, ruling }: { readonly command: string; readonly timeoutMs: number; readonly ruling: Ruling },
@@ -57,8 +43,8 @@ export async function runCommand(
     const { worktree } = scope.authority;
     const limits = confinement(scope, hidden);
     if (!worktree || !worktrees) return (sandbox as Sandbox).confine(command, limits, env);
-    const keeper = await worktrees();
-    return keeper.confine(sandbox as Sandbox, ...inWorktree(command, limits, worktree, keeper), env);
+    const readOnly = [...limits.readOnly, ...runsLater.map((name) => join(worktree.folder, name))];
+    return (await worktrees()).confine(worktree, sandbox as Sandbox, command, { ...limits, readOnly }, env);
   };
   const confined = ruling.confined ? await confine() : undefined;
   try {

@@ -26,7 +26,7 @@ export async function askOperator({ say }: Context, operator: Operator, id: stri
   const { signal } = settled;
   const isPending = async () => {
     // `show` reads the task's whole record, so it is asked only after a change.
-    const { events } = await operator.events({ id, from: task.revision, paged: true });
+    const { events } = await operator.events({ id, from: task.revision, outputs: "none" });
     if (events.length > 0) task = await operator.show({ id });
     return Date.now() < approval.expiresAt && task.approvals.some((each) => each.id === approval.id);
   };

@@ -80,7 +80,7 @@ async function narrate(
     const tell = narrator(undefined, seen.get(id) ? (await operator.show({ id })).steps : []);
     const start = performance.now();
     for (;;) {
-      const page = await operator.events({ id, from: seen.get(id), waitMs: 60_000, paged: true });
+      const page = await operator.events({ id, from: seen.get(id), waitMs: 60_000, outputs: "failed" });
       const { events, revision, status } = page;
       if (stop.aborted) return undefined;
       seen.set(id, revision);

@@ -35,7 +35,7 @@ export function logs(context: Context, id: string): Promise<void> {
     `${from + index > 0 ? "," : "["}\n${asJson([event]).slice(2, -2)}`;
   return withSession(context, "read", async ({ operator }) => {
     for (;;) {
-      const { events, revision, more } = await operator.events({ id, from, paged: true });
+      const { events, revision, more } = await operator.events({ id, from, outputs: context.json ? "all" : "failed" });
       await context.printPart((context.json ? events.map(asItem) : events.flatMap(asLines)).join(""));
       from = revision;
       if (!more) break;

@@ -1,9 +1,6 @@
 import type { Operator, TaskEvent } from "@docket-agent/core";
 import { pastEveryEvent } from "./state.js";
 
-export const withoutOutput = (event: TaskEvent): TaskEvent =>
-  event.type === "tool_returned" ? { ...event, output: "" } : event;
-
 /** Far quicker than `show`, which reads the task's whole record. */
 export const revisionOf = async (operator: Operator, id: string): Promise<number> =>
   (await operator.events({ id, from: pastEveryEvent })).revision;
@@ -12,8 +9,8 @@ export const revisionOf = async (operator: Operator, id: string): Promise<number
 export async function eventsSince(operator: Operator, id: string, from: number): ReturnType<Operator["events"]> {
   const events: TaskEvent[] = [];
   for (;;) {
-    const page = await operator.events({ id, from: from + events.length, paged: true });
-    for (const event of page.events) events.push(withoutOutput(event));
+    const page = await operator.events({ id, from: from + events.length, outputs: "none" });
+    events.push(...page.events);
     if (!page.more) return { ...page, events };
   }
 }

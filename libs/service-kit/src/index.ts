@@ -1,3 +1,3 @@
-export { eventsSince, revisionOf, withoutOutput } from "./events.js";
+export { eventsSince, revisionOf } from "./events.js";
 export { Loop } from "./loop.js";
 export { allHeads, headOf, pastEveryEvent, type Records, type Update, updateState } from "./state.js";

@@ -129,7 +129,8 @@ export class Board {
     if (halt.since !== undefined) return halt.since;
     // Only orders that moved nothing can follow a halt, so it is among the last events.
     const from = Math.max(0, (await revisionOf(this.#operator, id)) - 20);
-    halt.since = (await this.#operator.events({ id, from })).events.findLast(isHalt)?.at ?? Date.parse(createdAt);
+    const { events } = await this.#operator.events({ id, from, outputs: "none" });
+    halt.since = events.findLast(isHalt)?.at ?? Date.parse(createdAt);
     return halt.since;
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operator, TaskChange, TaskEvent, TaskSummary } from "@docket-agent/core";
+import type { Operator, Outputs, TaskChange, TaskSummary } from "@docket-agent/core";
 import { type Board, pagesOf } from "./board.js";
 import type { Reader } from "./reader.js";
 
@@ -41,13 +41,13 @@ export class Streams {
   }
 
   /** Each event of a task after the first `from`, once and in order. An id is the event's number. */
-  async ofTask(reader: Reader, id: string, from: number, shape = (event: TaskEvent) => event): Promise<void> {
+  async ofTask(reader: Reader, id: string, from: number, outputs: Outputs): Promise<void> {
     this.#readers.set(reader, (changed) => changed === id && reader.nudge());
     try {
       let sent = from;
       do {
-        const { events, more } = await this.#operator.events({ id, from: sent, paged: true });
-        await reader.send(events.map((event) => ({ id: ++sent, data: shape(event) })));
+        const { events, more } = await this.#operator.events({ id, from: sent, outputs });
+        await reader.send(events.map((data) => ({ id: ++sent, data })));
         if (more) reader.nudge();
         await sleep(more ? 0 : gatherMs);
       } while (await reader.news());

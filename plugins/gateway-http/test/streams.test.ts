@@ -28,16 +28,12 @@ test("a stream can leave tool output out, and one event can then be read whole",
   const events = await host.events(task);
   const at = events.findIndex(({ type }) => type === "tool_returned");
   expect(events[at].output).toContain("said");
-  const { messages } = await follow(`/v1/tasks/${task.id.toUpperCase()}/stream?outputs=false`);
+  const { messages } = await follow(`/v1/tasks/${task.id.toUpperCase()}/stream?outputs=none`);
   const expected = events.with(at, { ...events[at], output: "" });
   await eventually(() => expect(messages.map(({ data }) => data)).toEqual(expected));
-  const event = (number, id = task.id) => get(`/v1/tasks/${id}/event?number=${number}`);
-  expect((await event(at + 1)).json).toEqual(events[at]);
-  for (const number of [0, 1.5, "", "first", events.length + 1, 1e30]) {
-    expect((await event(number)).json.error.message).toBe(`\`number\` is from 1 to ${events.length}.`);
-  }
-  expect((await event(1, "absent")).status).toBe(404);
-  expect((await get(`/v1/tasks/${task.id}/stream?outputs=none`)).status).toBe(400);
+  const { json } = await get(`/v1/tasks/${task.id}/events?from=${at}&limit=1`);
+  expect(json).toMatchObject({ events: [events[at]], revision: at + 1, more: true });
+  expect((await get(`/v1/tasks/${task.id}/stream?outputs=some`)).status).toBe(400);
 });
 
 test("the stream of all tasks makes up for what a reader missed, without replaying history", async () => {

@@ -1,7 +1,7 @@
-import type { Host, Worktree, Worktrees } from "@docket-agent/core";
+import type { ConfinedCommand, Host, Sandbox, Worktree } from "@docket-agent/core";
+import { shellWord } from "@docket-agent/text";
 import type { Git } from "./git.js";
-import { layoutOf } from "./layout.js";
-import { enterStandIn, leaveStandIn } from "./stand-in.js";
+import { enterStandIn, gitPaths, leaveStandIn } from "./stand-in.js";
 import { createTurns } from "./turns.js";
 
 /** The confined commands of one worktree. The first that may commit enters the stand-in, and the last out leaves it. */
@@ -15,23 +15,33 @@ export class Commands {
     private readonly log: Host["log"],
   ) {}
 
-  confine: Worktrees["confine"] = async (sandbox, command, limits, env) => {
+  /** Git must see a whole worktree, so a command is confined to its root and then moves into the workspace. */
+  async confine(sandbox: Sandbox, ...[command, limits, env]: Parameters<Sandbox["confine"]>): Promise<ConfinedCommand> {
     const { worktree, git } = this;
+    const { workspace, writable, readOnly } = limits;
+    const paths = gitPaths(worktree);
+    const mayCommit = paths.writable.length > 0 && writable.includes(workspace);
+    const widened = {
+      ...limits,
+      workspace: worktree.folder,
+      writable: mayCommit ? [...writable, ...paths.writable] : writable,
+      readOnly: [...readOnly, ...paths.readOnly],
+    };
+    const move = workspace === worktree.folder ? "" : `cd ${shellWord(workspace)} || exit; `;
     const end = () => {
       this.#running--;
       return this.settle();
     };
     this.#running++;
     try {
-      const mayCommit = limits.writable.includes(layoutOf(worktree).standIn.objects);
       await this.#inTurn(async () => mayCommit && enterStandIn(worktree, git));
-      const confined = await sandbox.confine(command, limits, env);
+      const confined = await sandbox.confine(move + command, widened, env);
       return { argv: confined.argv, env: confined.env, release: () => confined.release().finally(end) };
     } catch (thrown) {
       await end();
       throw thrown;
     }
-  };
+  }
 
   /** A failure must not cost a command its result. It loses nothing, and the next command's end tries again. */
   settle(): Promise<void> {

@@ -4,7 +4,6 @@ import { Commands } from "./commands.js";
 import { createGit } from "./git.js";
 import { make } from "./make.js";
 import { plan } from "./plan.js";
-import { gitPaths } from "./stand-in.js";
 import { createTurns } from "./turns.js";
 
 const name = "worktrees";
@@ -32,12 +31,7 @@ function gitWorktrees({ spawn, home, error, log }: Host): Worktrees {
       // A host may have stopped during a command.
       await commandsIn(worktree).settle();
     },
-    gitPaths,
-    async confine(sandbox, command, limits, env) {
-      const commands = opened.get(limits.workspace);
-      if (!commands) throw new Error(`The worktree ${limits.workspace} has not been opened.`);
-      return commands.confine(sandbox, command, limits, env);
-    },
+    confine: (worktree, ...command) => commandsIn(worktree).confine(...command),
     changes: (worktree) =>
       changes(worktree, git).catch(({ message }: Error) => {
         return { diff: "", notes: [`The diff could not be made. ${message}`], next: [] };

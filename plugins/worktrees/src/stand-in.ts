@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Worktree, Worktrees } from "@docket-agent/core";
+import type { Confinement, Worktree } from "@docket-agent/core";
 import { type Git, inGitFolder } from "./git.js";
 import { layoutOf } from "./layout.js";
 import { mirrorState, replace } from "./mirror.js";
@@ -26,7 +26,8 @@ export function usesStandIn(worktree: Worktree): boolean {
   return existsSync(pointer) && readFileSync(pointer, "utf8") === pointerTo(layoutOf(worktree).standIn.admin);
 }
 
-export const gitPaths: Worktrees["gitPaths"] = (worktree) => {
+/** What a confined command needs outside the worktree in order to commit, and what it must not change there. */
+export function gitPaths(worktree: Worktree): Pick<Confinement, "writable" | "readOnly"> {
   // A stand-in keeps its refs in files, which the config of such a repository rules out.
   if (existsSync(join(worktree.gitFolder, "reftable"))) return { writable: [], readOnly: [] };
   const { admin, objects, refs, logs } = layoutOf(worktree).standIn;
@@ -37,7 +38,7 @@ export const gitPaths: Worktrees["gitPaths"] = (worktree) => {
       ...["commondir", "gitdir", "config.worktree", "modules"].map((name) => join(admin, name)),
     ],
   };
-};
+}
 
 /** Git reads a repository's format from no included file, and a gc here could only fail. */
 function configFor(worktree: Worktree): string {

@@ -25,7 +25,7 @@ export const readRules: Rules = {
     });
   },
 
-  async "both halves come back in one order, from any revision"({ start, always }) {
+  async "both halves come back in one order, from any revision and up to a limit"({ start, always }) {
     let store = await start();
     const appends: Append[] = [];
     for (const [index, finished] of [false, false, true, false].entries()) {
@@ -36,6 +36,12 @@ export const readRules: Rules = {
       store = await always(store, async (each) => {
         for (let from = 0; from <= all.length + 1; from++) {
           assert.deepEqual(await readPlain(each, "task/a", from), { head, events: all.slice(from) }, `from ${from}`);
+          const page = (await each.read("task/a", from, 2))?.events.map(({ json }) => json);
+          assert.deepEqual(
+            page,
+            all.slice(from, from + 2).map(({ json }) => json),
+            `2 from ${from}`,
+          );
         }
       });
     }

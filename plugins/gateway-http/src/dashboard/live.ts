@@ -89,7 +89,7 @@ export function useLiveTask(id: string): LiveTask {
       };
       void load();
       if (hidden) return "done";
-      await follow<TaskEvent>(`${path}/stream?outputs=false&from=${events.length}`, signal, (event) => {
+      await follow<TaskEvent>(`${path}/stream?outputs=none&from=${events.length}`, signal, (event) => {
         if (signal.aborted) return;
         events.push(event);
         // The task as it was loaded already tells of every event up to its revision.

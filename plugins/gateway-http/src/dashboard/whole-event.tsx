@@ -15,7 +15,10 @@ export function WholeEvent({ task, number, text }: Props) {
   useLayoutEffect(() => {
     const stop = new AbortController();
     const take = (answer: TaskEvent | Error) => stop.signal.aborted || setFound(answer);
-    get<TaskEvent>(`tasks/${task}/event?number=${number}`, stop.signal).then(take, take);
+    get<{ events: [TaskEvent] }>(`tasks/${task}/events?from=${number - 1}&limit=1`, stop.signal).then(
+      ({ events }) => take(events[0]),
+      take,
+    );
     return () => stop.abort();
   }, [task, number]);
   if (found instanceof Error) return <Problem text={found.message} />;

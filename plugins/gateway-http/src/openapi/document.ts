@@ -31,7 +31,6 @@ const about: Record<string, About> = {
   status: ["Say whether this host runs every task.", "Status"],
   compact: ["Checkpoint the ledger now.", "Compacted"],
   streamTask: ["Follow a task's events. Resumes from Last-Event-ID.", "TaskEvent", eventStream],
-  event: ["Read one event of a task, by its number.", "TaskEvent"],
   streamAll: ["Follow every task's summary. Resumes from Last-Event-ID.", "TaskSummary", eventStream],
   overview: ["Count unfinished tasks, and list those that need the operator.", "Overview"],
   session: ["Trade the token for a browser's session, which lasts 30 days.", "Session"],
@@ -44,10 +43,9 @@ const about: Record<string, About> = {
 const none = z.object({});
 const resumable = z.object({ from: z.int().optional().describe("Stands in for Last-Event-ID.") });
 const id = z.string();
-const outputs = z.boolean().optional().describe("False leaves each tool's output empty.");
+const outputs = z.enum(["all", "failed", "none"]).optional().describe("Which tool calls keep their output.");
 const gatewayRoutes: Route[] = [
   { name: "streamTask", method: "GET", path: "/v1/tasks/:id/stream", input: resumable.extend({ id, outputs }) },
-  { name: "event", method: "GET", path: "/v1/tasks/:id/event", input: z.object({ id, number: z.int().positive() }) },
   { name: "streamAll", method: "GET", path: "/v1/stream", input: resumable },
   { name: "overview", method: "GET", path: "/v1/overview", input: none },
   { name: "session", method: "POST", path: "/v1/session", input: none },
