@@ -169,6 +169,9 @@ importers:
       '@docket-agent/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -243,6 +246,9 @@ importers:
 
   plugins/ledger-file:
     dependencies:
+      '@docket-agent/text':
+        specifier: workspace:*
+        version: link:../../libs/text
       fs-native-extensions:
         specifier: 1.4.5
         version: 1.4.5

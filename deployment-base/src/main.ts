@@ -4,7 +4,7 @@ import { createContext } from "./context.js";
 
 async function report(thrown: unknown, json: boolean): Promise<number> {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
-  const { commandCodes, failureOf, isCommandCode } = await import("@docket-agent/core/client");
+  const { commandCodes, failureOf, isCommandCode } = await import("@docket-agent/core/errors");
   const { say, print } = createContext({ json, home: "." });
   const misuse = (error: CommanderError) =>
     error.code === "commander.help" ? "Name a command." : `${error.message.replace(/^error: /, "")}\nSee --help.`;

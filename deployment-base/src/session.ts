@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator } from "@docket-agent/core";
-import { codedError, connect, failureOf, type RunningHost } from "@docket-agent/core/client";
-import type { HomeOptions, HostOptions, OpenHost } from "@docket-agent/core/host";
+import { codedError, failureOf } from "@docket-agent/core/errors";
+import type { HomeOptions, HostOptions } from "@docket-agent/core/host";
 import type { Context } from "./context.js";
+import type { OwnHost } from "./host.js";
 import { pluginFolders, pluginImporter } from "./plugins/in-use.js";
+import { connect, type RunningHost } from "./socket/client.js";
 
 /** How long a command waits for a process that holds the ledger and does not answer. */
 const lockWaitMs = 30_000;
@@ -12,7 +14,7 @@ const lockWaitMs = 30_000;
 export interface Session {
   readonly operator: Operator;
   /** Set when this process opened the ledger itself. */
-  readonly own: OpenHost | undefined;
+  readonly own: OwnHost | undefined;
   /** A running host takes up every task. */
   readonly serving: boolean;
   close(): Promise<void>;
@@ -27,7 +29,7 @@ export const homeOptions = (context: Context, need: "all" | "stores" = "all"): H
 
 /** Core's host is imported only here, so a command that a running host answers never pays for it. */
 export async function openOwnHost(context: Context, options: Omit<HostOptions, "home" | "env" | "plugins">) {
-  const { openHost } = await import("@docket-agent/core/host");
+  const { openHost } = await import("./host.js");
   return openHost({ ...homeOptions(context, options.mode === "work" ? "all" : "stores"), ...options });
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator } from "@docket-agent/core";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import type { Context } from "./context.js";
 import { openSession, type Session } from "./session.js";
 import { watchSignals } from "./signals.js";

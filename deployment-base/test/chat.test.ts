@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { connect } from "@docket-agent/core/client";
 import { expect, test } from "vitest";
+import { connect } from "../dist/index.js";
 import { assistant, makeChatHome, needsConsent } from "./support/chat.js";
 import { eventually, startDocket, temporaryFolder } from "./support/home.js";
 import { done, lastMessage, silence } from "./support/script.js";

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { readTaskFile } from "@docket-agent/core/host";
 import { describe, expect, test } from "vitest";
+import { readTaskFile } from "../dist/task-file.js";
 import { makeHome, temporaryFolder, write } from "./support/home.js";
 
 const usual = (url) => `providers:

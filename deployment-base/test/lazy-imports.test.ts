@@ -18,7 +18,7 @@ test("a linked package can still be imported after a worker has read a named pip
   const options = { home: home.home, env: {}, plugins: bundledPlugins(), mode: "work" };
   // Vitest has a loader of its own, so this needs plain Node.
   const program = `
-    import { openHost } from "${new URL("../../core/dist/host/index.js", import.meta.url)}";
+    import { openHost } from "${new URL("../dist/index.js", import.meta.url)}";
     const { operator } = await openHost(${JSON.stringify(options)});
     const [{ id }] = await operator.submit({ tasks: [{ task: "Do it.", workspace: ${JSON.stringify(home.workspace)} }] });
     await operator.attend({ id, waiting: true });

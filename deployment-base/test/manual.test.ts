@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { commandCodes, reasonCodes } from "@docket-agent/core/client";
-import { readTaskFile } from "@docket-agent/core/host";
+import { commandCodes, reasonCodes } from "@docket-agent/core/errors";
 import { expect, test } from "vitest";
 import { taskInput } from "../../core/dist/contract/submission.js";
 import { configSchema } from "../../core/dist/host/config-schema.js";
 import { createProgram } from "../dist/cli/program.js";
+import { readTaskFile } from "../dist/task-file.js";
 import { makeHome, write } from "./support/home.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));

@@ -69,7 +69,7 @@ describe("loading", () => {
 
   test("an error from a plugin's own copy of core is filed by its code", async () => {
     const home = await makeHome({}, { config: { judges: ["twin"] } });
-    const thrown = `(await import("@docket-agent/core/client")).codedError("call_timeout", "Too slow for " + import.meta.resolve("@docket-agent/core"))`;
+    const thrown = `(await import("@docket-agent/core/errors")).codedError("call_timeout", "Too slow for " + import.meta.resolve("@docket-agent/core"))`;
     const folder = registering("twin", "judges", "twin", `callsModel: false, async judge() { throw ${thrown}; }`);
     const [core, copy] = [
       fileURLToPath(new URL("../../core", import.meta.url)),

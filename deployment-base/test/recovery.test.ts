@@ -1,5 +1,5 @@
-import { connect } from "@docket-agent/core/client";
 import { describe, expect, test } from "vitest";
+import { connect } from "../dist/index.js";
 import { eventually, makeHome } from "./support/home.js";
 import { call, done, plan, silence, stepOf, verdict } from "./support/script.js";
 

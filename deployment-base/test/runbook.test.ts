@@ -1,9 +1,9 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readTaskFile } from "@docket-agent/core/host";
 import { describe, expect, test } from "vitest";
 import { describePlan } from "../dist/render/plan.js";
+import { readTaskFile } from "../dist/task-file.js";
 import { eventually, makeHome } from "./support/home.js";
 import { hasSandbox, need } from "./support/need.js";
 import { statuses } from "./support/plans.js";

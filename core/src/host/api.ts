@@ -5,7 +5,7 @@ import type { ApiRoute } from "../contract/service.js";
 import { taskInput } from "../contract/submission.js";
 import { inputs } from "../operator/inputs.js";
 import { type Operation, routes } from "../operator/routes.js";
-import { checkTask } from "./task-file.js";
+import { checkTask } from "./check-task.js";
 
 const statuses: Record<string, number> = { task_not_found: 404, key_conflict: 409, order_refused: 409 };
 const statusByExit = { 1: 500, 2: 400, 4: 503 };
@@ -43,8 +43,7 @@ export function apiOf(operator: Operator): ApiRoute[] {
     return route({ name, method, path, input }, (given) => operator[name as Operation](given as never));
   });
   const submitOne = route({ name: "submitOne", method: "POST", path: "/v1/tasks", input: taskInput }, async (value) => {
-    const task = checkTask({ code: "input_invalid", value, locate: () => "" });
-    return (await operator.submit({ tasks: [task] }))[0];
+    return (await operator.submit({ tasks: [checkTask(value)] }))[0];
   });
   return [submitOne, ...operations];
 }

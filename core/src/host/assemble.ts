@@ -1,8 +1,7 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { codedError, failureOf } from "../contract/errors.js";
 import { Meter } from "../dispatcher/meter.js";
 import type { Runtime } from "../dispatcher/runtime.js";
-import { socketPath } from "../operator/socket-path.js";
 import type { Intake } from "../operator/submit.js";
 import { contains, denied } from "../task/gates.js";
 import { checksJudge } from "../task/judging.js";
@@ -18,12 +17,12 @@ import { faultAt, suggest } from "./validate.js";
 
 const prepareTimeoutMs = 900_000;
 
-/** The config can be a link, and the ledger or the socket can lie outside the home. */
-function ownPathsOf({ config, helpers: { home } }: Base): string[] {
+/** The config can be a link, and the ledger can lie outside the home. */
+function ownPathsOf({ config, ownPaths, helpers: { home } }: Base): string[] {
   const { path } = config.settings.ledger;
   const ledger = resolve(home, typeof path === "string" ? path : "ledger");
   const realHome = realPath(home);
-  const others = [configFile(home), dirname(socketPath(home)), ledger].map((each) => realPath(each));
+  const others = [configFile(home), ...ownPaths, ledger].map((each) => realPath(each));
   return [realHome, ...others.filter((other) => !contains(realHome, other))];
 }
 

@@ -7,7 +7,6 @@ import { spawnInGroup as spawn } from "../worker/process.js";
 import { systemClock } from "./clock.js";
 import { type Config, loadConfig } from "./config.js";
 import { createHttpClient, type OwnedHttpClient } from "./http-client.js";
-import { protectLazyImports } from "./lazy-imports.js";
 import { createLog } from "./log.js";
 import { type Importing, Plugins } from "./plugins.js";
 import { assertStoreInUse } from "./store-in-use.js";
@@ -22,6 +21,8 @@ export interface HomeOptions {
   readonly env: NodeJS.ProcessEnv;
   /** Sees each plugin just before its import, and may refuse it by a throw, or give its module. */
   readonly importing?: Importing | undefined;
+  /** Files and folders outside the home that are Docket's too, which no worker may reach. */
+  readonly ownPaths?: readonly string[];
   /** Used where the config names none. */
   readonly logLevel?: "info" | "warn" | "silent";
 }
@@ -30,15 +31,15 @@ export interface HomeOptions {
 export interface Base {
   readonly config: Config;
   readonly plugins: Plugins;
+  readonly ownPaths: readonly string[];
   readonly helpers: Omit<Host, "hooks"> & { readonly http: OwnedHttpClient };
 }
 
 export function loadBase(
-  { home, plugins, env, importing, logLevel = "warn" }: HomeOptions,
+  { home, plugins, env, importing, ownPaths = [], logLevel = "warn" }: HomeOptions,
   ledgerOnly: boolean,
   ledger?: string,
 ): Base {
-  protectLazyImports();
   const config = loadConfig(home, env, ledgerOnly, ledger);
   const { settings, secrets } = config;
   const log = createLog(settings.log.level ?? logLevel, secrets);
@@ -47,7 +48,7 @@ export function loadBase(
   const keepSecret = secrets.add.bind(secrets);
   const clock = systemClock;
   const helpers = { coreVersion, home, roles, log, http, clock, fields, spawn, keepSecret, error: codedError };
-  return { config, helpers, plugins: new Plugins(plugins, config, helpers, importing) };
+  return { config, helpers, ownPaths, plugins: new Plugins(plugins, config, helpers, importing) };
 }
 
 export const worktreesOf = ({ plugins }: Base): Promise<Worktrees> => plugins.configured("worktrees", "git", []);

@@ -1,14 +1,13 @@
 import type { Logger } from "pino";
 import { failureOf } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
-import type { ServeOptions } from "../contract/service.js";
+import type { ApiRoute, ServeOptions } from "../contract/service.js";
 import { Dispatcher } from "../dispatcher/dispatcher.js";
 import { Journal, taskKind } from "../dispatcher/journal.js";
 import { Meter } from "../dispatcher/meter.js";
 import type { Stop } from "../dispatcher/run.js";
 import { learnSecrets } from "../operator/marks.js";
 import { createOperator } from "../operator/operator.js";
-import { listen, listenInTurn } from "../operator/socket-server.js";
 import { Watchers } from "../operator/watchers.js";
 import type { Task } from "../task/state.js";
 import { apiOf } from "./api.js";
@@ -29,15 +28,15 @@ export interface OpenHost {
   readonly operator: Operator;
   /** Rejects when the host cannot go on. It never resolves. */
   readonly failed: Promise<never>;
-  /** Answers other commands on the home's socket. */
-  listen(): Promise<void>;
+  /** Lets other processes reach the operator API. `start` gives the function that ends this, which `close` calls. */
+  expose(start: (api: readonly ApiRoute[], isLedgerShared: boolean) => Promise<() => Promise<void>>): Promise<void>;
   /** Runs every task, and the plugins' services. Until then, only attended tasks run. */
   serve(options?: ServeOptions): Promise<void>;
   /** Resolves when no task is running or waiting for a slot. */
   idle(): Promise<void>;
   /** Stops the workers. A `drain` turns into an `abort` at the configured deadline. */
   stop(how: Stop): Promise<void>;
-  /** Waits for the calls under way, then gives up the socket and the ledger. */
+  /** Waits for the calls under way, then gives up the ledger. */
   close(): Promise<void>;
 }
 
@@ -118,9 +117,9 @@ export async function openHost(options: HostOptions): Promise<OpenHost> {
   return {
     operator,
     failed: dispatcher?.failed ?? new Promise(() => {}),
-    async listen() {
+    async expose(start) {
       try {
-        stopListening = await (journal.store.sharing ? listenInTurn : listen)(home, apiOf(operator));
+        stopListening = await start(apiOf(operator), journal.store.sharing !== undefined);
       } catch (thrown) {
         helpers.log.warn(`No other command can give orders while this host runs: ${failureOf(thrown).message}`);
       }

@@ -3,11 +3,10 @@ import type { TaskEvent } from "../contract/events.js";
 import type { Operator } from "../contract/operator.js";
 import type { OpenService, ServeOptions, ServiceContext } from "../contract/service.js";
 import { followOthers } from "../dispatcher/follower.js";
-import { type Journal, taskKind } from "../dispatcher/journal.js";
-import { usageKind } from "../dispatcher/meter.js";
+import type { Journal } from "../dispatcher/journal.js";
 import type { Runtime } from "../dispatcher/runtime.js";
 import { inputs, parseInput } from "../operator/inputs.js";
-import { markKinds } from "../operator/marks.js";
+import { coreKinds, markKind } from "../operator/marks.js";
 import { type Intake, prepare } from "../operator/submit.js";
 import { summaryOf } from "../task/present.js";
 import type { Task } from "../task/state.js";
@@ -20,10 +19,6 @@ import { secretInHome } from "./kept-secrets.js";
 type Listener = Parameters<ServiceContext["onChange"]>[0];
 
 const startAndStopMs = 60_000;
-
-/** A store cannot list its kinds, so each that a service uses is named by a stream of this kind. */
-export const kindsKind = "kind";
-export const coreKinds = [...Object.values(markKinds), taskKind, usageKind, kindsKind];
 
 /** The plugins' services in a host that holds the ledger. Each is opened once, when it is first needed. */
 export function createServices(
@@ -51,9 +46,7 @@ export function createServices(
   const kinds = new Map<string, Promise<unknown>>();
   function noteKind(stream: string): Promise<unknown> {
     const kind = stream.slice(0, Math.max(0, stream.indexOf("/")));
-    const events = [{ half: "execution", json: "null" }] as const;
-    const state = { summary: "null", wakeAt: null, finished: true };
-    if (!kinds.has(kind)) kinds.set(kind, store.append({ stream: `${kindsKind}/${kind}`, expected: 0, events, state }));
+    if (!kinds.has(kind)) kinds.set(kind, markKind(store, kind));
     return kinds.get(kind) as Promise<unknown>;
   }
 

@@ -1,11 +1,12 @@
 import type { LedgerStore } from "../contract/ledger.js";
 import { allHeads } from "../dispatcher/all-heads.js";
-import { pastTheEnd } from "../dispatcher/journal.js";
+import { pastTheEnd, taskKind } from "../dispatcher/journal.js";
+import { usageKind } from "../dispatcher/meter.js";
 import type { Secrets } from "../worker/secrets.js";
 import { idForKey } from "./task-id.js";
 
-/** Small facts about submissions, each a stream that is written once and holds its value in its summary. */
-export const markKinds = { secret: "secret", alias: "alias" } as const;
+/** Small facts, each a stream that is written once and holds its value in its summary. */
+export const markKinds = { secret: "secret", alias: "alias", kind: "kind" } as const;
 
 async function mark(store: LedgerStore, stream: string, value: string): Promise<void> {
   const json = JSON.stringify(value);
@@ -37,4 +38,16 @@ export const markAlias = (store: LedgerStore, id: string, target: string): Promi
 export async function aliasOf(store: LedgerStore, id: string): Promise<string | undefined> {
   const found = await store.read(`${markKinds.alias}/${id}`, pastTheEnd);
   return JSON.parse(found?.head.summary ?? "null") ?? undefined;
+}
+
+/** A store cannot list its kinds, so each that a service uses is marked. */
+export const markKind = (store: LedgerStore, kind: string): Promise<void> =>
+  mark(store, `${markKinds.kind}/${kind}`, kind);
+
+export const coreKinds = [...Object.values(markKinds), taskKind, usageKind];
+
+/** Core's kinds of stream, and those that services have used. */
+export async function kindsIn(store: LedgerStore): Promise<string[]> {
+  const heads = await allHeads(store, { kind: markKinds.kind });
+  return [...coreKinds, ...heads.map(({ stream }) => stream.slice(markKinds.kind.length + 1))];
 }

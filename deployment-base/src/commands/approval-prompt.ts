@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isCancel, select, text } from "@clack/prompts";
 import type { Operator } from "@docket-agent/core";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import type { Context } from "../context.js";
 import { describeApproval } from "../render/approval.js";
 

@@ -1,4 +1,4 @@
-import { codedError, commandCodes, failureOf, isCommandCode } from "@docket-agent/core/client";
+import { codedError, commandCodes, failureOf, isCommandCode } from "@docket-agent/core/errors";
 import { coreVersion } from "@docket-agent/core/host";
 import coerce from "semver/functions/coerce.js";
 import type { Context } from "../context.js";

@@ -1,5 +1,5 @@
 import { intro, isCancel, outro, select, text } from "@clack/prompts";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import type { Choice } from "./init-config.js";
 import { isHttpUrl, localServer, type Vendor, vendorAt, vendors } from "./vendors.js";
 

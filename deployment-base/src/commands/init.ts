@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import { configFile } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
 import { type Choice, configText, configWithoutModels } from "./init-config.js";

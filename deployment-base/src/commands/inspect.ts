@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TaskEvent } from "@docket-agent/core";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../context.js";
 import { narrator } from "../render/narrator.js";
 import { describeList, describeTask } from "../render/task.js";

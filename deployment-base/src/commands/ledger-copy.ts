@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Append, LargeValue, LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import { allHeads } from "@docket-agent/core/host";
 
 /** Copies and compares streams through the store contract alone, so it works between any two stores. */

@@ -1,11 +1,10 @@
 import type { LedgerStore, StreamHead } from "@docket-agent/core";
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import {
   anyLedgerOf,
   type Base,
   type ConfiguredLedger,
-  coreKinds,
-  kindsKind,
+  kindsIn,
   loadBase,
   noteStoreInUse,
   storeInUse,
@@ -23,11 +22,6 @@ function sourceSection(base: Base, from: string | undefined): string {
   if (before && before.store !== base.config.settings.ledger.store) return JSON.stringify(before);
   const advice = "Name the new store in the config first, or the old one with --from, as in: --from file";
   throw codedError("usage", `This home has used no store but the one that its config names. ${advice}`);
-}
-
-async function kindsIn(store: LedgerStore): Promise<string[]> {
-  const named = (await headsIn(store, [kindsKind])).map(({ stream }) => stream.slice(kindsKind.length + 1));
-  return [...new Set([...coreKinds, ...named])];
 }
 
 /** The source's own audit must find it whole, and count no stream that the copy would miss. */

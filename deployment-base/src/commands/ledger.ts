@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { LedgerAudit, LedgerDriver } from "@docket-agent/core";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { ledgerOf, loadBase } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
 import { count } from "../render/text.js";

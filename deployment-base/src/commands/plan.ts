@@ -6,7 +6,7 @@ import { sayWhatContinues } from "./outcome.js";
 
 export async function plan(context: Context, id: string, { edit }: { edit?: string }): Promise<void> {
   const steps =
-    edit === undefined ? undefined : (await import("@docket-agent/core/host")).readPlanFile(resolve(context.cwd, edit));
+    edit === undefined ? undefined : (await import("../task-file.js")).readPlanFile(resolve(context.cwd, edit));
   await withSession(context, steps ? "order" : "read", async ({ operator, serving, own }) => {
     const task = await (steps ? operator.editPlan({ id, steps }) : operator.show({ id }));
     const planned = task.steps.map(({ task, tier, reason, evidence, outcomes, after, writes, call, check, status }) => {

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { CommandContext } from "@docket-agent/core";
-import { codedError } from "@docket-agent/core/client";
-import { checkTask, configFile, loadBase, readTaskFile, suggest } from "@docket-agent/core/host";
+import { codedError } from "@docket-agent/core/errors";
+import { checkTask, configFile, loadBase, suggest } from "@docket-agent/core/host";
 import { bundledCommands } from "../cli/bundled.js";
 import type { Context } from "../context.js";
 import { describeApproval } from "../render/approval.js";
 import { homeOptions, withSession } from "../session.js";
 import { withWorkers } from "../standing-session.js";
+import { readTaskFile } from "../task-file.js";
 
 /** Runs a command that a plugin provides. */
 export async function pluginCommand(
@@ -36,7 +37,7 @@ export async function pluginCommand(
     withOperator,
     readTaskFile: (file) => readTaskFile(resolve(cwd, file)).tasks,
     withWorkers: (use) => withWorkers(context, use),
-    checkTask: (value) => checkTask({ code: "input_invalid", value, locate: () => "" }),
+    checkTask: (value) => checkTask(value),
     describeApproval,
   });
 }

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { TaskInput } from "@docket-agent/core";
-import { codedError } from "@docket-agent/core/client";
-import { checkTask, readTaskFile } from "@docket-agent/core/host";
+import { codedError } from "@docket-agent/core/errors";
+import { checkTask } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
+import { readTaskFile } from "../task-file.js";
 
 export interface TaskFlags {
   readonly file?: string;
@@ -44,12 +45,12 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
   if (workspace?.trim() === "") throw codedError("usage", "--workspace is empty. Name a folder, or leave it out.");
   const { check: checks, outcome: outcomes, allow, allowOutside, network, secret: secrets } = flags;
   const lists = { checks, outcomes, allow, allowOutside, network, secrets };
-  const withFlags = (task: TaskInput) => {
+  const withFlags = (task: TaskInput): TaskInput => {
     const added = Object.entries(lists).map(([name, items = []]) => [
       name,
       [...(task[name as keyof typeof lists] ?? []), ...items],
     ]);
-    const value = {
+    return {
       ...task,
       ...Object.fromEntries(added),
       workspace: resolve(cwd, workspace ?? task.workspace ?? "."),
@@ -61,7 +62,9 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
       expires: flags.expires ?? task.expires,
       approve: flags.approve ?? task.approve ?? (flags.planOnly ? "plan" : undefined),
     };
-    return checkTask({ code: "input_invalid", value, locate: () => "" });
   };
-  return { tasks: tasks.map(withFlags), many };
+  const submitted = tasks.map(withFlags);
+  // A file's tasks have been checked, and each gets the same flags.
+  checkTask(submitted[0]);
+  return { tasks: submitted, many };
 }

@@ -1,9 +1,10 @@
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codedError, connect, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import { tryLock } from "fs-native-extensions";
 import type { Context } from "../context.js";
+import { connect } from "../socket/client.js";
 import { type Pin, projectOf, readPins } from "./lock.js";
 
 export interface Change {

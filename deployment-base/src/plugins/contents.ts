@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import { type Pin, projectOf } from "./lock.js";
 
 /** The SHA-256 of each file, by its path in the project. */

@@ -1,4 +1,4 @@
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../context.js";
 import { bundledPlugins, importBundled } from "../installed.js";
 import { damageTo } from "./contents.js";

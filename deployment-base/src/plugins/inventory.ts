@@ -1,4 +1,4 @@
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import { clash, coreVersion, incompatibility, type Manifest, readManifest } from "@docket-agent/core/host";
 import { bundledPlugins } from "../installed.js";
 import { damageTo } from "./contents.js";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 
 /** Every command imports this file, so it loads no library. */
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { configFile, type Manifest } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
 import { count } from "../render/text.js";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../context.js";
 
 const timeoutMs = 600_000;

@@ -1,4 +1,4 @@
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import { assemble, ledgerOf, loadBase, openHost, readManifest } from "@docket-agent/core/host";
 import { loadPackage } from "@docket-agent/core/testing";
 import { listTasks } from "../commands/pages.js";

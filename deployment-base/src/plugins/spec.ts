@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { packageName } from "./lock.js";
 
 export type Spec = { readonly type: "release" | "tarball" | "folder"; readonly target: string };

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { chmodSync, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { coreVersion, incompatibility, type Manifest, readManifest } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
 import { contentHashOf, digestsOf, notAFile, writeReceipt } from "./contents.js";

@@ -4,10 +4,10 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ledgerOf, loadBase, openHost } from "@docket-agent/core/host";
+import { ledgerOf, loadBase } from "@docket-agent/core/host";
 import { startScriptedModel } from "@docket-agent/core/testing";
 import { onTestFinished, vi } from "vitest";
-import { bundledPlugins } from "../../dist/index.js";
+import { bundledPlugins, openHost } from "../../dist/index.js";
 import { type Cast, cast } from "./script.js";
 
 export const bin = fileURLToPath(new URL("../../bin/docket.js", import.meta.url));

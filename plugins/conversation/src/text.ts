@@ -1,8 +1,8 @@
 import type { CodedError } from "@docket-agent/core";
+import { sliceWhole } from "@docket-agent/text";
 
-/** Cuts between characters, never inside a surrogate pair. */
 export const clipped = (text: string, maxLength: number): string =>
-  text.length > maxLength ? `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  text.length > maxLength ? `${sliceWhole(text, 0, maxLength - 1)}…` : text;
 
 export const oneLine = (text: string, maxLength = 80): string => clipped(text.replace(/\s+/g, " ").trim(), maxLength);
 

@@ -65,6 +65,7 @@ test("a reader that stalls or leaves gives up its place, and holds up no task", 
   const { host, open, follow } = await startGateway(
     { worker: [silence] },
     { maxStreams: 1, slowReaderTimeout: "200ms" },
+    { roles: { reviewer: undefined, medium: { model: "local/mid", maxInputBytes: 20_000_000 } } },
   );
   const { id } = await host.submit();
   const stalled = await open("GET", `/v1/tasks/${id}/stream`);

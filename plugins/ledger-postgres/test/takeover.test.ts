@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "@docket-agent/core/client";
 import { expect } from "vitest";
+import { connect } from "../../../deployment-base/dist/index.js";
 import { eventually, writePlugin } from "../../../deployment-base/test/support/home.ts";
 import { call, done, silence } from "../../../deployment-base/test/support/script.ts";
 import { makeCluster } from "./support/cluster.ts";

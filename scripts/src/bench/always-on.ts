@@ -2,7 +2,7 @@
 // The model is scripted. Latency is as a client in another process sees it.
 import { parseArgs } from "node:util";
 import type { TaskDetail } from "@docket-agent/core";
-import { connect } from "@docket-agent/core/client";
+import { connect } from "@docket-agent/deployment-base";
 import { median } from "./figures.js";
 import { type ServedHost, whileServing, withHome } from "./home.js";
 

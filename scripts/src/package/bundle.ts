@@ -1,4 +1,4 @@
-// Bundles what every start of the command loads, since Node takes far longer over 400 small files than over a few.
+// Bundles the command and its plugins, since Node takes far longer over 400 small files than over a few.
 // Usage: bundle.js [FOLDER], where FOLDER is a built deployment-base with its dependencies installed.
 import { readFileSync, realpathSync, rmSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
@@ -9,22 +9,14 @@ import { build, type Plugin } from "esbuild";
 const app = realpathSync(process.argv[2] ?? fileURLToPath(new URL("../../../deployment-base", import.meta.url)));
 const outdir = join(app, "dist/bundle");
 
-/** The plugins that a task under the default config needs. Any other is imported from its own folder. */
-const plugins = [
-  "judge-checks",
-  "judge-model",
-  "ledger-file",
-  "provider-openai",
-  "sandbox-os",
-  "skills",
-  "strategy-direct",
-  "strategy-sequential",
-  "tools-workspace",
-].map((name) => `@docket-agent/${name}`);
+const { dependencies } = JSON.parse(readFileSync(join(app, "package.json"), "utf8"));
+const plugins = Object.keys(dependencies).filter((name) => /^@docket-agent\/(?!core$)/.test(name));
 
-/** Libraries that start-up needs and that read no file of their own. What they import comes with them. */
-const libraries =
-  /^(@docket-agent\/|(commander|eventsource-parser|fastest-levenshtein|resolve\.exports|semver|tapable|undici\/lib|yaml|zod)(\/|$))/;
+/** Libraries that read no file of their own, and that most hosts load. What they import comes with them. */
+const libraries = [
+  ...["@docket-agent", "@hono", "commander", "croner", "eventsource-parser", "fastest-levenshtein", "hono", "ignore"],
+  ...["minisearch", "picomatch", "prom-client", "resolve.exports", "semver", "tapable", "undici/lib", "yaml", "zod"],
+];
 const isOurs = (file: string) =>
   !file
     .replace(/^.*node_modules\/@docket-agent\//, "")
@@ -35,9 +27,11 @@ const fromBundle = (file: string) => `./${relative(outdir, file)}`;
 const linking: Plugin = {
   name: "linking",
   setup(bundler) {
+    bundler.onResolve({ filter: /^own-file:/ }, ({ importer }) => ({ path: fromBundle(importer), external: true }));
     bundler.onResolve({ filter: /^[^./]/ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
       // The kits load plugins through module hooks, and must do so from their own files.
-      const staysOut = !libraries.test(path) || path === "@docket-agent/core/testing";
+      const staysOut =
+        !libraries.some((name) => `${path}/`.startsWith(`${name}/`)) || path === "@docket-agent/core/testing";
       if (pluginData === "plain" || isBuiltin(path) || !isOurs(importer) || !staysOut) return undefined;
       const found = await bundler.resolve(path, { importer, kind, resolveDir, pluginData: "plain" });
       return found.errors.length > 0 ? found : { path: fromBundle(found.path), external: true };
@@ -49,9 +43,11 @@ const linking: Plugin = {
         return { contents: `export const preloaded = new Map([${entries.join()}]);` };
       }
       if (!isOurs(path)) return undefined;
+      const source = readFileSync(path, "utf8");
+      if (source.includes("import.meta.resolve(")) return { contents: 'export * from "own-file:";' };
       // A module still finds the files that lie beside its own.
       const own = `new URL(${JSON.stringify(fromBundle(path))}, import.meta.url).href`;
-      return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", own) };
+      return { contents: source.replaceAll("import.meta.url", own) };
     });
   },
 };

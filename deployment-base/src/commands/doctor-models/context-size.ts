@@ -1,5 +1,5 @@
 import type { Message } from "@docket-agent/core";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import { count } from "../../render/text.js";
 import { cutOff, type Finding, freshNumber, type Probe } from "./probe.js";
 

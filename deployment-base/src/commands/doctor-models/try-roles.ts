@@ -1,5 +1,5 @@
 import type { Role, Spent } from "@docket-agent/core";
-import { failureOf } from "@docket-agent/core/client";
+import { failureOf } from "@docket-agent/core/errors";
 import { type Model, roles } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { totalSpent } from "../eval/run-cases.js";

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { codedError } from "@docket-agent/core/client";
-import { readList, text, tiers, verdicts, word } from "@docket-agent/core/host";
+import { codedError } from "@docket-agent/core/errors";
+import { text, tiers, verdicts, word } from "@docket-agent/core/host";
 import * as z from "zod";
 import type { Context } from "../../context.js";
+import { readList } from "../../task-file.js";
 
 const maxCases = 10_000;
 const prose = text(1_000_000);

@@ -1,4 +1,4 @@
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { type Base, type Runtime, rehearseCheck, suggest, type Work } from "@docket-agent/core/host";
 import type * as z from "zod";
 import type { Context } from "../../context.js";

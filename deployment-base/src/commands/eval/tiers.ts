@@ -1,5 +1,5 @@
 import type { PlannedStep, Strategy, Tier } from "@docket-agent/core";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { asksPlanner, type Base, type Rehearsed, rehearsePlan, suggest, tiers } from "@docket-agent/core/host";
 import type * as z from "zod";
 import type { Context } from "../../context.js";

@@ -1,4 +1,4 @@
-import { commandCodes } from "@docket-agent/core/client";
+import { commandCodes } from "@docket-agent/core/errors";
 import type { Context } from "../../context.js";
 import { type Installed, inventory } from "../../plugins/inventory.js";
 import { readPins } from "../../plugins/lock.js";

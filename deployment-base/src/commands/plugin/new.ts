@@ -12,7 +12,7 @@ import {
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import { clash, corePackage, coreVersion, readManifest } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { bundledPlugins, ownPackage } from "../../installed.js";

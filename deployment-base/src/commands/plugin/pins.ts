@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
-import { codedError } from "@docket-agent/core/client";
+import { codedError } from "@docket-agent/core/errors";
 import { readManifest, suggest } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { bundledPlugins } from "../../installed.js";

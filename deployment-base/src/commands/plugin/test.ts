@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { codedError, failureOf } from "@docket-agent/core/client";
+import { codedError, failureOf } from "@docket-agent/core/errors";
 import { coreVersion, readManifest } from "@docket-agent/core/host";
 import { type Case, conformanceCases } from "@docket-agent/core/testing";
 import type { Context } from "../../context.js";

@@ -1,3 +1,4 @@
+import { shellWord } from "@docket-agent/text";
 import { type Place, pathOf, Refusal } from "../faults.js";
 import type { Status, User } from "./disk.js";
 
@@ -17,7 +18,7 @@ const modes = {
 };
 
 const octal = (mode: number): string => mode.toString(8).padStart(4, "0");
-const quoted = (place: Place): string => `'${pathOf(place).replaceAll("'", "'\\''")}'`;
+const quoted = (place: Place): string => shellWord(pathOf(place));
 
 /** The rule for a backup, whose owner and modes depend on how it travelled. Its hashes vouch for it. */
 export const kindRule: Rule = (place, wanted, { kind }) => {

@@ -1,23 +1,20 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import type { PlannedStep, TaskInput } from "@docket-agent/core";
+import { codedError, failureOf } from "@docket-agent/core/errors";
+import {
+  checkTask,
+  limits,
+  parseYaml,
+  pastedFault,
+  plannedStep,
+  readText,
+  type Source,
+  validate,
+} from "@docket-agent/core/host";
 import * as z from "zod";
-import { codedError, failureOf } from "../contract/errors.js";
-import { limits, plannedStep, type TaskInput, taskInput } from "../contract/submission.js";
-import type { PlannedStep } from "../contract/task.js";
-import { parseYaml, pastedFault, readText, type Source } from "./source.js";
-import { tidy, validate } from "./validate.js";
 
 const maxBytes = { one: 4 * 1024 * 1024, many: 128 * 1024 * 1024 };
-
-/** Checks a task where it was written, so that a fault can name its place. */
-export function checkTask(source: Source): TaskInput {
-  if (Array.isArray(source.value) || typeof source.value !== "object" || source.value === null) {
-    const advice = 'Write one task, as in "task: Fix the failing test", or one JSON task a line in a .jsonl file.';
-    throw codedError("input_invalid", `${source.locate([])}: This is not a task. ${advice}`);
-  }
-  validate(taskInput, source.value, source);
-  return tidy(taskInput, source.value) as TaskInput;
-}
 
 /** No single YAML or JSON document has a whole object on each of its first two lines. */
 const isJsonLines = (file: string, text: string) =>
@@ -58,7 +55,7 @@ export function readTaskFile(file: string): { tasks: TaskInput[]; many: boolean 
     throw codedError("input_invalid", `${file} is past the limit of ${maxBytes.one} bytes for one task.`);
   }
   const sources = many ? jsonLines(text, file) : [parseYaml(text, file, "input_invalid")];
-  const tasks = Array.from(sources, checkTask).map((task) => {
+  const tasks = Array.from(sources, ({ value, locate }) => checkTask(value, locate)).map((task) => {
     const workspace = task.workspace?.trim().replace(/^~(?=\/|$)/, () => homedir());
     return workspace === undefined ? task : { ...task, workspace: resolve(dirname(file), workspace) };
   });

@@ -3,10 +3,10 @@ import { chmodSync, existsSync, mkdirSync, unlinkSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
-import { failureOf } from "../contract/errors.js";
-import type { ApiRoute } from "../contract/service.js";
+import type { ApiRoute } from "@docket-agent/core";
+import { failureOf } from "@docket-agent/core/errors";
 import { connect } from "./client.js";
-import { isOurs, socketPath } from "./socket-path.js";
+import { isOurs, socketPath } from "./path.js";
 
 const maxBodyBytes = 256 * 1024 * 1024;
 
@@ -37,14 +37,17 @@ export async function listen(home: string, api: readonly ApiRoute[]): Promise<()
   // Not `rm`, which stats it: after a stat of a socket, Node's next import stops following symlinks, and fails.
   if (existsSync(socket)) unlinkSync(socket);
 
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     answer(api, request)
       .then(({ status, value }) => ({ status, body: JSON.stringify(value) }))
       .catch((thrown) => {
         const error = { code: "internal", message: `The host could not send its answer: ${failureOf(thrown).message}` };
         return { status: 500, body: JSON.stringify({ error }) };
       })
-      .then(({ status, body }) => response.writeHead(status, { "content-type": "application/json" }).end(body));
+      .then(({ status, body }) => {
+        response.shouldKeepAlive &&= server.listening;
+        response.writeHead(status, { "content-type": "application/json" }).end(body);
+      });
   });
   await once(server.listen(socket), "listening");
 
@@ -61,7 +64,8 @@ export async function listen(home: string, api: readonly ApiRoute[]): Promise<()
 export async function listenInTurn(home: string, api: readonly ApiRoute[]): Promise<() => Promise<void>> {
   let stop: (() => Promise<void>) | undefined;
   const look = async () => {
-    if (await connect(home)) return;
+    const running = await connect(home);
+    if (running) return running.disconnect();
     await stop?.();
     stop = undefined;
     stop = await listen(home, api);
