@@ -15,5 +15,13 @@ export async function openHost(options: HostOptions): Promise<OwnHost> {
   const { home } = options;
   protectLazyImports();
   const host = await openCore({ ...options, ownPaths: existsSync(home) ? [dirname(socketPath(home))] : [] });
-  return { ...host, listen: () => host.expose((api, isShared) => (isShared ? listenInTurn : listen)(home, api)) };
+  return {
+    ...host,
+    listen: () => host.expose((api, isShared) => (isShared ? listenInTurn : listen)(home, api)),
+    async serve(how) {
+      await host.serve(how);
+      // V8 would let garbage grow to four times the live heap. Set last, since modules load more slowly after it.
+      (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
+    },
+  };
 }

@@ -12,6 +12,7 @@ export interface ScratchServer {
   readonly url: string;
   /** Holds the socket and the data. */
   readonly folder: string;
+  pid(): number | undefined;
   query(text: string, values?: unknown[], database?: string): Promise<Record<string, unknown>[]>;
   /** Stops it as a crash would, and starts it again after `whileDown`. */
   crash(whileDown: () => Promise<unknown>): Promise<void>;
@@ -79,6 +80,7 @@ export async function startScratchServer(settings: Readonly<Record<string, strin
   return {
     url,
     folder,
+    pid: () => server.pid,
     query,
     async crash(whileDown) {
       server.ref();

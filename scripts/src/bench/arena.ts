@@ -28,10 +28,10 @@ export const entrants = {
   "langgraph-postgres": { module: join(peers, "langgraph-postgres.js"), syncs: true, postgres: true },
   dbos: { module: join(peers, "dbos.js"), syncs: true, postgres: true },
   mastra: { module: join(peers, "mastra.js"), syncs: false },
+  "calls-alone": { module: join(peers, "calls-alone.js"), syncs: false },
 } satisfies Record<string, Entrant>;
 export type Name = keyof typeof entrants;
 
-/** `cpuMsPerTask` and `peakMegabytes` are of the contender's own process, and leave a database server out. */
 export type Result = Measured & { readonly kilobytesPerTask: number };
 
 export function installPeers(): void {
@@ -43,7 +43,7 @@ export function installPeers(): void {
   execFileSync("npm", ["ci", "--prefix", peers, "--loglevel=error"], { stdio: ["ignore", 2, 2] });
 }
 
-/** The mock, the workspace and the PostgreSQL server that every contender of one run gets. */
+/** The mock, the workspace and the PostgreSQL settings that every contender of one run gets. */
 export async function openArena({ latencyMs = 0, serverSettings = {} } = {}) {
   const root = mkdtempSync(join(tmpdir(), "docket-bench-"));
   const workspace = join(root, "workspace");
@@ -65,12 +65,11 @@ export async function openArena({ latencyMs = 0, serverSettings = {} } = {}) {
       url: server.url.replace("/postgres?", `/${name}?`),
       query: (text: string, values?: unknown[]) => query(text, values, name),
       bytes: async () => (await size()) - empty,
-      drop: () => query(`DROP DATABASE ${name} WITH (FORCE)`),
     };
   }
   type Database = Awaited<ReturnType<typeof newDatabase>>;
 
-  /** Runs one contender in a process of its own, on an empty store. `look` sees its database before that is dropped. */
+  /** Runs one contender in a process of its own, on an empty store. `look` sees its database before that is removed. */
   async function measure(
     name: Name,
     concurrency: number,
@@ -80,7 +79,14 @@ export async function openArena({ latencyMs = 0, serverSettings = {} } = {}) {
     const { module, postgres }: Entrant = entrants[name];
     const folder = mkdtempSync(join(root, "store-"));
     const database = postgres ? await newDatabase() : undefined;
-    const setting: Setting = { url, folder, workspace, concurrency, databaseUrl: database?.url };
+    const setting: Setting = {
+      url,
+      folder,
+      workspace,
+      concurrency,
+      databaseUrl: database?.url,
+      serverPid: database && server?.pid(),
+    };
     const env = { PATH: process.env.PATH, MASTRA_TELEMETRY_DISABLED: "1", LANGSMITH_TRACING: "false" };
     const args = [here("measure.js"), module, JSON.stringify(setting), seconds];
     const { stdout } = await promisify(execFile)(process.execPath, args, { env });
@@ -91,7 +97,9 @@ export async function openArena({ latencyMs = 0, serverSettings = {} } = {}) {
       throw new Error(`${name} made ${calls} calls for ${measured.tasks} tasks.`);
     const kilobytesPerTask = (database ? await database.bytes() : bytesIn(folder)) / 1000 / measured.tasks;
     if (database) await look?.(database, measured.tasks);
-    await database?.drop();
+    // Each gets a new server, so that none is charged for the memory that another has touched.
+    await server?.stop();
+    server = undefined;
     rmSync(folder, { recursive: true });
     return { ...measured, kilobytesPerTask };
   }

@@ -8,6 +8,8 @@ export interface Setting {
   readonly concurrency: number;
   /** An empty PostgreSQL database, for a contender that keeps its store there. */
   readonly databaseUrl?: string | undefined;
+  /** The process id of that database's server, which does no other work. */
+  readonly serverPid?: number | undefined;
 }
 
 export interface Contender {
@@ -26,4 +28,7 @@ export interface Measured {
   readonly cpuMsPerTask: number;
   readonly firstTaskMs: number;
   readonly peakMegabytes: number;
+  /** The two above are of the contender's own process. These are its database server's. */
+  readonly serverCpuMsPerTask: number;
+  readonly serverMegabytes: number;
 }

@@ -9,7 +9,7 @@ const { values } = parseArgs({
   options: {
     rounds: { type: "string", default: "3" },
     seconds: { type: "string", default: "4" },
-    only: { type: "string", default: "docket,langgraph,langgraph-synced,dbos,mastra" },
+    only: { type: "string", default: "docket,langgraph,langgraph-synced,dbos,mastra,calls-alone" },
   },
 });
 const chosen = values.only.split(",").map((name) => name.trim().toLowerCase()) as Name[];
@@ -20,8 +20,9 @@ if (unknown !== undefined) {
 }
 const names = chosen.filter((name) => serverPrograms() || !(entrants[name] as Entrant).postgres);
 for (const name of chosen) if (!names.includes(name)) console.log(`Left out ${name}. ${noServer}`);
-const peers = names.filter((name) => !name.startsWith("docket"));
-if (peers.length > 0) installPeers();
+const others = names.filter((name) => !name.startsWith("docket"));
+const peers = others.filter((name) => name !== "calls-alone");
+if (others.length > 0) installPeers();
 
 const arena = await openArena();
 const results: { name: Name; concurrency: number; result: Result }[] = [];
@@ -42,20 +43,20 @@ try {
 }
 
 const columns = {
-  "tasks/s, 64 at a time": [64, "tasksPerSecond"],
-  "tasks/s, 1 at a time": [1, "tasksPerSecond"],
-  "CPU ms a task": [64, "cpuMsPerTask"],
-  "first task, ms": [1, "firstTaskMs"],
-  "peak MB": [64, "peakMegabytes"],
-  "disk kB a task": [64, "kilobytesPerTask"],
-} as const;
+  "tasks/s, 64 at a time": [64, (each) => each.tasksPerSecond],
+  "tasks/s, 1 at a time": [1, (each) => each.tasksPerSecond],
+  "CPU ms a task": [64, (each) => each.cpuMsPerTask + each.serverCpuMsPerTask],
+  "CPU ms, own process": [64, (each) => each.cpuMsPerTask],
+  "first task, ms": [1, (each) => each.firstTaskMs],
+  "peak MB": [64, (each) => each.peakMegabytes + each.serverMegabytes],
+  "MB, own process": [64, (each) => each.peakMegabytes],
+  "disk kB a task": [64, (each) => each.kilobytesPerTask],
+} satisfies Record<string, [concurrency: number, read: (result: Result) => number]>;
 type Column = keyof typeof columns;
 
 function figure(name: Name, column: Column): number {
-  const [at, key] = columns[column];
-  return median(
-    results.filter((each) => each.name === name && each.concurrency === at).map(({ result }) => result[key]),
-  );
+  const [at, read] = columns[column];
+  return median(results.flatMap((each) => (each.name === name && each.concurrency === at ? read(each.result) : [])));
 }
 const row = (name: Name) =>
   Object.fromEntries(
@@ -65,7 +66,8 @@ const row = (name: Name) =>
 console.log(
   `The standard task on a scripted zero-latency server: ${callsPerTask} model calls and 3 tool calls, each saved.`,
 );
-console.log(`Medians of ${values.rounds} interleaved rounds. ${machine}. CPU and memory leave a database server out.`);
+console.log(`Medians of ${values.rounds} interleaved rounds. ${machine}.`);
+console.log(`CPU and memory ${process.platform === "linux" ? "include" : "leave out"} a database server.`);
 console.table(Object.fromEntries(names.map((name) => [name, { ...row(name), syncs: entrants[name].syncs }])));
 
 type Goal = readonly [bound: "at least" | "at most" | "above" | "below", ratio: number];
@@ -81,8 +83,10 @@ const goals: [Column, string, readonly Name[], Goal][] = [
   ["tasks/s, 1 at a time", "the fastest that syncs", peers.filter((name) => entrants[name].syncs), ["at least", 2]],
   ["tasks/s, 1 at a time", "the fastest that does not", peers.filter((name) => !entrants[name].syncs), ["above", 1]],
   ["CPU ms a task", "the best peer", peers, ["at most", 0.2]],
+  ["CPU ms, own process", "the best peer", peers, ["at most", 0.2]],
   ["first task, ms", "the quickest LangGraph", peers.filter((name) => name.startsWith("langgraph")), ["at most", 0.5]],
   ["peak MB", "the smallest peer", peers, ["below", 1]],
+  ["MB, own process", "the smallest peer", peers, ["below", 1]],
 ];
 for (const [column, who, among, goal] of commands ? goals : []) {
   const ranked = among.toSorted((a, b) => figure(a, column) - figure(b, column));

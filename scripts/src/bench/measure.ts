@@ -1,5 +1,6 @@
 // Measures one contender, in a process of its own: measure.js MODULE SETTING SECONDS
 import type { Measured, Setting, Start } from "./contender.js";
+import { serverUse } from "./server-use.js";
 
 const [module = "", given = "", seconds = ""] = process.argv.slice(2);
 const setting: Setting = JSON.parse(given);
@@ -19,9 +20,11 @@ async function runFor(ms: number): Promise<number> {
 }
 
 const warmUp = await runFor(Number(seconds) * 500);
+const serverBefore = serverUse(setting.serverPid);
 const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
 const tasks = await runFor(Number(seconds) * 1000);
 const [ms, { user, system }] = [performance.now() - startedAt, process.cpuUsage(cpuBefore)];
+const server = serverUse(setting.serverPid);
 await contender.close();
 
 const measured: Measured = {
@@ -30,6 +33,8 @@ const measured: Measured = {
   cpuMsPerTask: (user + system) / 1000 / tasks,
   firstTaskMs,
   peakMegabytes: process.resourceUsage().maxRSS / 1024,
+  serverCpuMsPerTask: (server.cpuMs - serverBefore.cpuMs) / tasks,
+  serverMegabytes: server.megabytes,
 };
 // A peer may print, or leave a timer running.
 process.stdout.write(`\n${JSON.stringify(measured)}`, () => process.exit());

@@ -30,7 +30,7 @@ async function besidePeers(arena: Arena): Promise<void> {
       rates[name].push(rounded((await arena.measure(name, 64, values.seconds)).tasksPerSecond));
     }
   }
-  console.log("Tasks a second on the standard task, 64 at a time, in interleaved rounds on one server:");
+  console.log("Tasks a second on the standard task, 64 at a time, in interleaved rounds:");
   console.table(rates);
   const [ours = 0, ...theirs] = Object.values(rates).map(median);
   console.log(
