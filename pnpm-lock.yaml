@@ -511,9 +511,6 @@ importers:
       '@types/semver':
         specifier: ^7.8.0
         version: 7.8.0
-      esbuild:
-        specifier: ^0.28.2
-        version: 0.28.2
       oxc-parser:
         specifier: ^0.165.1
         version: 0.165.1
@@ -526,6 +523,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       semver:
         specifier: ^7.8.6
         version: 7.8.6
@@ -3700,6 +3700,7 @@ snapshots:
       '@esbuild/win32-arm64': 0.28.2
       '@esbuild/win32-ia32': 0.28.2
       '@esbuild/win32-x64': 0.28.2
+    optional: true
 
   escape-html@1.0.3: {}
 

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-await import("../dist/bundle/main.js");
+require("../dist/bundle-loader.cjs").load("./main.cjs");

@@ -15,17 +15,21 @@ async function report(thrown: unknown, json: boolean): Promise<number> {
   return commandCodes[code].exit;
 }
 
-const streams = [process.stdout, process.stderr];
-// A reader that has gone, as `head` does, must not stop a task half-way.
-for (const stream of streams) stream.on("error", () => {});
+async function main(): Promise<void> {
+  const streams = [process.stdout, process.stderr];
+  // A reader that has gone, as `head` does, must not stop a task half-way.
+  for (const stream of streams) stream.on("error", () => {});
 
-const program = createProgram();
-try {
-  await program.parseAsync();
-} catch (thrown) {
-  process.exitCode = await report(thrown, program.opts().json === true);
+  const program = createProgram();
+  try {
+    await program.parseAsync();
+  } catch (thrown) {
+    process.exitCode = await report(thrown, program.opts().json === true);
+  }
+
+  // A plugin may have left a timer or a socket open.
+  await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write("", flushed))));
+  process.exit();
 }
 
-// A plugin may have left a timer or a socket open.
-await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write("", flushed))));
-process.exit();
+void main();
