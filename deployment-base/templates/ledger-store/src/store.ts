@@ -36,9 +36,9 @@ export function storeOn({ error }: Host, log: Log, mode: "read" | "write"): Ledg
       apply(commit);
       return "committed";
     },
-    async read(stream, from = 0) {
+    async read(stream, from = 0, limit = Number.POSITIVE_INFINITY) {
       const found = streams.get(stream);
-      return found && { head: found.head, events: found.events.slice(from) };
+      return found && { head: found.head, events: found.events.slice(from, from + limit) };
     },
     async readValue(hash) {
       const json = values.get(hash);
