@@ -1,8 +1,8 @@
 import type { ToolCall } from "../contract/model.js";
 import type { Reason } from "../contract/task.js";
 import { consentTo } from "../task/consent.js";
+import { writesOf } from "../task/declared-paths.js";
 import { notes } from "../task/notes.js";
-import { writesOf } from "../task/plan.js";
 import type { Step } from "../task/state.js";
 import { type AdmittedCall, refused, type ToolOutcome } from "../worker/toolbox.js";
 import { mayNotCall, type Round } from "./call.js";

@@ -119,8 +119,10 @@ function inWords({ number, plan: { call, tier, task, evidence, after, writes, ch
 
 /** Consent is bound to the whole plan, so an edit or a revision needs it again. */
 function consentToStart({ draft, runtime }: Round, step: Step) {
-  const { entry, steps } = draft.task;
+  const { entry, steps, consent } = draft.task;
   if (!entry.approve) return undefined;
+  // The reducer drops it with the plan, so the plan need not be hashed again for every step.
+  if (consent) return consent;
   const about = { why: `The task asks for consent to its ${entry.approve}.`, binding: steps.map(({ plan }) => plan) };
   const subject =
     entry.approve === "plan"

@@ -34,6 +34,7 @@ export function stepWith(step: Step, changes: Partial<Step>): Step {
   const copy: Step = {
     number: step.number,
     plan: step.plan,
+    prefixes: step.prefixes,
     tier: step.tier,
     escalated: step.escalated,
     phase: step.phase,

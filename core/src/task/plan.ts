@@ -1,5 +1,5 @@
-import { normalize } from "node:path";
 import type { PlannedStep } from "../contract/task.js";
+import { declaredPath, writesOf } from "./declared-paths.js";
 import { hasPassed, isActive, isOutstanding, type Step, type Task } from "./state.js";
 
 /** What is wrong with a plan, if anything. `kept` are the steps before it, which a revision numbers on from. */
@@ -32,22 +32,8 @@ export function planFault(task: Task, kept: readonly Step[], steps: readonly Pla
   return undefined;
 }
 
-/** A declared path in its one spelling, "." for all. `folder/**` is the folder; no other pattern is a path. */
-function declaredPath(written: string): string | undefined {
-  const path = normalize(written.trim().replace(/(^|\/)\*\*?$/, "$1.")).replace(/(?<=.)\/$/, "");
-  return written.trim() === "" || /^(\/|\.\.(\/|$))|[*?\0]/.test(path) ? undefined : path;
-}
-
-export const writesOf = ({ writes }: PlannedStep): string[] | undefined =>
-  writes?.flatMap((path) => declaredPath(path) ?? []);
-
-/** Letter case and Unicode form are ignored, since some file systems do. */
-function overlap(a: Step, b: Step): boolean {
-  const folders = ({ plan }: Step) =>
-    (writesOf(plan) ?? ["."]).map((path) => (path === "." ? "" : `${path.normalize().toLowerCase()}/`));
-  const theirs = folders(b);
-  return folders(a).some((one) => theirs.some((other) => one.startsWith(other) || other.startsWith(one)));
-}
+const overlap = (a: Step, b: Step) =>
+  a.prefixes.some((one) => b.prefixes.some((other) => one.startsWith(other) || other.startsWith(one)));
 
 /** Another step with a path in common is active, and was so first. */
 export function isHeldUp(task: Task, step: Step): boolean {

@@ -74,8 +74,8 @@ export function forbidden(task: Task, action: Action): string | undefined {
     case "start": {
       const step = task.steps[action.step - 1];
       if (!step) return `it started step ${action.step}, which is not in the plan`;
-      const needed = task.steps.find((other) => step.plan.after?.includes(other.number) && !hasPassed(other));
-      if (needed) return `it started step ${action.step} before step ${needed.number} had passed`;
+      const needed = step.plan.after?.find((number) => !hasPassed(task.steps[number - 1] as Step));
+      if (needed) return `it started step ${action.step} before step ${needed} had passed`;
       if (step.phase.name === "pending" || tierAbove(step) === action.tier) return undefined;
       return `it started step ${action.step} again, on the ${action.tier} tier`;
     }

@@ -3,6 +3,7 @@ import type { Evidence, Judgment, RecordedCall } from "../contract/judge.js";
 import type { Message, Tier, ToolCall } from "../contract/model.js";
 import type { Spent } from "../contract/operator.js";
 import type { Answer, Approval, PlannedStep, Reason } from "../contract/task.js";
+import { prefixesOf } from "./declared-paths.js";
 
 /** What the worker says of its own step. */
 export type SelfReport = "complete" | "blocked" | "inadequate" | "none";
@@ -57,6 +58,8 @@ export type JudgeVerdict = Judgment & { readonly judge: string };
 export interface Step {
   readonly number: number;
   readonly plan: PlannedStep;
+  /** Of the paths that it may change. */
+  readonly prefixes: readonly string[];
   readonly tier: Tier;
   readonly escalated: boolean;
   readonly phase: Phase;
@@ -169,6 +172,7 @@ export function pendingStep(plan: PlannedStep, number: number): Step {
   return {
     number,
     plan,
+    prefixes: prefixesOf(plan),
     tier: plan.tier,
     escalated: false,
     phase: { name: "pending" },

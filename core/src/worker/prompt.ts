@@ -1,5 +1,5 @@
 import { clip } from "../task/clip.js";
-import { writesOf } from "../task/plan.js";
+import { writesOf } from "../task/declared-paths.js";
 import { requiredOutcomes, type Step, type Task } from "../task/state.js";
 
 const system = `You do one step of a task, in a workspace, with the tools given. Do only that step.

@@ -51,7 +51,8 @@ function schedules(store: Store, count: number): Promise<Record<string, number>>
     }
     const added = await timed(() => addAll("@yearly"));
 
-    const due = new Date(Date.now() + added + 2000);
+    // A schedule that is soon due costs more to add, since the host then looks at them all.
+    const due = new Date(Date.now() + 4 * added + 2000);
     await addAll(`${due.getUTCSeconds()} ${due.getUTCMinutes()} * * * *`);
     assert.ok(due.setUTCMilliseconds(0) > Date.now(), "Their time came before all were replaced.");
     await sleep(due.getTime() - Date.now());
