@@ -146,6 +146,12 @@ importers:
         specifier: ^1.4.2
         version: 1.4.2
 
+  libs/append-rules:
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
   libs/planner:
     dependencies:
       zod:
@@ -246,6 +252,9 @@ importers:
 
   plugins/ledger-file:
     dependencies:
+      '@docket-agent/append-rules':
+        specifier: workspace:*
+        version: link:../../libs/append-rules
       '@docket-agent/text':
         specifier: workspace:*
         version: link:../../libs/text
@@ -262,6 +271,9 @@ importers:
 
   plugins/ledger-postgres:
     dependencies:
+      '@docket-agent/append-rules':
+        specifier: workspace:*
+        version: link:../../libs/append-rules
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1

@@ -6,7 +6,7 @@ import type { Secrets } from "../worker/secrets.js";
 import { idForKey } from "./task-id.js";
 
 /** Small facts, each a stream that is written once and holds its value in its summary. */
-export const markKinds = { secret: "secret", alias: "alias", kind: "kind" } as const;
+const markKinds = { secret: "secret", alias: "alias", kind: "kind" } as const;
 
 async function mark(store: LedgerStore, stream: string, value: string): Promise<void> {
   const json = JSON.stringify(value);

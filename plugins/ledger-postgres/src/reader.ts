@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
+import { isStreamName, maxRevision } from "@docket-agent/append-rules";
 import type { LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
 import type { Database } from "./database.js";
-import { eventsIn, type HeadRow, headColumns, headOf, isStreamName, link, maxRevision } from "./rows.js";
+import { eventsIn, type HeadRow, headColumns, headOf, link } from "./rows.js";
 
 interface Reader extends Pick<LedgerStore, "readValue" | "list"> {
   /** Gives at most `limit` events. */

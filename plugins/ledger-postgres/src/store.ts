@@ -1,3 +1,4 @@
+import { checkAppend, isStreamName, sizeOf } from "@docket-agent/append-rules";
 import type { LedgerStore } from "@docket-agent/core";
 import { answers } from "./apply.js";
 import { Batches } from "./batches.js";
@@ -5,7 +6,7 @@ import type { Database } from "./database.js";
 import { missing } from "./faults.js";
 import { Leases } from "./leases.js";
 import { createReader } from "./reader.js";
-import { faultIn, isStreamName, operationOf, sizeOf } from "./rows.js";
+import { operationOf } from "./rows.js";
 import { Channel } from "./sharing/channel.js";
 import { Offers } from "./sharing/offers.js";
 import { WakeUps } from "./sharing/wake-ups.js";
@@ -68,10 +69,10 @@ export async function openStore(database: Database, mode: "read" | "write"): Pro
     async append(append) {
       assertWritable();
       const { stream, claim } = append;
-      const fault = faultIn(append);
-      if (fault)
-        throw host.error("input_invalid", `Cannot append to ${JSON.stringify(stream.slice(0, 200))}: ${fault}.`);
-      if (claim && claim.stream !== stream) return "fenced";
+      // One that PostgreSQL refused would take its whole batch with it.
+      checkAppend(append);
+      // An epoch is a 32-bit integer here, so any other was never given out.
+      if (claim && (claim.stream !== stream || claim.epoch !== (claim.epoch | 0))) return "fenced";
       const answer = await batches.send(operationOf(append), sizeOf(append));
       if (answer === answers.fenced) return "fenced";
       return answer === answers.done ? "committed" : "conflict";

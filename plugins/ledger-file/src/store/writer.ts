@@ -1,10 +1,10 @@
+import { checkAppend, sizeOf } from "@docket-agent/append-rules";
 import type { Append, AppendResult, LedgerStore } from "@docket-agent/core";
 import { stopped } from "../faults.js";
 import type { Folder } from "../files/folder.js";
 import { lockName } from "../files/layout.js";
 import type { Manifest } from "../format/manifest.js";
 import type { Settings } from "../settings.js";
-import { checkAppend } from "./check-append.js";
 import { Checkpointer } from "./checkpoint.js";
 import { Claims } from "./claims.js";
 import { CommitQueue } from "./commit-queue.js";
@@ -98,9 +98,9 @@ async function writableStore(
       try {
         guard.checkOpen();
         guard.checkWritable();
-        const size = checkAppend(append);
+        checkAppend(append);
         if (append.claim && !claims.holds(append.claim, append.stream)) return Promise.resolve("fenced");
-        return queue.add(append, size);
+        return queue.add(append, sizeOf(append));
       } catch (thrown) {
         return Promise.reject(thrown);
       }
