@@ -15,13 +15,15 @@ interface Listing {
 
 const rememberedRoots = 32;
 const foldersPerTurn = 1000;
-const gitFolder = /\/\.git(\/modules\/.+|\/worktrees\/[^/]+)?$/;
+const gitFolder = /\/\.git(\/modules\/.+)?$/;
+/** All of `worktrees`, since one may be made there while a command runs, and git prunes those that it cannot see. */
+const guardedInGit = ["hooks", "config", "commondir", "config.worktree", "worktrees"];
 
 /** Finds the git repositories in writable folders. Only folders that changed since the last command are read again. */
 export class Repositories {
   readonly #listings = new Map<string, Map<string, Listing>>();
 
-  /** Each repository's hooks and config, and in each nested one the names that are read-only in the workspace. */
+  /** Each repository's hooks, config and worktrees, and in each nested one the names that are read-only in the workspace. */
   async readOnlyPaths({ workspace, writable, readOnly, hidden }: Confinement): Promise<string[]> {
     const names = readOnly
       .map((path) => join(realPath(dirname(path)), basename(path)))
@@ -69,11 +71,11 @@ function list(folder: string, changedMs = Date.now()): Listing {
   const inside = (names: string[]) => names.map((name) => join(folder, name));
   const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
 
-  if (gitFolder.test(folder) && (folder.endsWith("/.git") ? entries.length > 0 : has("config") || has("commondir"))) {
+  if (gitFolder.test(folder) && (folder.endsWith("/.git") ? entries.length > 0 : has("config"))) {
     return {
       ctimeMs,
-      folders: inside(folders.filter((name) => name === "modules" || name === "worktrees")),
-      guarded: inside(["commondir", "config.worktree", ...(has("commondir") ? [] : ["hooks", "config"])]),
+      folders: inside(folders.filter((name) => name === "modules")),
+      guarded: inside(guardedInGit),
       isCheckout: false,
     };
   }

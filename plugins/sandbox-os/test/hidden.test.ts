@@ -21,7 +21,8 @@ forEachUser((machine) => {
     machine.write(home, { "docket.yaml": "key", "worktrees/other/file": "" });
     const workspace = join(home, "worktrees/task");
     machine.outside(main, `git worktree add -q '${workspace}'`);
-    const limits = { hidden: [home], writable: [".", join(main, ".git"), join(home, "new")], readOnly: usualReadOnly };
+    const git = ["worktrees/task", "objects", "refs", "logs"].map((name) => join(main, ".git", name));
+    const limits = { hidden: [home], writable: [".", ...git, join(home, "new")], readOnly: usualReadOnly };
     const attempts = tryEach("cat ../../docket.yaml", "ls ../other", "touch ../x", "echo x > .git", "git config a.b c");
     const command = `${attempts}\necho b > b.txt && git add -A && git commit -qm second`;
     expect(await machine.run(workspace, command, limits)).toEqual({ code: 0, output: "" });

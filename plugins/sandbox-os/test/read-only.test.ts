@@ -15,6 +15,7 @@ forEachUser((machine) => {
       "git config core.fsmonitor x",
       "touch .git/hooks/pre-commit",
       "mv .git/hooks .git/old",
+      "mkdir -p .git/worktrees/planted",
       "mv .git old",
       "ln .git/config alias",
       "echo x > .envrc",
@@ -36,7 +37,7 @@ forEachUser((machine) => {
   test("everyday git works, and sees no placeholder", async () => {
     const workspace = machine.repository();
     const command = `set -e; echo b >> a.txt; touch new; git status --short; git diff --name-only
-      git stash -qu; git stash pop -q; git add -A; git commit -qm second; git clean -fd; git ls-files`;
+      git stash -qu; git stash pop -q; git add -A; git commit -qm second; git clean -fd; git gc -q; git ls-files`;
     expect(await machine.run(workspace, command, limits)).toEqual({
       code: 0,
       output: " M a.txt\n?? new\na.txt\na.txt\nnew\n",

@@ -33,7 +33,8 @@ forEachUser((machine) => {
     const workspace = machine.folder({ "src/a.ts": "a", "src/b.ts": "b", "src/old.ts": "", "lib/": "", same: "" });
     const untouched = statSync(join(workspace, "same"));
     const writable = ["src/a.ts", "src/old.ts", "lib", "Makefile", "out.d", "deep/er/new.txt", "unused", "same"];
-    const command = `set -e; test ! -e Makefile; sed -i s/a/A/ src/a.ts; rm src/old.ts; cp src/b.ts lib/
+    expect(await machine.run(workspace, "rm src/old.ts", { writable })).toEqual(quiet);
+    const command = `set -e; test ! -e Makefile; sed -i s/a/A/ src/a.ts; cp src/b.ts lib/
       echo all: > Makefile; mkdir out.d; touch out.d/x out.d/.envrc; mkdir -p deep/er; touch deep/er/new.txt deep/no
       ${tryEach("echo x > src/b.ts", "rm src/b.ts", "mv src moved")}\ntouch src/stray; exit 7`;
     const { code, output } = await machine.run(workspace, command, { writable, readOnly: ["out.d/.envrc"] });
@@ -57,6 +58,14 @@ forEachUser((machine) => {
       "[Not saved, because this step may not write there: f0001, f0002]\n",
     );
     expect(["new", "f0001", "f0002"].map((name) => read(workspace, name))).toEqual(["1100\n2020\n", "2\n", "3\n"]);
+  });
+
+  test("a declared file stays when it is moved to where nothing is saved", async () => {
+    const workspace = machine.folder({ a: "a", b: "b" });
+    machine.outside(workspace, "seq 60 | split -l 1 -d - f");
+    const { output } = await machine.run(workspace, "mv a f01 && mv b new", { writable: ["a", "b"] });
+    expect(["a", "b", "f01"].map((name) => read(workspace, name))).toEqual(["a", "b", "2\n"]);
+    expect(output.replaceAll(`${workspace}/`, "")).toMatch(/Not saved.*: f01, new\]\n\[Not removed.*: a, b\]/);
   });
 
   test("a link in the way of a declared path carries nothing in or out", async () => {

@@ -9,14 +9,18 @@ const { stages, readOnly }: { stages: Stage[]; readOnly: string[] } = JSON.parse
   readFileSync(process.argv[2] as string, "utf8"),
 );
 const refused: string[] = [];
+const removed: string[] = [];
 
 function copyBack({ folder, standIn }: Stage, { name, stamp }: Stage["declared"][number]): void {
   const [from, to] = [join(standIn, name), join(folder, name)];
   if (realPath(dirname(to)) !== dirname(to)) throw new Error("its folder is now a link");
   const made = realPath(dirname(from)) === dirname(from) ? entryAt(from) : undefined;
   if (made && stampOf(made) === stamp) return;
-  if (stamp !== undefined && (!made || made.isDirectory())) rmSync(to, { force: true });
-  if (!made) return;
+  if (!made) {
+    if (stamp !== undefined) removed.push(to);
+    return;
+  }
+  if (stamp !== undefined && made.isDirectory()) rmSync(to, { force: true });
 
   mkdirSync(dirname(to), { recursive: true });
   const filter = (source: string) => {
@@ -49,19 +53,25 @@ function undeclared(staged: Stage, known: ReadonlySet<string>, within = ""): str
   });
 }
 
-for (const staged of stages) {
-  for (const declared of staged.declared) {
-    try {
-      copyBack(staged, declared);
-    } catch (error) {
-      console.error(`[Could not save ${join(staged.folder, declared.name)}: ${(error as Error).message}]`);
-      process.exitCode = 1;
-    }
+function save(path: string, change: () => void): void {
+  try {
+    change();
+  } catch (error) {
+    console.error(`[Could not save ${path}: ${(error as Error).message}]`);
+    process.exitCode = 1;
   }
+}
+
+function note(what: string, paths: readonly string[]): void {
+  const more = paths.length > maxNamed ? ` and ${paths.length - maxNamed} more` : "";
+  if (paths.length > 0) console.error(`[${what}: ${paths.slice(0, maxNamed).join(", ")}${more}]`);
+}
+
+for (const staged of stages) {
+  for (const declared of staged.declared) save(join(staged.folder, declared.name), () => copyBack(staged, declared));
   const known = new Set([...staged.others, ...staged.declared].map(({ name }) => name));
   for (const path of [...changedCopies(staged), ...undeclared(staged, known)]) refused.push(path);
 }
-if (refused.length > 0) {
-  const more = refused.length > maxNamed ? ` and ${refused.length - maxNamed} more` : "";
-  console.error(`[Not saved, because this step may not write there: ${refused.slice(0, maxNamed).join(", ")}${more}]`);
-}
+note("Not saved, because this step may not write there", refused);
+if (refused.length > 0) note("Not removed, in case it was moved there", removed);
+else for (const path of removed) save(path, () => rmSync(path, { force: true }));

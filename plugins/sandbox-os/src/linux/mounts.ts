@@ -53,7 +53,7 @@ function enforce(guard: Guard, scratch: Scratch): Mount[] {
     case "mount":
       return [bind("--ro-bind", path)];
     case "placeholder":
-      return holdPlaceholder(path, scratch) ? [bind("--ro-bind", path, ignoredFolder(scratch))] : [];
+      return holdPlaceholder(path, scratch) ? [bind("--ro-bind", path, shownAt(path, scratch))] : [];
     case "restore": {
       // What took its place is set aside and not deleted, in case the user put it there.
       const setAside = quote(["mv", "-T", path, `${path}.refused-${scratch.pid}`]);
@@ -69,9 +69,13 @@ function enforce(guard: Guard, scratch: Scratch): Mount[] {
   }
 }
 
-/** What a command sees at a placeholder. `git clean` and `git stash -u` would fail to remove an empty folder. */
-function ignoredFolder(scratch: Scratch): string {
-  const folder = join(scratch.folder, "ignored");
-  if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
+/**
+ * What a command sees at a placeholder. `git clean` and `git stash -u` would fail to remove an empty folder, and in
+ * git's own folder `git gc` would fail to remove a file.
+ */
+function shownAt(placeholder: string, scratch: Scratch): string {
+  const isInGit = placeholder.includes("/.git/");
+  const folder = join(scratch.folder, isInGit ? "vacant" : "ignored");
+  if (mkdirSync(folder, { recursive: true }) && !isInGit) writeFileSync(join(folder, ".gitignore"), "*\n");
   return folder;
 }
