@@ -238,7 +238,7 @@ test("a merge spans commands, and the commits of a command whose host is killed 
 
   const host = await home.open();
   expect((await host.operator.show(task)).changes.notes).toEqual([expect.stringContaining("not reached the branch")]);
-  sh("git tag mine && git gc -q && echo kept > a.txt && git stash", task.workspace);
+  sh("git tag mine && ! git pack-refs --all && git repack -dq && echo kept > a.txt && git stash", task.workspace);
   await host.resume(task);
   expect(home.git("log", "--merges", "--format=%s", task.authority.worktree.branch)).toBe("Merged");
   expect([home.git("log", "-1", "--format=%s", "mine"), home.git("show", "stash:a.txt")]).toEqual(["Merged", "kept"]);
@@ -287,4 +287,66 @@ test("making a worktree again runs no filter that a worker wrote, and spares one
   sh("echo staged > a.txt && git add a.txt", moved);
   expect.soft((await again()).reason?.message).toContain(`moved to ${moved}`);
   expect(sh("git show :a.txt", moved)).toBe("staged\n");
+});
+
+test("a task in the checkout can change no worktree's git folder, even one that is made after it began", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const meddle = `git worktree prune; for each in .git/worktrees/*; do echo x > $each/docket-stand-in/config; done`;
+  const commands = [`${pause}; ${meddle}`, `echo uno > a.txt && git commit -qam Second; ${pause}`, meddle];
+  const home = await inRepository(({ turn }) => (turn === 0 ? shell(commands.shift()) : done()));
+  const host = await home.open();
+  const early = await host.attend(await host.submit());
+  await paused(home.workspace);
+  const task = await host.attend(await host.submit({ worktree: true }));
+  await paused(task.workspace);
+  write(join(home.workspace, "go"), "");
+  await host.settled(early);
+  await host.run();
+  write(join(task.workspace, "go"), "");
+  await host.settled(task);
+  expect(home.git("log", "--format=%s", task.authority.worktree.branch)).toBe("Second\nFirst");
+  expect(sh("git status --short", task.workspace)).toBe("");
+});
+
+test("a command's cherry-pick comes to an end, and it can delete no branch", async (context) => {
+  need(context, hasSandbox, "a sandbox");
+  const forbidden = `git branch -D other || echo x > "$(git rev-parse --git-path packed-refs)" || echo Refused.`;
+  const pick = "git cherry-pick other >/dev/null && git status";
+  const home = await inRepository([shell(pick), shell(`(${forbidden}) 2>/dev/null`), done()]);
+  sh("git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main", home.workspace);
+  await (await home.open()).run({ worktree: true });
+  expect(home.requestsTo("mid").slice(1).map(lastMessage)).toEqual([
+    expect.stringMatching(/^On branch \S+\nnothing to commit/),
+    "Refused.\n[exit code 0]",
+  ]);
+});
+
+/** Runs the user's own git while a task's command runs, on a repository with a second branch. */
+async function meanwhile(context, act) {
+  need(context, hasSandbox, "a sandbox");
+  const home = await inRepository([shell(pause), done()]);
+  home.git("branch", "other");
+  const host = await home.open();
+  const task = await host.attend(await host.submit({ worktree: true }));
+  await paused(task.workspace);
+  act(home.workspace, task.workspace);
+  write(join(task.workspace, "go"), "");
+  await host.settled(task);
+  return { ...home, task };
+}
+
+test("a branch that moves both in the checkout and in the stand-in loses the commits of neither", async (context) => {
+  const { git, task } = await meanwhile(context, (checkout, worktree) => {
+    sh("git switch -q other && git commit --allow-empty -m Here && git switch -q main", checkout);
+    sh("git switch -q other && git commit --allow-empty -m There", worktree);
+  });
+  expect(git("log", "--format=%s", "other")).toBe("Here\nFirst");
+  expect(sh("git log --format=%s", task.workspace)).toBe("There\nFirst\n");
+});
+
+test("every stash that the user makes in the stand-in is listed afterwards", async (context) => {
+  const { git } = await meanwhile(context, (_, worktree) => {
+    sh("for n in 1 2; do echo $n > a.txt && git stash push -m $n; done", worktree);
+  });
+  expect(git("stash", "list")).toMatch(/^stash@\{0\}: On \S+ 2\nstash@\{1\}: On \S+ 1$/);
 });

@@ -89,6 +89,8 @@ export function createGit(spawn: Host["spawn"]): Git {
 /** Points git at the user's own git folder, where it reads no config, HEAD or index that a worker could write. */
 export const inGitFolder = (gitFolder: string) => ({ cwd: gitFolder, env: { GIT_DIR: gitFolder } });
 
+export const objectId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
 export const pathsIn = ({ text }: GitResult) => text.split("\0").slice(0, -1);
 
 /** A worker's `.gitattributes` can call up any of the user's filters, and a filter can be a script in the worktree. */

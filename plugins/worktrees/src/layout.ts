@@ -5,6 +5,7 @@ import type { Worktree } from "@docket-agent/core";
 export function layoutOf({ folder, gitFolder, branch }: Worktree) {
   const admin = join(gitFolder, "worktrees", basename(folder));
   const root = join(admin, "docket-stand-in");
+  const inner = join(root, "worktrees", basename(folder));
   return {
     /** Git's own folder for the worktree: its HEAD and its index. */
     admin,
@@ -15,13 +16,20 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
     /** The git folder that confined commands use. */
     standIn: {
       root,
-      admin: join(root, "worktrees", basename(folder)),
+      admin: inner,
       objects: join(root, "objects"),
-      /** The user's refs as they were when it was made. */
-      firstRefs: join(root, "docket-refs"),
+      /**
+       * The user's refs as they were when it was made. Git locks `packed-refs` even to delete `CHERRY_PICK_HEAD`, so
+       * that is a link to here, where a command can make the lock.
+       */
+      firstRefs: join(inner, "docket-refs"),
+      /** Git cannot replace those refs while this name is taken. If it did, the sandbox would no longer hold them. */
+      seal: join(inner, "docket-refs.new"),
       /** The branch has a folder of refs to itself, since git moves a ref by making a file beside it. */
       refs: dirname(join(root, "refs/heads", branch)),
       logs: dirname(join(root, "logs/refs/heads", branch)),
     },
   };
 }
+
+export type StandIn = ReturnType<typeof layoutOf>["standIn"];

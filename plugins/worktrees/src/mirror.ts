@@ -1,11 +1,23 @@
-import { type Dirent, existsSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 /** Of a worktree's folder in git: what says where the worktree is and what git runs there, and Docket's own. */
 const fixed = /^(commondir|gitdir|config\.worktree|modules|locked|docket-.*|.*\.lock)$/i;
 
-export const entriesIn = (folder: string): Promise<Dirent[]> => readdir(folder, { withFileTypes: true });
+const entriesIn = (folder: string): Promise<Dirent[]> => readdir(folder, { withFileTypes: true });
+
+export const isFile = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile() === true;
+export const textOf = async (path: string) => (isFile(path) ? (await readFile(path, "utf8")).trim() : "");
+
+/** Regular files alone, and none by way of a link. */
+export async function filesUnder(folder: string): Promise<string[]> {
+  const found = (await entriesIn(folder)).map((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesUnder(path) : entry.isFile() ? [path] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
 
 export async function areEqual(one: string, other: string): Promise<boolean> {
   return existsSync(other) && (await readFile(one)).equals(await readFile(other));

@@ -30,10 +30,12 @@ export function usesStandIn(worktree: Worktree): boolean {
 export function gitPaths(worktree: Worktree): Pick<Confinement, "writable" | "readOnly"> {
   // A stand-in keeps its refs in files, which the config of such a repository rules out.
   if (existsSync(join(worktree.gitFolder, "reftable"))) return { writable: [], readOnly: [] };
-  const { admin, objects, refs, logs } = layoutOf(worktree).standIn;
+  const { admin, objects, refs, logs, firstRefs, seal } = layoutOf(worktree).standIn;
   return {
     writable: [admin, objects, refs, logs],
     readOnly: [
+      firstRefs,
+      seal,
       ...["pack", "info"].map((name) => join(objects, name)),
       ...["commondir", "gitdir", "config.worktree", "modules"].map((name) => join(admin, name)),
     ],
@@ -69,7 +71,8 @@ export async function enterStandIn(worktree: Worktree, git: Git): Promise<void> 
   ]);
   await Promise.all([
     ...names.filter((name) => !ownParts.includes(name)).map((name) => symlink(join(gitFolder, name), join(root, name))),
-    writeFile(join(root, "packed-refs"), refs.text),
+    symlink(standIn.firstRefs, join(root, "packed-refs")),
+    writeFile(standIn.seal, ""),
     writeFile(standIn.firstRefs, refs.text),
     writeFile(join(objects, "info/alternates"), `${join(gitFolder, "objects")}\n`),
     writeFile(join(standIn.admin, "commondir"), "../..\n"),

@@ -1,28 +1,13 @@
-import { createReadStream, lstatSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { createReadStream } from "node:fs";
+import { join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import { type Git, type GitOptions, inGitFolder, longTimeoutMs } from "./git.js";
-import { layoutOf } from "./layout.js";
-import { areEqual, entriesIn, mirrorState } from "./mirror.js";
+import { type Git, type GitOptions, inGitFolder, longTimeoutMs, objectId } from "./git.js";
+import { layoutOf, type StandIn } from "./layout.js";
+import { areEqual, filesUnder, isFile, mirrorState, textOf } from "./mirror.js";
+import { movedRefs, moveRefs } from "./refs.js";
 
-type StandIn = ReturnType<typeof layoutOf>["standIn"];
-
-const objectId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 /** From this many objects on, git's own fetch keeps a pack. */
 const unpackLimit = 100;
-
-const isFile = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile() === true;
-const textOf = async (path: string) => (isFile(path) ? (await readFile(path, "utf8")).trim() : "");
-
-/** Regular files alone, and none by way of a link. */
-async function filesUnder(folder: string): Promise<string[]> {
-  const found = (await entriesIn(folder)).map((entry) => {
-    const path = join(folder, entry.name);
-    return entry.isDirectory() ? filesUnder(path) : entry.isFile() ? [path] : [];
-  });
-  return (await Promise.all(found)).flat();
-}
 
 /**
  * Brings what commands did in the stand-in into the user's repository. None of it is trusted: objects are added
@@ -46,28 +31,8 @@ export async function takeIn(worktree: Worktree, git: Git): Promise<void> {
     const env = { ...shared.env, GIT_INDEX_FILE: index };
     await git.run([...walk, ...tips, "--not", worktree.base, "--"], { ...shared, env });
   }
-  if (moved.size > 0) {
-    const input = [...moved].map(([ref, id]) => `update ${ref}\0${id}\0\0`).join("");
-    await git.run(["update-ref", "-m", "docket: a command", "--no-deref", "-z", "--stdin"], { ...shared, input });
-  }
+  if (moved.size > 0) await moveRefs(moved, standIn, git, shared);
   await mirrorState(standIn.admin, admin);
-}
-
-/** A command can write only its branch's. Any other is the user's, who has run git in the worktree meanwhile. */
-async function movedRefs({ root, firstRefs }: StandIn): Promise<Map<string, string>> {
-  const moved = new Map<string, string>();
-  const packed = join(root, "packed-refs");
-  if (!(await areEqual(firstRefs, packed))) {
-    const first = new Set((await textOf(firstRefs)).split("\n"));
-    for (const [line, id = "", ref = ""] of (await textOf(packed)).matchAll(/^(\w+) (.+)$/gm)) {
-      if (!first.has(line)) moved.set(ref, id);
-    }
-  }
-  for (const path of await filesUnder(join(root, "refs"))) {
-    const id = await textOf(path);
-    if (objectId.test(id) && !path.endsWith(".lock")) moved.set(relative(root, path), id);
-  }
-  return moved;
 }
 
 async function addObjects({ root, objects }: StandIn, git: Git, shared: GitOptions): Promise<void> {
