@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 const { env } = process;
 const root = fileURLToPath(new URL("..", import.meta.url)).slice(0, -1);
 process.chdir(env.INIT_CWD ?? ".");
-env.DOCKET_COMMAND = process.cwd() === root ? "npm start --" : `npm --prefix ${JSON.stringify(root)} start --`;
+env.DOCKET_CHECKOUT = root;
 
 // What npm set for this checkout must not reach the commands that a task runs in another project.
 for (const name of Object.keys(env)) if (/^(npm_|INIT_CWD$)/.test(name)) delete env[name];

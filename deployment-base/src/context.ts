@@ -25,6 +25,8 @@ export interface Context {
   say(text: string): void;
   /** A `docket …` command as this caller would have to type it. */
   command(line: string): string;
+  /** The same, to be typed in another folder, where `npm start` would be another project's. */
+  commandElsewhere(line: string): string;
 }
 
 /** npm runs a script in its package's folder. `INIT_CWD` is stale once something else has changed folder since. */
@@ -48,9 +50,13 @@ const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.r
 export function createContext({ home: given, json = false, plugin = [] }: GlobalOptions, env = process.env): Context {
   const cwd = callersFolder(env);
   const home = resolve(cwd, given || env.DOCKET_HOME || defaultHome());
-  const start = `${env.DOCKET_COMMAND ?? "docket"}${given ? ` --home ${quoted(home)}` : ""}`;
+  const checkout = env.DOCKET_CHECKOUT;
+  const anywhere = checkout ? `npm --prefix ${quoted(checkout)} start --` : "docket";
+  const inHome = given ? ` --home ${quoted(home)}` : "";
   const devPlugins = plugin.map((path) => resolve(cwd, path));
   const loading = devPlugins.map((folder) => ` --plugin ${quoted(folder)}`).join("");
+  const spelled = (start: string) => (line: string) =>
+    line.replace(/^docket/, () => start + inHome) + (/^docket (resume|serve)\b/.test(line) ? loading : "");
   return {
     home,
     cwd,
@@ -60,6 +66,7 @@ export function createContext({ home: given, json = false, plugin = [] }: Global
     print: (value, text) => void process.stdout.write(`${json ? asJson(value) : harmless(text())}\n`),
     printPart: (text) => new Promise((written) => process.stdout.write(harmless(text), () => written())),
     say: (text) => void process.stderr.write(`${harmless(text)}\n`),
-    command: (line) => line.replace(/^docket/, () => start) + (/^docket (resume|serve)\b/.test(line) ? loading : ""),
+    command: spelled(cwd === checkout ? "npm start --" : anywhere),
+    commandElsewhere: spelled(anywhere),
   };
 }

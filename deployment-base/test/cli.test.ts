@@ -19,6 +19,14 @@ describe("the demo", () => {
   });
 });
 
+test("under npm start, a command that is meant for another folder names the checkout", async () => {
+  const cwd = temporaryFolder();
+  const env = { DOCKET_CHECKOUT: cwd, DOCKET_HOME: join(temporaryFolder(), "home") };
+  const init = (...args) => startDocket(["init", ...args], { cwd, env }).ended;
+  expect((await init()).stderr).toContain(": npm start -- init --no-models");
+  expect((await init("--model", "m")).stdout).toContain(`in your project: npm --prefix ${cwd} start -- run "Fix`);
+});
+
 describe("init", () => {
   const init = async (args, env = {}, home = join(temporaryFolder(), "home")) => {
     const result = await startDocket(["init", "--home", home, ...args], { cwd: temporaryFolder(), env }).ended;

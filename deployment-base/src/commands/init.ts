@@ -13,7 +13,7 @@ interface InitFlags {
   readonly models?: boolean;
 }
 
-async function choose({ env, json }: Context, { baseUrl, model }: InitFlags): Promise<Choice> {
+async function choose({ env, json, command }: Context, { baseUrl, model }: InitFlags): Promise<Choice> {
   if (baseUrl !== undefined && !isHttpUrl(baseUrl)) {
     throw codedError("usage", `--base-url must begin with http:// or https://, as in ${localServer.baseUrl}`);
   }
@@ -25,8 +25,8 @@ async function choose({ env, json }: Context, { baseUrl, model }: InitFlags): Pr
   const vendor = named ?? vendors.find(({ keyVariable = "" }) => env[keyVariable]) ?? localServer;
   const models: Choice["models"] | undefined = model ? [model, model, model] : vendor.models;
   if (models) return { vendor, models };
-  const example = `docket init --base-url ${vendor.baseUrl} --model NAME`;
-  const other = "For runbooks of commands alone: docket init --no-models";
+  const example = command(`docket init --base-url ${vendor.baseUrl} --model NAME`);
+  const other = `For runbooks of commands alone: ${command("docket init --no-models")}`;
   throw codedError("usage", `There is no terminal to ask on, so name the server and a model: ${example}\n${other}`);
 }
 
@@ -65,7 +65,7 @@ async function initWithoutModels(context: Context, { baseUrl, model }: InitFlags
 }
 
 export async function init(context: Context, flags: InitFlags): Promise<void> {
-  const { home, env, command } = context;
+  const { home, env, commandElsewhere } = context;
   const file = configFile(home);
   if (lstatSync(file, { throwIfNoEntry: false })) {
     throw codedError(
@@ -81,7 +81,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
     `Wrote ${file}, for ${[...new Set(choice.models)].join(", ")} at ${baseUrl}.`,
     keyVariable &&
       (env[keyVariable] ? `The key is read from ${keyVariable}.` : `Export ${keyVariable} before you run a task.`),
-    `Next, in your project: ${command('docket run "Fix the failing test" --check "npm test"')}`,
+    `Next, in your project: ${commandElsewhere('docket run "Fix the failing test" --check "npm test"')}`,
   ];
   context.print({ home, config: file }, () => lines.filter(Boolean).join("\n"));
 }

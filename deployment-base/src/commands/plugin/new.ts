@@ -90,14 +90,14 @@ export async function create(context: Context, name: string, { kind }: { kind: P
 
   const tarball = `${name.replace("@", "").replace("/", "-")}-0.1.0.tgz`;
   const use = {
-    strategy: context.command(`docket run "Your task" --strategy ${id}`),
+    strategy: context.commandElsewhere(`docket run "Your task" --strategy ${id}`),
     judge: `# then add ${id} to judges in docket.yaml`,
     "ledger-store": `# then set ledger.store to ${id} in the docket.yaml of a new home`,
   };
   const next = [
     `cd ${section} && npm install`,
     "npm pack",
-    context.command(`docket plugin add ./${tarball}`),
+    context.commandElsewhere(`docket plugin add ./${tarball}`),
     use[kind],
   ];
   context.print({ name, id, kind, folder, next }, () => `Wrote ${folder}. Next:\n  ${next.join("\n  ")}`);
