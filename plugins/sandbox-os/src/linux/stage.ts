@@ -39,6 +39,8 @@ const maxMounts = 1000;
 /** So a folder with more entries than this has its small files copied. */
 const fewEntries = 50;
 const smallBytes = 256_000;
+/** The temporary folder may be in memory. Past this, small files are mounted too. */
+const maxCopiedBytes = 64_000_000;
 const maxEntries = 20_000;
 
 export const stampOf = (found: Stats): string => [found.ino, found.size, found.mode, found.mtimeMs].join();
@@ -69,11 +71,16 @@ async function standInFor(folder: string, names: readonly string[], standIn: str
   if (entries.length > maxEntries) throw crowded(maxEntries, "entries");
   mkdirSync(standIn);
   const others: Named[] = [];
+  let copiedBytes = 0;
   for (const name of entries) {
-    const isCopied = copyOther(join(folder, name), join(standIn, name), entries.length > fewEntries);
+    const found = entryAt(join(folder, name));
+    const smallFilesToo = entries.length > fewEntries && copiedBytes < maxCopiedBytes;
+    const isCopied = copyOther(found, join(folder, name), join(standIn, name), smallFilesToo);
+    if (isCopied) copiedBytes += found?.size ?? 0;
     if (others.push(isCopied ? copied(name) : { name }) % 100 === 0) await breathe();
   }
-  if (others.filter(({ stamp }) => !stamp).length > maxMounts) throw crowded(maxMounts, "folders and large files");
+  if (others.filter(({ stamp }) => !stamp).length > maxMounts)
+    throw crowded(maxMounts, "folders and files that are too large to copy");
   const declared = names.map((name) => {
     if (name.includes("/") || !entryAt(join(folder, name))) return { name };
     cpSync(join(folder, name), join(standIn, name), asItIs);
@@ -83,8 +90,7 @@ async function standInFor(folder: string, names: readonly string[], standIn: str
 }
 
 /** A link is always copied, since a mount would follow it. */
-function copyOther(from: string, to: string, smallFilesToo: boolean): boolean {
-  const found = entryAt(from);
+function copyOther(found: Stats | undefined, from: string, to: string, smallFilesToo: boolean): boolean {
   if (found?.isSymbolicLink()) {
     symlinkSync(readlinkSync(from), to);
     return true;

@@ -48,10 +48,14 @@ export const features: Feature[] = [
           start: "worktree: make",
           fields: { worktree: true },
           calls: [
+            shell("worktree: first command", ":"),
+            // A scan remembers a folder only once it is two seconds old.
+            shell("wait", "sleep 2.1"),
             ...thrice((round) => shell("worktree: command", `: ${round}`)),
             ...thrice((round) => shell("worktree: commit", commit(round))),
           ],
         });
+        delete figures.wait;
         figures["worktree: show (CLI)"] = await timed(async () => {
           if (!(await home.command("show", id)).includes("+3")) throw new Error("The diff lacks the commits.");
         });
