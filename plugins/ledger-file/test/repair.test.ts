@@ -129,6 +129,27 @@ test("a stream that kept no event can go on, and keeps its mark through archivin
   expect((await ledger.answers()).streams[stream]).toEqual(expected);
 });
 
+test("a stream that kept no event keeps its later ones, in whichever order its partitions are read", async () => {
+  const ledger = site();
+  let store = await ledger.start();
+  await commit(store, appendOf("task/a", 0));
+  await store.compact();
+  await store.close();
+  flip(ledger.path(ledger.files("book/")[0]), 20);
+  await ledger.repair();
+
+  // Partitions are listed by size. The second is larger than the repair's, and too small to be merged with it.
+  const [later, closing] = [appendOf("task/a", 0, { bytes: 200 }), appendOf("task/a", 2, { finished: true })];
+  store = await ledger.open();
+  for (const append of [later, appendOf("task/b", 0)]) await commit(store, append).then(() => store.compact());
+  await store.close();
+  store = await ledger.open();
+  expect.soft((await store.read("task/a")).events).toEqual(later.events);
+  await commit(store, closing);
+  await store.compact();
+  expect((await store.read("task/a")).events).toEqual([...later.events, ...closing.events]);
+});
+
 test("a repair of a healthy ledger changes nothing", async () => {
   const ledger = await populated();
   const before = fingerprint(ledger.root);

@@ -52,7 +52,9 @@ export class Table {
       this.#add({ ordinal: piece.ordinal, head, archived: piece.from, pieces: [piece] });
       return;
     }
-    row.pieces = [...row.pieces, piece].sort((a, b) => a.from - b.from);
+    // A repair may leave a piece with no events. It starts where the next does, and must come before it.
+    const pieces = head.revision === piece.from ? [piece, ...row.pieces] : [...row.pieces, piece];
+    row.pieces = pieces.sort((a, b) => a.from - b.from);
     row.archived = Math.min(row.archived, piece.from);
     if (head.revision > row.head.revision) row.head = head;
   }
