@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newPage } from "./support/browser.js";
 import { call, done, held, running, serve, startGateway } from "./support/gateway.js";
@@ -67,6 +70,27 @@ test("on a phone, a notice's link leads through sign-in to its task, which outla
   await page.goto(again.link);
   await button(page, "Sign out").click();
   await page.getByLabel("Token").waitFor();
+});
+
+test("an open page starts again when the ledger is set back to fewer events than it has seen", async (context) => {
+  const { home, host, url, link } = await startGateway({ worker: ["No key.\nSTEP-STATUS: blocked", done()] });
+  const task = await host.run();
+  const [ledger, earlier] = [join(home.home, "ledger"), join(home.root, "earlier")];
+  execFileSync("cp", ["-Rp", ledger, earlier]);
+  const page = await newPage(context, url);
+  await page.goto(link);
+  await page.getByRole("link", { name: task.title }).first().click();
+  await host.operator.retry(task);
+  await shows(page, "completed");
+  await page.getByText(`Audit trail: ${(await host.operator.show(task)).revision} events`).waitFor();
+
+  await host.close();
+  rmSync(ledger, { recursive: true });
+  renameSync(earlier, ledger);
+  home.configure({ plugins: { "gateway-http": { port: Number(new URL(url).port) } } });
+  await serve(home);
+  await shows(page, "blocked");
+  await page.getByText(`Audit trail: ${task.revision} events`).waitFor();
 });
 
 test("the first page answers approvals and moves blocked tasks on", async (context) => {

@@ -77,8 +77,10 @@ export function useLiveTask(id: string): LiveTask {
         isLoading = true;
         try {
           do {
-            const start = performance.now();
+            const [start, seen] = [performance.now(), events.length];
             task = await get<TaskDetail>(path, signal);
+            // A repair or a restore has taken back events that this page holds.
+            if (task.revision < seen) return location.reload();
             draw();
             await sleep(Math.min(pollMs, redrawMs + 4 * (performance.now() - start)));
           } while (events.length > task.revision);
