@@ -74,8 +74,10 @@ export async function tally(store: LedgerStore, heads: readonly StreamHead[]): P
   const add = async (text: string) => {
     digest.update(text);
     for (const hash of hashesIn(text)) {
-      const json = tried.has(hash) ? undefined : await storedValue(store, hash);
-      tried.add(hash);
+      // A copy, since a match keeps all of its text in memory.
+      const key = Buffer.from(hash, "hex").toString("latin1");
+      const json = tried.has(key) ? undefined : await storedValue(store, hash);
+      tried.add(key);
       if (json === undefined) continue;
       digest.update(hash).update(json);
       counts.values++;
