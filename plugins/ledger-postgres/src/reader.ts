@@ -4,11 +4,6 @@ import type { LedgerStore, StoredEvent, StreamHead } from "@docket-agent/core";
 import type { Database } from "./database.js";
 import { eventsIn, type HeadRow, headColumns, headOf, link } from "./rows.js";
 
-interface Reader extends Pick<LedgerStore, "readValue" | "list"> {
-  /** Gives at most `limit` events. */
-  read(stream: string, from?: number, limit?: number): ReturnType<LedgerStore["read"]>;
-}
-
 /** The stream's own row has a name. The others are its commits, and have their events in `summary`. */
 type Row = HeadRow & { readonly chain: Buffer };
 
@@ -36,7 +31,7 @@ function eventsBetween(stream: string, from: number, to: number, commits: readon
   return revision === head.revision && chain.equals(head.chain) ? events : undefined;
 }
 
-export function createReader(database: Database): Reader {
+export function createReader(database: Database): Pick<LedgerStore, "read" | "readValue" | "list"> {
   const { schema, host } = database;
   // One statement, so that the row and its commits are of one moment.
   const streamText = `

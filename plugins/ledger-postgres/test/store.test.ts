@@ -182,6 +182,24 @@ test.for([
   await expect(driver.open(options, "write")).rejects.toMatchObject({ code });
 });
 
+test("a sweep reads one wake-up job for each queued task, and finds the task whose job is lost", async () => {
+  const { store, sql, options } = await start();
+  const count = 300;
+  const state = { summary: "{}", wakeAt: 1, finished: false };
+  await Promise.all(Array.from({ length: count }, (_, at) => store.append(append(`task/${at}`, 0, { state }))));
+  await sql(`DELETE FROM @job WHERE data = '"task/${count - 1}"'`);
+  const found = await store.sharing.due("task", 1, async () => true, new AbortController().signal);
+  expect(found).toMatchObject([{ stream: `task/${count - 1}` }]);
+
+  // A connection reports its counts when it ends.
+  await store.close();
+  const counts = `SELECT sum(idx_scan)::int scans, sum(idx_tup_fetch + seq_tup_read)::int jobs FROM pg_stat_user_tables
+    WHERE schemaname = '${options.schema}' AND relname LIKE 'j%'`;
+  // Each job was looked for once before it was added.
+  await vi.waitFor(async () => expect((await sql(counts))[0].scans).toBeGreaterThanOrEqual(2 * count), 10_000);
+  expect((await sql(counts))[0].jobs).toBeLessThan(3 * count);
+});
+
 test("a raw NUL is refused alone, and its batch commits", async () => {
   const { store } = await start();
   const bad = append("task/a", 0, { events: [{ half: "book", json: '"\0"' }] });
