@@ -1,6 +1,9 @@
 import { mkdirSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname } from "node:path";
 import plugin from "@docket-agent/schedules";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { socketPath } from "../dist/socket/path.js";
 import { eventually, makeHome } from "./support/home.js";
 import { handClock, openService, openWithContext } from "./support/services.js";
 
@@ -187,4 +190,19 @@ test("the command adds a task file as people save it, and a serving host fires i
       workspace: home.workspace,
     }),
   );
+});
+
+test("the command gives its order once, though a host goes away while it is asked for its status", async () => {
+  const home = await makeHome();
+  const socket = socketPath(home.home);
+  mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
+  const asked = { GET: 0, POST: 0 };
+  const host = createServer((request, response) => {
+    // The first is the command's look for a host.
+    if (++asked[request.method] === 2 && request.method === "GET") setTimeout(() => response.destroy(), 100);
+    else response.end(JSON.stringify({ serving: true, result: {} }));
+  }).listen(socket);
+  onTestFinished(() => void host.close());
+  expect(await home.docket("schedules", "remove", "nightly")).toMatchObject({ code: 0 });
+  expect(asked.POST).toBe(1);
 });

@@ -59,9 +59,12 @@ export async function run(host: Host, args: readonly string[], context: CommandC
   }
   const { verb, name, flags } = readArguments(host, args);
   const input = { name, ...(verb === "add" ? additionOf(host, flags, context) : {}) };
-  const [{ result }, { serving }] = await context.withOperator((operator) =>
-    Promise.all([operator.callService({ id: "schedules", name: verb, input }), operator.status()]),
-  );
+  // The order comes last, since a read that a host leaves unanswered makes all of this run again.
+  const { serving, result } = await context.withOperator(async (operator) => {
+    const { serving } = await operator.status();
+    const { result } = await operator.callService({ id: "schedules", name: verb, input });
+    return { serving, result };
+  });
 
   if (verb === "remove") {
     print(result, () => `Removed ${name}. Its tasks are as they were.`);
