@@ -1,9 +1,11 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
+import { connect, createServer } from "node:net";
 import { dirname } from "node:path";
+import { pipeline } from "node:stream";
 import plugin from "@docket-agent/schedules";
 import { expect, onTestFinished, test } from "vitest";
 import { socketPath } from "../dist/socket/path.js";
+import { listen } from "../dist/socket/server.js";
 import { eventually, makeHome } from "./support/home.js";
 import { handClock, openService, openWithContext } from "./support/services.js";
 
@@ -192,17 +194,26 @@ test("the command adds a task file as people save it, and a serving host fires i
   );
 });
 
-test("the command gives its order once, though a host goes away while it is asked for its status", async () => {
+test("the command gives its order once, though the connection breaks while it asks for the host's status", async () => {
   const home = await makeHome();
+  const host = await home.open();
+  const input = { name: "nightly", cron: "@daily", timeZone: "UTC", task: { task: "Go.", workspace: home.workspace } };
+  await host.operator.callService({ id: "schedules", name: "add", input });
+  await host.expose((api) => listen(home.root, api));
   const socket = socketPath(home.home);
   mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
-  const asked = { GET: 0, POST: 0 };
-  const host = createServer((request, response) => {
-    // The first is the command's look for a host.
-    if (++asked[request.method] === 2 && request.method === "GET") setTimeout(() => response.destroy(), 100);
-    else response.end(JSON.stringify({ serving: true, result: {} }));
+  let looks = 0;
+  const relay = createServer((client) => {
+    const toHost = connect(socketPath(home.root));
+    pipeline(toHost, client, () => {});
+    client.on("data", (request) => {
+      // The first is the command's look for a host.
+      if (request.includes("GET /v1/status") && ++looks === 2) setTimeout(() => client.destroy(), 100);
+      else toHost.write(request);
+    });
   }).listen(socket);
-  onTestFinished(() => void host.close());
+  onTestFinished(() => void relay.close());
+  // A second order would find no such schedule.
   expect(await home.docket("schedules", "remove", "nightly")).toMatchObject({ code: 0 });
-  expect(asked.POST).toBe(1);
+  expect(looks).toBeGreaterThan(2);
 });

@@ -94,7 +94,10 @@ export interface CommandContext {
   command(line: string): string;
   /** Reads and checks a file as `docket submit --file` does. A relative path starts from `cwd`. */
   readTaskFile(file: string): readonly TaskInput[];
-  /** Gives `use` the running host's operator API, or else opens the ledger for as long as `use` takes. */
+  /**
+   * Gives `use` the running host's operator API, or else opens the ledger for as long as `use` takes. If the host goes
+   * away during a call that is safe to repeat, all of `use` runs again, so an order comes last.
+   */
   withOperator<T>(use: (operator: Operator) => Promise<T>): Promise<T>;
   /**
    * The same for a command that runs tasks. With no host running, or once it exits, this process is the host. A call
