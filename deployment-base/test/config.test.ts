@@ -123,3 +123,12 @@ describe("task files", () => {
     expect(home.asked()[0]).toBe("small");
   });
 });
+
+test.each(["// Nightly.", "/* Nightly. */"])(
+  "a file that opens with %s is told how a comment is written",
+  (comment) => {
+    const file = (first) => write(join(temporaryFolder(), "task.json"), `\n${first}\n{"task": "Go."}\n`);
+    expect(() => readTaskFile(file(comment))).toThrow(/task\.json:2: .*Start the line with "# "/);
+    expect(readTaskFile(file("# Nightly.")).tasks).toEqual([{ task: "Go." }]);
+  },
+);

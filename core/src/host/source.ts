@@ -63,7 +63,9 @@ export function parseYaml(written: string, file: string, code: SourceCode): Sour
   const refuse = (offset: number, why: string): never => {
     throw codedError(code, `${at(offset)}: ${why}.`);
   };
+  const comment = /^\s*(?=\/[/*])/.exec(text);
   const [document, second] = readDocuments(text, lineCounter, refuse);
+  if (comment) refuse(comment[0].length, 'Neither JSON nor YAML has comments like this. Start the line with "# "');
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) {
     const hints: Record<string, string> = {
