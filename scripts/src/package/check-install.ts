@@ -19,13 +19,25 @@ const url = `git+${pathToFileURL(await snapshot(checkout, join(scratch, "reposit
 // Nothing that is installed may lean on the folder that it was packed from.
 rmSync(join(checkout, "dist/app"), { recursive: true });
 
+/** npm can stall, idle, over a tarball, where no code of Docket's runs. A stall that the tarball causes comes again. */
+async function unpackWith(line: string[], folder: string): Promise<void> {
+  const options = { timeoutMs: 180_000 };
+  await run(folder, line, options).catch((thrown) => {
+    if (!messageOf(thrown).includes("It did not end in")) throw thrown;
+    console.log("note  npm stalled over the tarball, and is given it once more");
+    return run(folder, line, options);
+  });
+}
+
 async function install(spec: string, folder: string, globally: boolean): Promise<string> {
   mkdirSync(folder);
   writeJson(join(folder, "package.json"), { private: true });
   const where = globally ? ["--global", "--prefix", folder] : [];
   // The tarball holds all that it needs.
   const network = spec === command ? ["--offline", "--cache", join(folder, "empty-cache")] : [];
-  await run(folder, [...npm, "install", ...where, ...network, spec]);
+  const line = [...npm, "install", ...where, ...network, spec];
+  if (spec !== command) await run(folder, line);
+  else await unpackWith(line, folder);
   const bin = join(folder, globally ? "bin/docket" : "node_modules/.bin/docket");
   assert.ok(existsSync(bin), `npm made no ${bin}`);
   return bin;
