@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
 import { createProgram } from "./cli/program.js";
 import { createContext } from "./context.js";
+import { protectLazyImports } from "./lazy-imports.js";
 
 async function report(thrown: unknown, json: boolean): Promise<number> {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
@@ -16,6 +17,7 @@ async function report(thrown: unknown, json: boolean): Promise<number> {
 }
 
 async function main(): Promise<void> {
+  protectLazyImports();
   const streams = [process.stdout, process.stderr];
   // A reader that has gone, as `head` does, must not stop a task half-way.
   for (const stream of streams) stream.on("error", () => {});

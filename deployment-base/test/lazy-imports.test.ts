@@ -4,17 +4,21 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { bundledPlugins } from "../dist/index.js";
-import { eventually, makeHome, write } from "./support/home.js";
+import { bin, eventually, makeHome, write } from "./support/home.js";
 import { call, lastMessage, silence } from "./support/script.js";
+
+/** As pnpm lays packages out: one finds its dependency only from its real path. */
+function linkPackage(root) {
+  write(join(root, "store/node_modules/late/index.mjs"), 'export { default } from "needed/index.mjs";');
+  write(join(root, "store/node_modules/needed/index.mjs"), 'export default "Imported.";');
+  mkdirSync(join(root, "node_modules"));
+  symlinkSync(join(root, "store/node_modules/late"), join(root, "node_modules/late"));
+}
 
 test("a linked package can still be imported after a worker has read a named pipe", async () => {
   const home = await makeHome({ worker: [call("read_file", { path: "pipe" }), silence] });
   execFileSync("mkfifo", [join(home.workspace, "pipe")]);
-  // As pnpm lays packages out: one finds its dependency only from its real path.
-  write(join(home.root, "store/node_modules/late/index.mjs"), 'export { default } from "needed/index.mjs";');
-  write(join(home.root, "store/node_modules/needed/index.mjs"), 'export default "Imported.";');
-  mkdirSync(join(home.root, "node_modules"));
-  symlinkSync(join(home.root, "store/node_modules/late"), join(home.root, "node_modules/late"));
+  linkPackage(home.root);
   const options = { home: home.home, env: {}, plugins: bundledPlugins(), mode: "work" };
   // Vitest has a loader of its own, so this needs plain Node.
   const program = `
@@ -30,4 +34,21 @@ test("a linked package can still be imported after a worker has read a named pip
   await eventually(() => expect(lastMessage(home.model.requests[1])).toContain("named pipe"));
   child.stdin.write("Now.");
   expect(await text(child.stdout)).toBe("Imported.\n");
+});
+
+test("the same holds in a command that opens no host", async () => {
+  const home = await makeHome();
+  execFileSync("mkfifo", [join(home.root, "pipe")]);
+  linkPackage(home.root);
+  // Stands where a plugin's command would: it runs in the command's process, once that has started.
+  const program = `
+    const { exit } = process;
+    process.exit = async () => {
+      process.getBuiltinModule("node:fs").statSync(${JSON.stringify(join(home.root, "pipe"))});
+      console.log(await import("late/index.mjs").then((late) => late.default, (thrown) => thrown.code));
+      exit();
+    };`;
+  const preload = write(join(home.root, "late.mjs"), program);
+  const said = execFileSync(process.execPath, ["--import", preload, bin, "--version"], { encoding: "utf8" });
+  expect(said).toMatch(/\nImported\.\n$/);
 });
