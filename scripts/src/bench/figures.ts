@@ -7,6 +7,9 @@ export const machine = `Node ${process.version}, ${cpus().length} x ${cpus()[0]?
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 
+/** To three digits. PostgreSQL gives its numbers as text. */
+export const rounded = (value: unknown): number => Number(Number(value).toPrecision(3));
+
 export const bytesIn = (folder: string): number =>
   readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, `${name}`)).size, 0);
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { parseArgs } from "node:util";
 import { type Arena, openArena } from "./arena.js";
-import { bytesIn, median, timed } from "./figures.js";
+import { bytesIn, median, rounded, timed } from "./figures.js";
 import { addTasks, openerFor, recordSample, type Sample } from "./history-tasks.js";
 import { bin, commandHome } from "./home.js";
 
@@ -113,7 +113,6 @@ if (![tasks, rounds].every((number) => Number.isInteger(number) && number > 0)) 
 const arena = await openArena();
 const { sample, short, long } = await compare(arena, tasks, rounds).finally(arena.close);
 
-const rounded = (figure = Number.NaN) => Number(figure.toPrecision(3));
 const rows = Object.entries(short).map(([name, figure]) => [
   name,
   {

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { noServer, serverPrograms } from "@docket-agent/ledger-postgres/scratch-server";
 import { callsPerTask, type Entrant, entrants, installPeers, type Name, openArena, type Result } from "./arena.js";
 import { commandTimes } from "./command-times.js";
-import { machine, median } from "./figures.js";
+import { machine, median, rounded } from "./figures.js";
 
 const { values } = parseArgs({
   options: {
@@ -59,9 +59,7 @@ function figure(name: Name, column: Column): number {
   return median(results.flatMap((each) => (each.name === name && each.concurrency === at ? read(each.result) : [])));
 }
 const row = (name: Name) =>
-  Object.fromEntries(
-    Object.keys(columns).map((column) => [column, Number(figure(name, column as Column).toPrecision(3))]),
-  );
+  Object.fromEntries(Object.keys(columns).map((column) => [column, rounded(figure(name, column as Column))]));
 
 console.log(
   `The standard task on a scripted zero-latency server: ${callsPerTask} model calls and 3 tool calls, each saved.`,

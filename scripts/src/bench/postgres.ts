@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { type Arena, installPeers, openArena } from "./arena.js";
-import { machine, median } from "./figures.js";
+import { machine, median, rounded } from "./figures.js";
 import { commandHome } from "./home.js";
 
 const { values } = parseArgs({
@@ -15,7 +15,6 @@ const { values } = parseArgs({
     only: { type: "string", default: "peers,costs,nodes" },
   },
 });
-const rounded = (value: unknown) => Number(Number(value).toPrecision(3));
 
 async function inArena(setting: Parameters<typeof openArena>[0], work: (arena: Arena) => Promise<void>) {
   const arena = await openArena(setting);
