@@ -1,7 +1,9 @@
 // Runs the command's bundle from the bytecode that the build left beside it, which saves a quarter of each start.
 // Node's own loader cannot be given bytecode before version 22, and then only what it wrote itself at run time.
 import fs = require("node:fs");
+import modules = require("node:module");
 import path = require("node:path");
+import url = require("node:url");
 import vm = require("node:vm");
 
 const folder = path.join(__dirname, "bundle");
@@ -17,11 +19,9 @@ function compile(name: string, cachedData?: Buffer): vm.Script {
 }
 
 const loaded = new Map<string, { exports: unknown }>();
-const requireOutside = process.getBuiltinModule("node:module").createRequire(`${folder}/`);
+const requireOutside = modules.createRequire(`${folder}/`);
 const importOutside = (name: string) =>
-  import(
-    name.startsWith(".") ? process.getBuiltinModule("node:url").pathToFileURL(path.join(folder, name)).href : name
-  );
+  import(name.startsWith(".") ? url.pathToFileURL(path.join(folder, name)).href : name);
 
 /** The `require` of the bundle's files. */
 function load(name: string): unknown {
