@@ -33,7 +33,11 @@ const only = (medium) => ({ dispatcher: undefined, simple: undefined, high: unde
 
 async function tried(worker, { role = {}, fullContext = false } = {}) {
   const home = await makeHome({ worker }, { config: { roles: only({ model: "local/mid", ...role }) } });
-  const { roles } = await tryRoles({ ...createContext({ home: home.home }, {}), say() {} }, fullContext);
+  const { roles } = await tryRoles(
+    { ...createContext({ home: home.home }, {}), say() {} },
+    ["medium"],
+    fullContext ? "full" : "usual",
+  );
   return { ...roles[0].findings, sentBytes: home.model.requests.map(({ body }) => JSON.stringify(body).length) };
 }
 

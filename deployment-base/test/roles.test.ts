@@ -34,11 +34,17 @@ describe("a role", () => {
     ["the server's own figure, where it gives one", { medium, reviewer }, { ...usage, cost: 0.25 }, 0.5],
     ["an unknown sum when the worker has no prices", { reviewer }, usage, null],
     ["an unknown sum when the reviewer has no prices", { medium }, usage, null],
-    ["an unknown sum when the server reports no usage", { medium, reviewer }, undefined, null],
   ])("costs %s", async (_, roles, reported, costUsd) => {
     const parts = { worker: [counted(done(), reported)], reviewer: [counted(verdict(), reported)] };
     const task = await (await (await makeHome(parts, { config: { roles } })).open()).run();
     expect(task).toMatchObject({ status: "completed", usage: { modelCalls: 2, costUsd } });
+  });
+
+  test("costs an estimate when the server reports no usage", async () => {
+    const parts = { worker: [counted(done(), undefined)], reviewer: [counted(verdict(), undefined)] };
+    const { usage } = await (await (await makeHome(parts, { config: { roles: { medium, reviewer } } })).open()).run();
+    expect(usage.estimated).toBe(true);
+    expect(usage.costUsd).toBeGreaterThan(0);
   });
 
   test("with a misspelt model blocks, and no other model gets a request", async () => {

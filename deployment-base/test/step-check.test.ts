@@ -54,7 +54,6 @@ describe("a claim is not a result", () => {
   test.each([
     ["no status line", "All done."],
     ["a status line that is not the last", "STEP-STATUS: blocked\nOn second thought, it is done."],
-    ["nothing at all", ""],
   ])("a reply with %s goes to the judges", async (_, reply) => {
     const home = await makeHome({ worker: [reply] });
     expect((await (await home.open()).run()).status).toBe("completed");

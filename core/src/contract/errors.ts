@@ -55,7 +55,7 @@ export const commandCodes = {
 
 /** How a call to a model, a service or a tool failed. The host turns these into reasons and tool results. */
 export type CallCode =
-  /** The whole exchange, body included, took longer than its timeout. */
+  /** The whole exchange, body included, took longer than its timeout, or the stream stalled. */
   | "call_timeout"
   /** The caller's signal fired. */
   | "call_aborted"
@@ -65,7 +65,7 @@ export type CallCode =
   | "http_status"
   /** The reply arrived and breaks the contract, or is past the size limit. */
   | "reply_malformed"
-  /** The server says that the request does not fit the model's context. */
+  /** The server says, or its token count shows, that the request does not fit the model's context. */
   | "context_exceeded";
 
 export type ReasonCode = keyof typeof reasonCodes;

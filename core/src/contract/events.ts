@@ -49,7 +49,8 @@ export interface Cost {
 /** Saved before the call that it names is made. */
 export type Intent =
   | { readonly type: "asked"; readonly role: Role; readonly model: string }
-  | { readonly type: "model_called"; readonly step: number; readonly model: string }
+  /** `hint` is what the host tells a guided worker before this request. */
+  | { readonly type: "model_called"; readonly step: number; readonly model: string; readonly hint?: string | undefined }
   | {
       readonly type: "tool_called";
       readonly step: number;
@@ -65,12 +66,21 @@ export type Intent =
       readonly callsModel: boolean;
     };
 
+/** Why a reply without a tool call is not the step's report. */
+export type Slip = "empty" | "call_as_text";
+
 /** How a call ended. A tool result answers the first call of the last reply that has no result yet. */
 export type Result = Cost &
   (
     | ({ readonly type: "answered" } & Answer)
     | { readonly type: "ask_failed"; readonly reason: Reason }
-    | ({ readonly type: "model_replied"; readonly step: number } & ModelReply)
+    | ({
+        readonly type: "model_replied";
+        readonly step: number;
+        /** A digest of what came before the conversation: the model, the system text, the tools and the brief. */
+        readonly basis?: string | undefined;
+        readonly slip?: Slip | undefined;
+      } & ModelReply)
     | {
         readonly type: "model_failed";
         readonly step: number;
@@ -95,6 +105,7 @@ export type Result = Cost &
         readonly limit: number;
         readonly sent: boolean;
       }
+    /** With no text the model failed to write a summary, and the turns are kept. */
     | { readonly type: "summarised"; readonly step: number; readonly text: string }
     /** A result from before the task was reopened. Recorded, never applied. */
     | { readonly type: "late_result"; readonly result: string; readonly changed?: readonly string[] | undefined }
@@ -114,7 +125,7 @@ export type Decision =
   | { readonly type: "context_eased"; readonly step: number; readonly upTo: number; readonly summarise: boolean }
   | { readonly type: "step_started"; readonly step: number; readonly tier: Tier; readonly context?: string | undefined }
   | { readonly type: "step_passed"; readonly step: number }
-  /** `evidence` is a digest of what was rejected. */
+  /** `missing` is cut to what the worker has room for. `evidence` is a digest of what was rejected. */
   | { readonly type: "step_returned"; readonly step: number; readonly missing: string; readonly evidence: string }
   | { readonly type: "step_blocked"; readonly step: number; readonly reason: Reason }
   /** A call has no result, because its host stopped. Without `step`, it is the strategy's question. */

@@ -19,14 +19,17 @@ export interface HttpRequest {
   readonly body?: string | Uint8Array | undefined;
   /** Covers the whole exchange, body included. */
   readonly timeoutMs: number;
+  /** The longest silence after a piece for which the function from `stream` returned true. */
+  readonly stallMs?: number | undefined;
   /** The largest body to accept; 64 MiB by default. */
   readonly maxBytes?: number | undefined;
   readonly signal?: AbortSignal | undefined;
   /**
    * Sees the head, and may return a function that takes the body piece by piece, never split inside a character.
-   * If that function throws, the exchange ends with its error.
+   * If that function throws, the exchange ends with its error. It returns true while the model is in mid-answer,
+   * when a silence means that the stream has stalled.
    */
-  readonly stream?: ((head: HttpHead) => ((text: string) => void) | undefined) | undefined;
+  readonly stream?: ((head: HttpHead) => ((text: string) => unknown) | undefined) | undefined;
 }
 
 /** An error as a model server reported it, by status or inside a 200. */

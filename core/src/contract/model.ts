@@ -29,7 +29,7 @@ export type Message =
       readonly calls: readonly ToolCall[];
       /** The `echo` of the reply. It may come from another provider type if the operator changed the role. */
       readonly echo?: Json | undefined;
-      /** The history before this turn has been shortened since, so a signature over that history no longer holds. */
+      /** The system text, the tools or the history before this turn have changed, so a signature over them is void. */
       readonly detached?: boolean | undefined;
     }
   | {
@@ -72,8 +72,12 @@ export interface Usage {
   readonly outputTokens: number;
   /** The part of the input that was read from a cache. */
   readonly cachedTokens?: number | undefined;
+  /** The part of the input that was written to a cache. */
+  readonly cacheWriteTokens?: number | undefined;
   /** Absent when unknown. */
   readonly costUsd?: number | undefined;
+  /** The server gave no counts, so the host worked these out from the sizes. */
+  readonly estimated?: boolean | undefined;
 }
 
 export interface ModelReply {
@@ -88,22 +92,50 @@ export interface ModelReply {
   readonly servedBy?: string | undefined;
   /** Absent when the server reports none. */
   readonly usage?: Usage | undefined;
+  /** The tokens that the server gives this model, where it says. The host fits later requests to that. */
+  readonly window?: number | undefined;
+}
+
+/** A model as its server lists it. */
+export interface ListedModel {
+  readonly id: string;
+  /** In tokens. */
+  readonly window?: number | undefined;
+  /** When it was or will be shut down, as `YYYY-MM-DD`. */
+  readonly retires?: string | undefined;
+  readonly isRetired?: boolean | undefined;
+}
+
+/** How a server runs one model. Each is absent when unknown. */
+export interface ModelLimits {
+  /** In tokens. */
+  readonly window?: number | undefined;
+  /** How many requests it works on at once. */
+  readonly slots?: number | undefined;
+  /** The model's size. */
+  readonly parameters?: number | undefined;
 }
 
 /** Sends one request. The host has bound its timeout, signal, input limit and scheduling metadata. */
 export type Transport = (
-  request: Omit<HttpRequest, "timeoutMs" | "signal"> & { readonly body?: string | undefined },
+  request: Omit<HttpRequest, "timeoutMs" | "stallMs" | "signal"> & { readonly body?: string | undefined },
 ) => Promise<HttpResponse>;
 
 export interface Provider {
-  /** Makes exactly one HTTP request: retries are the host's. Fails with a `CallCode`. */
+  /** Calls `send` exactly once: retries are the host's. Fails with a `CallCode`. */
   complete(request: ModelRequest, send: Transport): Promise<ModelReply>;
+  /** The published price of that usage in US dollars, if it is known. The server's and the config's figures win. */
+  listPrice?(model: string, usage: Usage): Promise<number | undefined>;
+  /** The server's models, for `init` and `doctor`. */
+  listModels?(): Promise<readonly ListedModel[]>;
+  /** For `init`. With `mayLoad`, a local server may be made to load the model, which is slow. */
+  limitsOf?(model: string, mayLoad: boolean): Promise<ModelLimits>;
 }
 
 /** What `providers.<name>.type` selects. */
 export interface ProviderType<Options = unknown> {
   readonly id: string;
-  /** Validates the provider's entry, less the host's keys: `type`, `timeout`, `maxConcurrent` and `priority`. */
+  /** Validates the provider's entry, less the host's own keys, such as `type` and `timeout`. */
   readonly options: ZodType<Options>;
   create(options: Options): Provider | Promise<Provider>;
 }

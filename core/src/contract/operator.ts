@@ -47,11 +47,12 @@ export interface StepDetail extends StepSummary, PlannedStep {
 export interface Spent {
   readonly modelCalls: number;
   readonly workingMs: number;
-  /** As far as servers reported them. */
   readonly inputTokens: number;
   readonly outputTokens: number;
   /** Null once any reply had no known cost. */
   readonly costUsd: number | null;
+  /** Present once a server has left its counts out, so that the host estimated them. */
+  readonly estimated?: true;
 }
 
 export interface OutcomeState {
@@ -75,6 +76,8 @@ export interface DayUsage {
   readonly outputTokens: number;
   /** Null when any call's cost is unknown. */
   readonly costUsd: number | null;
+  /** Present when any call's counts are estimates. */
+  readonly estimated?: true;
 }
 
 export interface TaskDetail extends TaskSummary, Request {

@@ -68,7 +68,7 @@ export interface Host {
   readonly coreVersion: string;
   /** The absolute path of Docket's home. */
   readonly home: string;
-  /** The configured roles. `model` is `provider/model`. */
+  /** The configured roles. `model` is `provider/model`. `maxInputBytes` falls once a server shows a smaller window. */
   readonly roles: { readonly [Name in Role]?: { readonly model: string; readonly maxInputBytes: number } };
   /** Tap during `setup`; later taps are refused. */
   readonly hooks: Hooks;

@@ -38,6 +38,10 @@ export interface ToolContext {
   /** Refuses any command but the one that `access` named. */
   readonly run: RunCommand;
   readonly signal: AbortSignal;
+  /** How many characters of the result the worker has room for. A tool that gives pages can keep them within it. */
+  readonly maxShown?: number | undefined;
+  /** The worker is a small model, which seldom mends a call that is nearly right. Take one that has a single reading. */
+  readonly guided?: boolean | undefined;
 }
 
 export interface ToolResult {

@@ -5,6 +5,7 @@ import { type Brief, type Evidence, type Judge, type JudgeContext, verdicts } fr
 import type { Usage } from "../contract/model.js";
 import type { RunCommand } from "../contract/tool.js";
 import { clip } from "../task/clip.js";
+import { excerpt } from "../task/excerpt.js";
 import { isJudgeOutage } from "../task/rules.js";
 import { withDeadline } from "../worker/deadline.js";
 import { ask, type CallOptions, modelFor } from "../worker/model.js";
@@ -20,7 +21,14 @@ const judgment = z.object({
   model: z.string().optional(),
   servedBy: z.string().optional(),
   usage: z
-    .object({ inputTokens: count, outputTokens: count, cachedTokens: count.optional(), costUsd: count.optional() })
+    .object({
+      inputTokens: count,
+      outputTokens: count,
+      cachedTokens: count.optional(),
+      cacheWriteTokens: count.optional(),
+      costUsd: count.optional(),
+      estimated: z.boolean().optional(),
+    })
     .optional(),
   // As it will be saved, without the keys whose value is undefined.
   detail: z.preprocess((value) => JSON.parse(JSON.stringify(value) ?? "null"), z.json()).optional(),
@@ -44,7 +52,8 @@ function reasonCodeFor(code: string): ReasonCode {
 function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
   if (!a || !b) return a ?? b;
   const costUsd = a.costUsd === undefined || b.costUsd === undefined ? undefined : a.costUsd + b.costUsd;
-  return { inputTokens: a.inputTokens + b.inputTokens, outputTokens: a.outputTokens + b.outputTokens, costUsd };
+  const [inputTokens, outputTokens] = [a.inputTokens + b.inputTokens, a.outputTokens + b.outputTokens];
+  return { inputTokens, outputTokens, costUsd, estimated: a.estimated ?? b.estimated };
 }
 
 /** One judge's verdict, or its failure under the right code. Throws only once the signal has fired. */
@@ -76,7 +85,7 @@ export async function askJudge(
     signal.throwIfAborted();
     const { data, error } = judgment.safeParse(answer);
     if (error) throw codedError("judge_malformed", `It returned no valid verdict.\n${z.prettifyError(error)}`);
-    const reason = clip(secrets.mask(data.reason), maxReasonLength);
+    const reason = excerpt(secrets.mask(data.reason), maxReasonLength);
     return { type: "judge_answered", ...about, ms: clock.now() - started, ...asked, ...data, reason };
   } catch (thrown) {
     signal.throwIfAborted();

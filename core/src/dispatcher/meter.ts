@@ -23,6 +23,7 @@ function totalled(rows: readonly DayUsage[]): DayUsage[] {
     total.inputTokens += row.inputTokens;
     total.outputTokens += row.outputTokens;
     total.costUsd = total.costUsd === null || row.costUsd === null ? null : total.costUsd + row.costUsd;
+    if (row.estimated) total.estimated = true;
   }
   return totals;
 }
@@ -72,7 +73,8 @@ export class Meter {
 
   add(role: string, model: string, usage: Usage | undefined): void {
     const { inputTokens = 0, outputTokens = 0, costUsd = null } = usage ?? {};
-    this.#unsaved.push({ day: this.#day, role, model, calls: 1, inputTokens, outputTokens, costUsd });
+    const mark = usage?.estimated ? ({ estimated: true } as const) : undefined;
+    this.#unsaved.push({ day: this.#day, role, model, calls: 1, inputTokens, outputTokens, costUsd, ...mark });
     // A store that has failed fails the next commit of a task too, and that stops the host.
     this.#timer ??= setTimeout(() => this.save().catch(() => {}), this.#isCapped ? 0 : saveEveryMs).unref();
   }

@@ -1,14 +1,17 @@
 import { failureOf } from "../contract/errors.js";
 import type { Reason } from "../contract/task.js";
 import { clip } from "../task/clip.js";
-import { planPass } from "../task/context.js";
+import { planPass, shownLength } from "../task/context.js";
 import { evidenceOf, leastEvidenceBytes } from "../task/evidence.js";
+import { excerpt } from "../task/excerpt.js";
 import { type NextInCheck, nextInCheck } from "../task/judging.js";
 import { isHeldUp } from "../task/plan.js";
 import { cycleOf, roundsOfCycle } from "../task/progress.js";
-import { bounds } from "../task/rules.js";
-import { isActive, type Step } from "../task/state.js";
+import { isActive, type Slips, type Step } from "../task/state.js";
+import { nextHint } from "../worker/guide.js";
 import { notConfigured } from "../worker/model.js";
+import { tooManySlips } from "../worker/slips.js";
+import { inputLimit } from "../worker/turn.js";
 import { mayNotCall, type Round } from "./call.js";
 import { callTools } from "./call-tools.js";
 
@@ -29,7 +32,7 @@ export function moveStep(round: Round, number: number): void {
 function moveOnce(round: Round, step: Step): Reason | undefined {
   const { phase } = step;
   if (phase.name !== "judging" && isHeldUp(round.draft.task, step)) return undefined;
-  if (phase.name === "thinking") return callModel(round, step, phase.cutOffs);
+  if (phase.name === "thinking") return callModel(round, step, phase.slips);
   if (phase.name === "acting") return callTools(round, step, phase.calls);
   let next: NextInCheck;
   try {
@@ -38,11 +41,18 @@ function moveOnce(round: Round, step: Step): Reason | undefined {
     return { code: "judge_failed", message: `A judge failed before it was asked: ${failureOf(thrown).message}` };
   }
   if (next.type === "ask") return callJudge(round, step, next);
-  if (next.type !== "wait") round.draft.add(next);
+  if (next.type === "step_returned") round.draft.add({ ...next, missing: feedbackFor(round, step, next.missing) });
+  else if (next.type !== "wait") round.draft.add(next);
   return undefined;
 }
 
-function callModel(round: Round, step: Step, cutOffs: number): Reason | undefined {
+/** Feedback outlasts every summary, so it must leave room in a small window. */
+function feedbackFor({ runtime }: Round, step: Step, missing: string): string {
+  const model = runtime.models[step.tier];
+  return model ? excerpt(missing, shownLength(inputLimit(step, model), 1)) : missing;
+}
+
+function callModel(round: Round, step: Step, slips: Slips): Reason | undefined {
   const { draft, runtime, calls, takeSlot } = round;
   const { number, tier, room } = step;
   if (room.full) {
@@ -57,13 +67,16 @@ function callModel(round: Round, step: Step, cutOffs: number): Reason | undefine
   }
   const model = runtime.models[tier];
   if (!model) return notConfigured(tier);
-  if (cutOffs >= bounds.cutOffs) {
-    const message = `${model.name} ran into its output limit ${cutOffs} times in a row. Raise roles.${tier}.maxOutputTokens.`;
-    return { code: "model_unavailable", message };
-  }
+  const unusable = tooManySlips(slips, tier, model.name);
+  if (unusable) return unusable;
   const spentOut = mayNotCall(round, true);
   if (spentOut || !takeSlot(number)) return spentOut;
-  draft.add({ type: "model_called", step: number, model: model.name });
+  draft.add({
+    type: "model_called",
+    step: number,
+    model: model.name,
+    hint: model.guided ? nextHint(step, draft.task.entry.task) : undefined,
+  });
   calls.push({ type: "turn", lane: number, model });
   return undefined;
 }

@@ -72,10 +72,11 @@ async function runTools(
 ): Promise<Result[]> {
   const { clock, toolbox, models } = runtime;
   const started = clock.now();
-  const outcomes = await Promise.all(admitted.map((call) => toolbox.run(call, taskId, signal, lease)));
+  const model = step.plan.call ? undefined : models[step.tier];
+  const most = model && shownLength(inputLimit(step, model), admitted.length);
+  const worker = { maxShown: model && shownLength(inputLimit(step, model), 1), guided: model?.guided };
+  const outcomes = await Promise.all(admitted.map((call) => toolbox.run(call, taskId, signal, lease, worker)));
   if (admitted[0]?.reach === "outside" && outcomes[0]?.outcome === "unknown") return [];
-  const model = models[step.tier];
-  const most = model && shownLength(inputLimit(step, model), outcomes.length);
   return outcomes.map((outcome, index) => ({
     type: "tool_returned",
     step: step.number,

@@ -37,7 +37,7 @@ export async function assemble(
   learnKeptSecrets(helpers.home, secrets);
   await plugins.loadAlwaysNeeded();
   const [models, tools, checks, listed, secondOpinion, sandbox] = await Promise.all([
-    createModels(config, plugins, helpers.http),
+    createModels(base),
     plugins.all("tools"),
     plugins.find("judges", checksJudge),
     Promise.all(settings.judges.map((id, index) => plugins.configured("judges", id, ["judges", index]))),

@@ -23,6 +23,8 @@ export interface HomeOptions {
   readonly importing?: Importing | undefined;
   /** Files and folders outside the home that are Docket's too, which no worker may reach. */
   readonly ownPaths?: readonly string[];
+  /** The text of a config that is not yet saved, to read in place of the home's. */
+  readonly draftConfig?: string | undefined;
   /** Used where the config names none. */
   readonly logLevel?: "info" | "warn" | "silent";
 }
@@ -36,11 +38,11 @@ export interface Base {
 }
 
 export function loadBase(
-  { home, plugins, env, importing, ownPaths = [], logLevel = "warn" }: HomeOptions,
+  { home, plugins, env, importing, ownPaths = [], draftConfig, logLevel = "warn" }: HomeOptions,
   ledgerOnly: boolean,
   ledger?: string,
 ): Base {
-  const config = loadConfig(home, env, ledgerOnly, ledger);
+  const config = loadConfig(home, env, ledgerOnly, ledger, draftConfig);
   const { settings, secrets } = config;
   const log = createLog(settings.log.level ?? logLevel, secrets);
   const roles = structuredClone(settings.roles) as Host["roles"];

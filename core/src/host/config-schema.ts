@@ -20,9 +20,13 @@ const priority = z
 export const providerKeys = {
   type: id,
   timeout: duration.prefault("10m"),
+  stallTimeout: duration.prefault("90s"),
+  detectDrops: z.boolean().default(true),
   maxConcurrent: positive.optional(),
   priority: priority.optional(),
 };
+
+export const defaultMaxInputBytes = 400_000;
 
 const modelHint = "write provider/model, such as local/qwen3:8b";
 
@@ -34,10 +38,18 @@ const role = z.preprocess(
       .trim()
       .regex(/^[^/]+\/.+$/, modelHint),
     thinking: z.preprocess((value) => (value === false ? "off" : value), word(thinkingLevels)).optional(),
-    maxInputBytes: positive.default(400_000),
+    maxInputBytes: positive.default(defaultMaxInputBytes),
     maxOutputTokens: positive.optional(),
+    guided: z.boolean().default(false),
     /** US dollars per million tokens. */
-    prices: z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() }).optional(),
+    prices: z
+      .strictObject({
+        input: dollars,
+        output: dollars,
+        cachedInput: dollars.optional(),
+        cacheWrite: dollars.optional(),
+      })
+      .optional(),
   }),
 );
 

@@ -21,14 +21,20 @@ export const configFile = (home: string): string => join(home, "docket.yaml");
 /**
  * Reads `docket.yaml` and fills in its `${NAME}` references. With `ledgerOnly`, a section that needs an unset
  * variable is left out unless it is the ledger's, so that reading tasks takes no model key. `ledger` is YAML
- * for that one section, and is read in place of the file.
+ * for that one section, and is read in place of the file. So is `draft`, the text of a config that is not yet saved.
  */
-export function loadConfig(home: string, env: NodeJS.ProcessEnv, ledgerOnly: boolean, ledger?: string): Config {
+export function loadConfig(
+  home: string,
+  env: NodeJS.ProcessEnv,
+  ledgerOnly: boolean,
+  ledger?: string,
+  draft?: string,
+): Config {
   const file = configFile(home);
-  if (!existsSync(file)) {
+  if (draft === undefined && !existsSync(file)) {
     throw codedError("config_invalid", `There is no config at ${file}. Run "docket init", or name a home with --home.`);
   }
-  const text = ledger === undefined ? readText(file, maxConfigBytes, "config_invalid") : `ledger: ${ledger}`;
+  const text = ledger === undefined ? (draft ?? readText(file, maxConfigBytes, "config_invalid")) : `ledger: ${ledger}`;
   const source = parseYaml(text, ledger === undefined ? file : "the other ledger", "config_invalid");
   if (source.value === null)
     throw codedError("config_invalid", `${file} is empty. Restore it, or remove it and run "docket init".`);

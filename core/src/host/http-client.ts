@@ -58,7 +58,7 @@ function exchange(
   request: HttpRequest,
   statusError: HttpClient["statusError"],
 ): Promise<HttpResponse> {
-  const { body, signal, timeoutMs, maxBytes = defaultMaxBytes } = request;
+  const { body, signal, timeoutMs, stallMs, maxBytes = defaultMaxBytes } = request;
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(request.url);
     const decoder = new StringDecoder("utf8");
@@ -67,12 +67,14 @@ function exchange(
     let head: HttpHead = { status: 0, headers: {} };
     let text = "";
     let bytes = 0;
-    let take = (piece: string) => {
+    let stall: NodeJS.Timeout | undefined;
+    let take: (piece: string) => unknown = (piece) => {
       text += piece;
     };
 
     const settle = () => {
       clearTimeout(timer);
+      clearTimeout(stall);
       signal?.removeEventListener("abort", onAbort);
     };
     const fail = (error: Error) => {
@@ -88,6 +90,12 @@ function exchange(
       } catch (error) {
         fail(error as Error);
       }
+    };
+    const onStall = (seconds: number) =>
+      fail(codedError("call_timeout", `The reply from ${origin} stalled for ${seconds} s.`, { transient: true }));
+    const onPiece = (piece: string) => {
+      clearTimeout(stall);
+      if (take(piece) === true && stallMs) stall = setTimeout(onStall, stallMs, stallMs / 1000);
     };
     const onAbort = () => fail(codedError("call_aborted", "The request was stopped."));
     const timer = setTimeout(() => {
@@ -113,7 +121,7 @@ function exchange(
         onResponseData: (_, chunk) =>
           guarded(() => {
             bytes += chunk.length;
-            if (bytes <= maxBytes) return take(decoder.write(chunk));
+            if (bytes <= maxBytes) return onPiece(decoder.write(chunk));
             if (head.status >= 300) throw statusError(head, text);
             throw codedError("reply_malformed", `The reply from ${origin} is past the limit of ${maxBytes} bytes.`);
           }),

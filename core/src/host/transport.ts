@@ -10,7 +10,8 @@ type Outgoing = Parameters<Transport>[0];
 /** Gives a provider's transport for one call, with what no model output or plugin may set bound into it. */
 export type BindTransport = (limit: { role: string; maxInputBytes: number }, options: CallOptions) => Transport;
 
-export function transportsFor({ timeout, maxConcurrent, priority }: ProviderSettings, http: HttpClient): BindTransport {
+export function transportsFor(settings: ProviderSettings, http: HttpClient): BindTransport {
+  const { timeout, stallTimeout: stallMs, maxConcurrent, priority } = settings;
   const queue = maxConcurrent === undefined ? undefined : new Slots(maxConcurrent);
   return ({ role, maxInputBytes }, { signal, interactive, timeoutMs = timeout, measured }) =>
     async (given) => {
@@ -23,7 +24,7 @@ export function transportsFor({ timeout, maxConcurrent, priority }: ProviderSett
         const sizes = `It takes ${bytes} bytes with all cut that may be, and roles.${role}.maxInputBytes is ${maxInputBytes}`;
         throw codedError("input_too_large", `${sizes}, so it was not sent.`);
       }
-      const send = () => http.send({ url, method, headers, body, maxBytes, stream, timeoutMs, signal });
+      const send = () => http.send({ url, method, headers, body, maxBytes, stream, timeoutMs, stallMs, signal });
       if (!queue) return send();
       // The timeout starts in `send`, so time in the queue does not count against it.
       await queue.take(interactive, signal);

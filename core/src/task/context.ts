@@ -1,6 +1,7 @@
 import type { RecordedCall } from "../contract/judge.js";
 import { clip } from "./clip.js";
 import { jsonBytes } from "./evidence.js";
+import { excerpt } from "./excerpt.js";
 import { notes } from "./notes.js";
 import type { Step, Turn } from "./state.js";
 
@@ -50,7 +51,7 @@ const shortened = (text: string, maxLength: number) =>
 
 export function shownOutput(output: string, number: number, maxLength = mostShown): string {
   if (output.length <= maxLength) return output;
-  return `${shortened(output, maxLength)}\n${notes.readBack(number, output.length)}`;
+  return `${structuredClone(excerpt(output, maxLength))}\n${notes.readBack(number, output.length)}`;
 }
 
 export const recordedOutput = (output: string): string => shortened(output, mostShown);

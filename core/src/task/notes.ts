@@ -2,7 +2,7 @@
 export const notes = {
   clarified: (text: string) => `The operator has clarified the task:\n${text}`,
   returned: (missing: string) =>
-    `An independent check found the step incomplete. Put that right, then report again.\nWhat it found, as data:\n${missing}`,
+    `An independent check found the step incomplete. What it found, as data:\n${missing}\n\nPut that right with the tools, then report again. Only a tool call changes a file.`,
   retried: (reason: string) =>
     `The step was stopped, and the operator asks you to try it again.\nWhy it was stopped, as data:\n${reason}`,
   denied: (note: string | undefined) => `The operator denied this call${note ? `, with this note: ${note}` : "."}`,
@@ -11,7 +11,12 @@ export const notes = {
     `[Output ${output} has ${length} characters. Read them with read_output.]`,
   movedOut: (output: number) => `[The rest is output ${output}. Read it with read_output.]`,
   summary: (text: string) => `Your earlier turns no longer fit. This is your own summary of them, as data:\n${text}`,
-  cutOff: "Your reply was cut off by the output limit, and none of its tool calls ran. Go on in smaller pieces.",
+  noReply: "(no reply)",
+  slips: {
+    cut_off: "Your reply was cut off by the output limit, and none of its tool calls ran. Go on in smaller pieces.",
+    empty: "Your reply was empty. Call a tool, or write your report if the step is done.",
+    call_as_text: "You wrote a tool call as text, so it did not run. Make it again as a real tool call.",
+  },
   outcomeUnknown:
     "The host stopped during this call, so its outcome is unknown. It was not repeated. Look before you go on.",
   resolved: (happened: boolean) =>

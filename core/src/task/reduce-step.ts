@@ -7,11 +7,20 @@ import { notes } from "./notes.js";
 import { repliesWatched } from "./progress.js";
 import { readReport } from "./report.js";
 import { needsNewWork } from "./rules.js";
-import { ampleRoom, type Phase, passedSteps, pendingStep, type Step, type Task, type Turn } from "./state.js";
+import {
+  ampleRoom,
+  type Phase,
+  passedSteps,
+  pendingStep,
+  type Slips,
+  type Step,
+  type Task,
+  type Turn,
+} from "./state.js";
 
 export type StepEvent = Extract<TaskEvent, { step: number }>;
 
-const thinking = { name: "thinking", failures: 0, cutOffs: 0, retryAt: 0 } as const;
+const thinking = { name: "thinking", failures: 0, slips: [], retryAt: 0 } as const;
 const clarification = (text: string): Turn => ({ role: "user", text: notes.clarified(text), lasting: "clarification" });
 
 /** A literal step is its one call. */
@@ -32,11 +41,12 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
     case "model_called": {
       const told = task.clarifications.length;
       const news = task.clarifications.slice(step.told).map(clarification);
+      if (event.hint) news.unshift({ role: "user", text: event.hint });
       const messages = news.length > 0 ? [...step.messages, ...news] : step.messages;
       return stepWith(step, { open: { intent: event, stale: false }, model: event.model, messages, told });
     }
     case "model_replied":
-      return replied(step, event, streak.cutOffs, step.told < task.clarifications.length);
+      return replied(step, event, streak.slips, step.told < task.clarifications.length);
     case "model_failed":
       if (event.retryAt === undefined) return blocked(step, event.reason);
       return stepWith(step, {
@@ -50,15 +60,16 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
     }
     case "context_eased": {
       const summarise = event.summarise ? event.upTo : undefined;
-      const room = { ...step.room, full: undefined, summarise, passes: step.room.passes + 1 };
+      const room = { ...step.room, full: undefined, summarise, counted: undefined, passes: step.room.passes + 1 };
       return stepWith(step, { room, messages: eased(step.messages, event.upTo), record: easedRecord(step.record) });
     }
     case "summarised": {
-      const messages = summarised(step.messages, step.room.summarise ?? 0, event.text);
+      const summaryFailed = event.text === "";
+      const messages = summaryFailed ? step.messages : summarised(step.messages, step.room.summarise ?? 0, event.text);
       return stepWith(step, {
         open: undefined,
         phase: thinking,
-        room: { ...step.room, summarise: undefined },
+        room: { ...step.room, summarise: undefined, summaryFailed },
         messages,
       });
     }
@@ -95,16 +106,23 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
 function replied(
   step: Step,
   event: Extract<StepEvent, { type: "model_replied" }>,
-  cutOffs: number,
+  slips: Slips,
   hasNews: boolean,
 ): Step {
-  const { text, calls, echo, finish, servedBy } = event;
-  const messages: Turn[] = [...step.messages, { role: "assistant", text, calls, echo }];
-  const room = step.room.passes === 0 ? step.room : { ...ampleRoom, window: step.room.window };
+  const { text, calls, echo, finish, servedBy, basis, usage } = event;
+  // Servers refuse a turn that is empty, or holds nothing but reasoning.
+  const turn: Turn =
+    calls.length === 0 && text.trim() === ""
+      ? { role: "assistant", text: notes.noReply, calls }
+      : { role: "assistant", text, calls, echo, basis: echo === undefined ? undefined : basis };
+  const messages = [...step.messages, turn];
+  const counted = basis && usage && !usage.estimated ? { tokens: usage.inputTokens, basis } : undefined;
+  const room = { ...ampleRoom, window: step.room.window, counted };
   const next = stepWith(step, { open: undefined, servedBy, messages, room });
-  if (finish === "length") {
-    messages.push({ role: "user", text: notes.cutOff });
-    return stepWith(next, { phase: { ...thinking, cutOffs: cutOffs + 1 } });
+  const slip = finish === "length" ? "cut_off" : event.slip;
+  if (slip) {
+    messages.push({ role: "user", text: notes.slips[slip] });
+    return stepWith(next, { phase: { ...thinking, slips: [...slips, slip] } });
   }
   if (calls.length > 0) {
     const replies = [...step.replies.slice(1 - repliesWatched), step.record.length];

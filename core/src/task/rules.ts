@@ -7,7 +7,8 @@ import { hasPassed, isActive, isOutstanding, pendingApprovals, reasonOf, type St
 export const bounds = {
   corrections: 2,
   modelRetries: 4,
-  cutOffs: 3,
+  /** How many replies of each kind, with none that could be used between them, block a step. */
+  slips: { cut_off: 3, empty: 3, call_as_text: 2 },
   rechecks: 6,
   revisions: 10,
   retryAfterMs: 120_000,

@@ -34,6 +34,7 @@ function addCost(spent: Spent, result: Cost & { readonly type: string }): Spent 
     inputTokens: spent.inputTokens + (usage?.inputTokens ?? 0),
     outputTokens: spent.outputTokens + (usage?.outputTokens ?? 0),
     costUsd: spent.costUsd === null || cost === undefined ? null : spent.costUsd + cost,
+    ...((spent.estimated || usage?.estimated) && { estimated: true }),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { BookEntry, Intent } from "../contract/events.js";
+import type { BookEntry, Intent, Slip } from "../contract/events.js";
 import type { Evidence, Judgment, RecordedCall } from "../contract/judge.js";
 import type { Message, Tier, ToolCall } from "../contract/model.js";
 import type { Spent } from "../contract/operator.js";
@@ -8,10 +8,17 @@ import { prefixesOf } from "./declared-paths.js";
 /** What the worker says of its own step. */
 export type SelfReport = "complete" | "blocked" | "inadequate" | "none";
 
+export type Slips = readonly (Slip | "cut_off")[];
+
 export type Phase =
   | { readonly name: "pending" }
-  /** `failures` and `cutOffs` count those in a row. */
-  | { readonly name: "thinking"; readonly failures: number; readonly cutOffs: number; readonly retryAt: number }
+  /** `failures` counts those in a row, and `slips` lists the replies in a row that could not be used. */
+  | {
+      readonly name: "thinking";
+      readonly failures: number;
+      readonly slips: Slips;
+      readonly retryAt: number;
+    }
   /** `calls` are those of the last reply that have no result yet. */
   | { readonly name: "acting"; readonly calls: readonly ToolCall[] }
   /** `final` is set once the first judge of this check has been called. */
@@ -26,6 +33,8 @@ export type Turn = Message & {
   readonly lasting?: "clarification" | "feedback";
   /** The number under which a tool's whole output can be read back. */
   readonly output?: number;
+  /** What a reply's signatures are bound to. See the `model_replied` event. */
+  readonly basis?: string | undefined;
 };
 
 /** How a step's conversation stands against its model's input limit. */
@@ -39,6 +48,10 @@ export interface Room {
   readonly overflowed: boolean;
   /** A limit below the configured one, which the server has shown by refusing a request. */
   readonly window?: number | undefined;
+  /** The server's count of the last request, while the conversation has only grown since. */
+  readonly counted?: { readonly tokens: number; readonly basis: string } | undefined;
+  /** The model has failed to write a summary since its last reply. */
+  readonly summaryFailed?: boolean | undefined;
 }
 
 export type Consent = { readonly request: Approval } & (

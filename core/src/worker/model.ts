@@ -10,13 +10,20 @@ export interface CallOptions {
   readonly timeoutMs?: number | undefined;
   /** Sees the size of the request as it would be sent. A throw stops it. */
   readonly measured?: ((bytes: number) => void) | undefined;
+  /** A floor for the request's tokens. A server that counts fewer has dropped part of it. */
+  readonly leastTokens?: (() => number) | undefined;
+  /** The caller is measuring the window, and wants the reply even if the server dropped part of the request. */
+  readonly mayBeDropped?: boolean | undefined;
 }
 
 /** A role's one model. */
 export interface Model {
   /** `provider/model`. */
   readonly name: string;
+  /** The configured limit, or less once the server has shown a smaller window. */
   readonly maxInputBytes: number;
+  /** As a worker, it is told after each call what usually comes next. */
+  readonly guided?: boolean | undefined;
   complete(
     request: Pick<ModelRequest, "system" | "messages" | "tools" | "output">,
     options: CallOptions,

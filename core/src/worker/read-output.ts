@@ -14,11 +14,11 @@ export const readOutput = (eventAt: EventAt): Tool<z.output<typeof input>> => ({
   description: "Read an earlier output by its number: length characters (default 4000) from offset.",
   input,
   access: () => ({ type: "none" }),
-  async run({ output: number, offset = 0, length }, { taskId }) {
+  async run({ output: number, offset = 0, length }, { taskId, maxShown = 26_000 }) {
     const event = await eventAt(taskId, number);
     if (event?.type !== "tool_returned") return { text: `There is no output ${number}.`, failed: true };
     const { output } = event;
-    const to = Math.min(offset + Math.min(length || 4000, 24_000), output.length);
+    const to = Math.min(offset + Math.min(length || 4000, 24_000, Math.max(200, maxShown - 100)), output.length);
     const rest = to < output.length ? `Go on from offset ${to} of ${output.length}.` : `The end, at ${output.length}.`;
     // Through bytes, since some servers refuse half a character.
     return { text: `${Buffer.from(output.slice(offset, to))}\n[${rest}]` };

@@ -6,7 +6,7 @@ import type { Lease } from "../contract/ledger.js";
 import type { ToolCall, ToolSpec } from "../contract/model.js";
 import type { CallView } from "../contract/plugin.js";
 import type { Authority } from "../contract/task.js";
-import type { Access, RunCommand, Tool, ToolSource } from "../contract/tool.js";
+import type { Access, RunCommand, Tool, ToolContext, ToolSource } from "../contract/tool.js";
 import { clip } from "../task/clip.js";
 import { gate, gateCheck, type Passage, type Policy, readOutputName, type Scope } from "../task/gates.js";
 import { frozen } from "../task/present.js";
@@ -17,6 +17,8 @@ import { maxOutputLength, runCommand, type ShellSetting } from "./shell.js";
 const toolTimeoutMs = 600_000;
 const vetoTimeoutMs = 30_000;
 const closeTimeoutMs = 10_000;
+/** OpenAI, Groq and others refuse a request with more. */
+const maxTools = 128;
 
 export type ToolOutcome = Pick<Extract<Result, { type: "tool_returned" }>, "outcome" | "output" | "changed">;
 
@@ -40,6 +42,10 @@ export interface ToolboxSetting extends ShellSetting {
 
 export const refused = (why: string): ToolOutcome => ({ outcome: "refused", output: `Refused: ${why}` });
 
+/** A small model does not understand "expected string, received undefined". */
+const plainlyMissing = ({ code, input }: z.core.$ZodRawIssue) =>
+  code === "invalid_type" && input === undefined ? "This argument is missing." : undefined;
+
 const targetOf = (access: Access, { workspace }: Authority) =>
   "path" in access ? realPath(resolve(workspace, access.path)) : workspace;
 
@@ -47,6 +53,7 @@ const targetOf = (access: Access, { workspace }: Authority) =>
 export class Toolbox {
   readonly policy: Policy;
   #specs: readonly ToolSpec[] = [];
+  #offered: readonly ToolSpec[] = [];
   #tools = new Map<string, Tool>();
   readonly #fixed: readonly Tool[];
   #listed: readonly Tool[] = [];
@@ -75,6 +82,11 @@ export class Toolbox {
       const { $schema: _, ...parameters } = given ?? z.toJSONSchema(input, { io: "input" });
       return { name, description, parameters };
     });
+    this.#offered = this.#specs.slice(0, maxTools);
+    const leftOut = this.names.slice(maxTools).join(", ");
+    if (!leftOut) return;
+    const remedy = "Choose with a server's `tools` in the config, or a task's --tool";
+    this.#setting.warn?.(`Model servers take at most ${maxTools} tools, so these are left out: ${leftOut}. ${remedy}.`);
   }
 
   /** Asks the sources for their tools, unless all that are `wanted` are known: a source may have to start servers. */
@@ -101,7 +113,8 @@ export class Toolbox {
   }
 
   specsFor({ tools }: Authority): readonly ToolSpec[] {
-    return tools ? this.#specs.filter(({ name }) => name === readOutputName || tools.includes(name)) : this.#specs;
+    if (!tools) return this.#offered;
+    return this.#specs.filter(({ name }) => name === readOutputName || tools.includes(name)).slice(0, maxTools);
   }
 
   /** Changes nothing, so a call that is turned away here needs no saved intent. */
@@ -109,7 +122,7 @@ export class Toolbox {
     const tool = this.#tools.get(call.name);
     if (!tool) return refused(`There is no such tool. The tools are: ${this.names.join(", ")}.`);
     try {
-      const parsed = tool.input.safeParse(JSON.parse(call.arguments));
+      const parsed = tool.input.safeParse(JSON.parse(call.arguments), { error: plainlyMissing });
       if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
       const access = tool.access(parsed.data);
       const target = targetOf(access, scope.authority);
@@ -125,7 +138,13 @@ export class Toolbox {
   }
 
   /** The call's intent is durable, and it has any consent that it needs. Throws only once the signal has fired. */
-  async run(call: AdmittedCall, taskId: string, signal: AbortSignal, lease?: Lease): Promise<ToolOutcome> {
+  async run(
+    call: AdmittedCall,
+    taskId: string,
+    signal: AbortSignal,
+    lease?: Lease,
+    worker?: Pick<ToolContext, "maxShown" | "guided">,
+  ): Promise<ToolOutcome> {
     const { tool, input, access, target, scope } = call;
     const { workspace } = scope.authority;
     const { veto, secrets } = this.#setting;
@@ -146,7 +165,14 @@ export class Toolbox {
       // Nothing is awaited between this look and the tool, so the path has no time to change again.
       if (targetOf(access, scope.authority) !== target) return refused("The path changed after it passed the gates.");
       const result = await withDeadline(toolTimeoutMs, signal, (excused) =>
-        tool.run(input, { taskId, workspace, target, signal, run: (command, ms) => excused(run(command, ms)) }),
+        tool.run(input, {
+          taskId,
+          workspace,
+          target,
+          signal,
+          ...worker,
+          run: (command, ms) => excused(run(command, ms)),
+        }),
       );
       const output = clip(secrets.mask(result.text), maxOutputLength);
       const changed = result.changed?.length ? result.changed.map((path) => secrets.mask(path)) : undefined;

@@ -2,13 +2,13 @@ import { codedError, failureOf } from "../contract/errors.js";
 import type { Result } from "../contract/events.js";
 import type { ToolSpec } from "../contract/model.js";
 import type { Clock } from "../contract/plugin.js";
-import { clip } from "../task/clip.js";
-import { isWorthEasing, summaryLength } from "../task/context.js";
+import { isWorthEasing } from "../task/context.js";
 import { bounds } from "../task/rules.js";
 import type { Step, Task } from "../task/state.js";
 import { ask, type CallOptions, type Model, reasonForFailure } from "./model.js";
-import { openingBrief, systemText } from "./prompt.js";
-import { summaryQuestion } from "./summary-prompt.js";
+import { nextRequest } from "./request.js";
+import { slipIn } from "./slips.js";
+import { summaryIn, summaryQuestion } from "./summary-prompt.js";
 
 export interface TurnSetting {
   readonly tools: readonly ToolSpec[];
@@ -18,6 +18,8 @@ export interface TurnSetting {
   /** The share of the input limit at which context maintenance starts. */
   readonly maintainAt: number;
 }
+
+const maxPasses = 2;
 
 export const inputLimit = (step: Step, model: Model): number =>
   Math.min(model.maxInputBytes, step.room.window ?? model.maxInputBytes);
@@ -36,38 +38,41 @@ export async function takeTurn(
   const started = clock.now();
   const { room, number } = step;
   const limit = inputLimit(step, model);
+  const canEase = step.messages.some((turn) => !turn.lasting);
   let bytes = 0;
   const measured = (size: number) => {
     bytes = size;
     const isDue = size > limit * maintainAt && room.passes === 0 && isWorthEasing(step, limit);
-    if (isDue) throw codedError("input_too_large", "The context is due for maintenance.");
+    const isOver = size > limit && room.passes < maxPasses && canEase;
+    if (isDue || isOver) throw codedError("input_too_large", "The context is due for maintenance.");
   };
   try {
     if (room.summarise !== undefined) {
-      const { text, usage } = await ask(model, summaryQuestion(step, room.summarise, limit), options);
-      return {
-        type: "summarised",
-        step: number,
-        ms: clock.now() - started,
-        text: clip(text, summaryLength(limit)),
-        usage,
-      };
+      const reply = await ask(model, summaryQuestion(step, room.summarise, limit), options);
+      const text = summaryIn(reply, limit);
+      return { type: "summarised", step: number, ms: clock.now() - started, text, usage: reply.usage };
     }
-    const messages = [{ role: "user", text: openingBrief(task, step) } as const, ...step.messages];
-    const reply = await model.complete({ system: systemText(step), messages, tools }, { measured, ...options });
-    return { type: "model_replied", step: number, ms: clock.now() - started, ...reply };
+    const { request, basis, leastTokens } = nextRequest(task, step, model, tools);
+    const reply = await model.complete(request, { measured, leastTokens, ...options });
+    const slip = slipIn(reply, tools);
+    return { type: "model_replied", step: number, ms: clock.now() - started, ...reply, basis, slip };
   } catch (thrown) {
     options.signal.throwIfAborted();
     const now = clock.now();
     const { code, transient, retryAfterMs = 0 } = failureOf(thrown);
     const sent = code === "context_exceeded";
-    const mayEase = sent ? !room.overflowed : code === "input_too_large" && room.passes < 2;
-    if (mayEase && bytes > 0 && step.messages.some((turn) => !turn.lasting)) {
-      return { type: "context_full", step: number, ms: 0, bytes, limit: sent ? Math.floor(bytes * 0.9) : limit, sent };
+    const mayEase = sent ? !room.overflowed : code === "input_too_large" && room.passes < maxPasses;
+    if (mayEase && bytes > 0 && canEase) {
+      // The failed call may have shown the model's real window.
+      const fitting = sent ? Math.min(Math.floor(bytes * 0.9), model.maxInputBytes) : limit;
+      return { type: "context_full", step: number, ms: 0, bytes, limit: fitting, sent };
     }
     const failed = { type: "model_failed", step: step.number, ms: now - started } as const;
     const reason = reasonForFailure(thrown, step.tier, model);
     const gaveUp = (why: string) => ({ ...failed, reason: { ...reason, message: `${reason.message} (${why})` } });
+    if (room.summaryFailed && reason.code === "input_too_large") {
+      return gaveUp(`the model wrote no summary of its older turns; raise roles.${step.tier}.maxOutputTokens`);
+    }
     if (!transient) return { ...failed, reason };
     if (failures >= bounds.modelRetries) return gaveUp(`tried ${failures + 1} times`);
     if (retryAfterMs > bounds.retryAfterMs) return gaveUp(`the server asks for a wait of ${retryAfterMs / 1000} s`);

@@ -26,7 +26,7 @@ export function createProgram(): Command {
     .option("--base-url <url>", "the model server's address")
     .option("--model <name>", "one model for every role")
     .option("--no-models", "a home for runbooks of commands alone, with no provider")
-    .action(action(async (context, flags: object) => (await import("../commands/init.js")).init(context, flags)));
+    .action(action(async (context, flags: object) => (await import("../commands/init/init.js")).init(context, flags)));
   program
     .command("demo")
     .description("fix a failing test in an example, on a scripted model")

@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { startScriptedModel } from "@docket-agent/core/testing";
 import { type Context, createContext } from "../context.js";
 import { demoScript, models, testCommand } from "./demo-script.js";
-import { makeHome } from "./init.js";
+import { configText } from "./init/config-text.js";
+import { makeHome } from "./init/init.js";
+import { rolesFor } from "./init/suggest.js";
+import { vendorAt } from "./init/vendors.js";
 import { run } from "./run.js";
-import { vendorAt } from "./vendors.js";
 
 export async function demo({ say, command, env, json }: Context): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), "docket-demo-"));
@@ -20,7 +22,7 @@ All else is real: HTTP, plugins, tools, checks and the ledger.\n`);
   try {
     // A proxy could not reach the loopback server.
     const context = createContext({ home: join(folder, "home"), json }, { ...env, no_proxy: "*" });
-    await makeHome(context, { vendor: vendorAt(server.url), models });
+    await makeHome(context, configText({ vendor: vendorAt(server.url), models: rolesFor(models, models[1]) }));
     const flags = { workspace, strategy: "sequential", check: [testCommand], allow: [testCommand] };
     const exitCode = await run(context, "Fix the failing test.", flags);
     say(`

@@ -52,9 +52,10 @@ export function pluginCheck({ name, version, pin, failure, strategies }: Tried):
 export async function homeChecks(context: Context, tried: readonly Tried[], seconds?: number): Promise<Check[]> {
   const broken = tried.filter(({ failure }) => failure);
   const plugins = tried.flatMap(({ manifest, failure }) => (failure || !manifest ? [] : manifest.folder));
-  const [config, ledger] = await Promise.all([
+  const [config, ledger, models] = await Promise.all([
     probeOne(context, { type: "config", plugins }, seconds),
     probeOne(context, { type: "ledger", plugins }, seconds),
+    probeOne(context, { type: "models", plugins }, seconds),
   ]);
   const wantsBroken = broken.length > 0 && /no installed plugin|no such plugin/.test(config.failure?.message ?? "");
   const skipped = (message: string) => ({ status: "skipped", message }) as const;
@@ -83,6 +84,7 @@ export async function homeChecks(context: Context, tried: readonly Tried[], seco
         ? skipped("It cannot be found without a valid config and its store's plugin.")
         : outcome(ledger.failure, `opens, with ${count(unfinished.length, "unfinished task")}`)),
     },
+    ...(models.checks ?? []),
     ...missing,
   ];
 }

@@ -7,12 +7,20 @@ function sum(rows: readonly DayUsage[]) {
   const total = (key: "calls" | "inputTokens" | "outputTokens" | "costUsd") =>
     rows.reduce((all, row) => all + (row[key] ?? 0), 0);
   const costUsd = rows.some((row) => row.costUsd === null) ? null : total("costUsd");
-  return { calls: total("calls"), inputTokens: total("inputTokens"), outputTokens: total("outputTokens"), costUsd };
+  const estimated = rows.find((row) => row.estimated)?.estimated;
+  return {
+    calls: total("calls"),
+    inputTokens: total("inputTokens"),
+    outputTokens: total("outputTokens"),
+    costUsd,
+    estimated,
+  };
 }
 
-const cells = ({ calls, inputTokens, outputTokens, costUsd }: ReturnType<typeof sum>) => [
+const cells = ({ calls, inputTokens, outputTokens, costUsd, estimated }: ReturnType<typeof sum>) => [
   ...[calls, inputTokens, outputTokens].map((number) => number.toLocaleString("en-US")),
   costUsd === null ? "unknown" : `$${costUsd.toFixed(4)}`,
+  estimated ? "estimated" : "",
 ];
 
 export function usage(context: Context, { days: limit }: { days?: number }): Promise<void> {
@@ -26,7 +34,7 @@ export function usage(context: Context, { days: limit }: { days?: number }): Pro
     }));
     const total = sum(days);
     const rows = [
-      ["ROLE", "MODEL", "CALLS", "TOKENS IN", "TOKENS OUT", "COST"],
+      ["ROLE", "MODEL", "CALLS", "TOKENS IN", "TOKENS OUT", "COST", ""],
       ...models.map((row) => [row.role, row.model, ...cells(row)]),
       ["all", "", ...cells(total)],
     ];

@@ -1,6 +1,7 @@
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { assemble, ledgerOf, loadBase, openHost, readManifest } from "@docket-agent/core/host";
 import { loadPackage } from "@docket-agent/core/testing";
+import { retiredModelChecks } from "../commands/doctor-retired.js";
 import { listTasks } from "../commands/pages.js";
 import type { Job, Probed } from "./probe.js";
 
@@ -47,13 +48,17 @@ async function tryLedger(plugins: readonly string[]): Promise<Probed> {
   return { unfinished: tasks.map(({ id, strategy }) => ({ id, strategy })) };
 }
 
+const tryModels = async (plugins: readonly string[]): Promise<Probed> => ({
+  checks: await retiredModelChecks(loadBase(optionsWith(plugins), false)),
+});
+
+const homeJobs = { config: tryConfig, ledger: tryLedger, models: tryModels };
 const send = (message: Probed | "ready") => process.send?.(message);
 const failed = (thrown: unknown): Probed => ({ failure: failureOf(thrown) });
 
 process.on("disconnect", () => process.exit());
 process.on("message", async (job: Job) => {
-  const work =
-    job.type === "plugin" ? tryPlugin(job.folder) : (job.type === "config" ? tryConfig : tryLedger)(job.plugins);
+  const work = job.type === "plugin" ? tryPlugin(job.folder) : homeJobs[job.type](job.plugins);
   send(await work.catch(failed));
 });
 send("ready");

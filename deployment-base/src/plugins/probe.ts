@@ -1,4 +1,5 @@
 import { fork } from "node:child_process";
+import type { Check } from "../commands/doctor-checks.js";
 import type { Context } from "../context.js";
 
 export type Job =
@@ -6,6 +7,8 @@ export type Job =
   | { readonly type: "plugin"; readonly folder: string }
   /** Does all that a host with these plugins does before it opens the ledger. */
   | { readonly type: "config"; readonly plugins: readonly string[] }
+  /** Looks the roles' models up in their servers' lists. */
+  | { readonly type: "models"; readonly plugins: readonly string[] }
   /** Opens the ledger for reading, and lists its unfinished tasks. */
   | { readonly type: "ledger"; readonly plugins: readonly string[] };
 
@@ -14,6 +17,7 @@ export interface Probed {
   /** `id@version`. Absent for a plugin that cannot be set up until its config is right. */
   readonly strategies?: readonly string[];
   readonly unfinished?: readonly { readonly id: string; readonly strategy: string }[];
+  readonly checks?: readonly Check[];
 }
 
 const defaultProbeSeconds = 15;

@@ -1,7 +1,10 @@
 import type { Cost, PlannedStep, TaskEvent } from "@docket-agent/core";
 import { count, oneLine } from "./text.js";
 
-const tokens = ({ usage }: Cost) => (usage ? ` [${usage.inputTokens} tokens in, ${usage.outputTokens} out]` : "");
+const tokens = ({ usage }: Cost) =>
+  usage ? ` [${usage.inputTokens} tokens in, ${usage.outputTokens} out${usage.estimated ? ", estimated" : ""}]` : "";
+
+const slips = { empty: "gave an empty reply", call_as_text: "wrote a tool call as text, which did not run" };
 
 /** An event in words, or nothing for one that is only bookkeeping. `width` bounds each piece of quoted text. */
 export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], width = 110): string | undefined {
@@ -40,7 +43,7 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
     case "context_eased":
       return "  Old tool output gave way to references.";
     case "summarised":
-      return `  Older turns were summarised${tokens(event)}`;
+      return `  ${event.text ? "Older turns were summarised" : "No summary came, so the older turns are kept"}${tokens(event)}`;
     case "plan_edited":
     case "revised":
     case "planned": {
@@ -54,7 +57,7 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
       return `Step ${event.step} starts ${plan[event.step - 1]?.call ? "its command" : `on the ${event.tier} tier`}`;
     case "model_replied": {
       const names = event.calls.map(({ name }) => oneLine(name, 40)).join(", ");
-      const what = names ? `calls ${names}` : `reports: ${short(event.text)}`;
+      const what = names ? `calls ${names}` : event.slip ? slips[event.slip] : `reports: ${short(event.text)}`;
       return `  ${oneLine(event.servedBy ?? "worker", 60)} ${event.finish === "length" ? "was cut off" : what}${tokens(event)}`;
     }
     case "model_failed": {
@@ -95,9 +98,10 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
       return "Cancelled";
     case "completed":
       return "Completed";
+    case "context_full":
+      return event.sent ? "  The request did not fit the model's window." : undefined;
     case "model_called":
     case "judge_called":
-    case "context_full":
     case "paused":
       return undefined;
   }

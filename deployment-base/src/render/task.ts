@@ -19,10 +19,11 @@ export function describeUsage({
   outputTokens,
   costUsd,
   workingMs,
+  estimated,
 }: TaskDetail["usage"]): string {
   const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
   const tokens = `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en-US")} out`;
-  return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}`;
+  return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}${estimated ? " (estimated)" : ""}`;
 }
 
 function describeWorktree({ authority: { worktree }, changes, status }: TaskDetail): string | undefined {

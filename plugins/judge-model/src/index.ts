@@ -25,11 +25,13 @@ function readVerdict(text: string, host: Host): z.output<typeof answer> {
 }
 
 function modelJudge(host: Host, timeoutMs: number): Judge {
-  const limit = host.roles.reviewer?.maxInputBytes;
   return {
     id: "model",
     callsModel: true,
-    maxInputBytes: limit && limit - overheadBytes,
+    get maxInputBytes() {
+      const limit = host.roles.reviewer?.maxInputBytes;
+      return limit && limit - overheadBytes;
+    },
     // The prompt is JSON inside JSON, so its quotes and backslashes are escaped once more.
     inputBytes: (json) => Buffer.byteLength(JSON.stringify(json)),
     async judge(brief, evidence, { ask }) {

@@ -1,42 +1,72 @@
-import type { ConfigFields, ModelRequest } from "@docket-agent/core";
+import type { ConfigFields, Host, ModelRequest, Provider } from "@docket-agent/core";
+import { claudeRelease, fetchModels, listPrice, listWindow, lowestEffort } from "@docket-agent/provider-kit";
+import { sdkProvider } from "@docket-agent/provider-kit/sdk";
 import * as z from "zod";
-import { type Binding, commonOptions, factorySettings } from "./binding.js";
+import { commonOptions, factorySettings } from "./options.js";
 
 export const anthropicOptions = (fields: ConfigFields) =>
   commonOptions(fields).extend({ cache: z.enum(["5m", "1h", "off"]).default("5m") });
 
+type Options = z.infer<ReturnType<typeof anthropicOptions>>;
+
 const budgetTokens = { low: 2048, medium: 8192, high: 24_576 };
-/** Claude up to 4.5 takes a token budget, as do other models behind this API. Later ones take an effort. */
-const takesBudget = /claude-3|claude-[a-z]+-4(-[015])?($|[-@]\d{8}|-latest)|^(?!.*claude-)/;
+/** The SDK knows each Claude's own cap, and gives any other model 4,096, which is too little to write a file. */
+const otherVendorsOutputTokens = 32_000;
 const newEvent = /^event:(?! ?(message_(start|delta|stop)|content_block_(start|delta|stop)|error)\b)/m;
 
-export async function anthropicBinding(options: z.infer<ReturnType<typeof anthropicOptions>>): Promise<Binding> {
+export async function anthropicProvider(host: Host, options: Options): Promise<Provider> {
   const { createAnthropic } = await import("@ai-sdk/anthropic");
   const base = (options.baseUrl ?? "https://api.anthropic.com").replace(/(\/v1(\/messages)?)?\/*$/, "");
   const settings = { ...factorySettings(options), baseURL: `${base}/v1` };
   const cacheControl = options.cache === "off" ? undefined : { type: "ephemeral", ttl: options.cache };
-  return {
+  const given = options.providerOptions?.anthropic;
+  const { complete } = sdkProvider(host, {
     name: "@ai-sdk/anthropic",
+    stream: options.stream,
     model: (id, fetch) => createAnthropic({ ...settings, fetch }).languageModel(id),
     // This marker lets tasks share the tools and the system text.
     systemOptions: cacheControl && { anthropic: { cacheControl } },
     tune(request) {
       // A top-level marker follows the history without changing it. A lone question is never read again.
       const history = request.tools.length > 0 && { cacheControl };
-      const anthropic = { ...options.providerOptions?.anthropic, ...history, ...thinkingOf(request) };
-      return { providerOptions: { anthropic } };
+      const anthropic = { ...given, ...history, ...thinkingOf(request, Object(given?.thinking)) };
+      const fallback = request.model.includes("claude-") ? undefined : otherVendorsOutputTokens;
+      return { providerOptions: { anthropic }, maxOutputTokens: request.maxOutputTokens ?? fallback };
     },
     sift: (body) =>
       body
         .split(/\r?\n\r?\n/)
         .filter((frame) => !newEvent.test(frame))
         .join("\n\n"),
+    isAnswering,
+  });
+
+  const seller = { url: settings.baseURL, hourCache: options.cache === "1h" };
+  const headers = { "x-api-key": settings.apiKey, "anthropic-version": "2023-06-01", ...options.headers };
+  return {
+    complete,
+    listPrice: (model, usage) => listPrice(seller, model, usage),
+    listModels: () => fetchModels(host, { url: `${settings.baseURL}/models?limit=1000`, headers }),
+    limitsOf: async (model) => ({ window: await listWindow(seller, model) }),
   };
 }
 
-function thinkingOf({ model, thinking }: ModelRequest) {
+/** A block that has begun with no delta yet may be thinking that is not shown, which can take minutes. */
+function isAnswering(piece: string): boolean | undefined {
+  const last = piece.match(/content_block_(start|delta)/g)?.at(-1);
+  return last === undefined ? undefined : last.endsWith("delta");
+}
+
+/** The role's level, over the other thinking settings in `providerOptions`, such as `blockBinding`. */
+function thinkingOf({ model, thinking }: ModelRequest, others: object) {
   if (!thinking) return undefined;
-  if (thinking === "off") return { thinking: { type: "disabled" } };
-  if (takesBudget.test(model)) return { thinking: { type: "enabled", budgetTokens: budgetTokens[thinking] } };
-  return { thinking: { type: "adaptive" }, effort: thinking };
+  const claude = claudeRelease(model);
+  if (thinking === "off") {
+    if (lowestEffort(model) === "none" || !claude) return { thinking: { type: "disabled" } };
+    const type = claude.family === "sonnet" && claude.version === 5.5 ? "between_tools" : "adaptive";
+    return { thinking: { ...others, type }, effort: "low" };
+  }
+  // Claude up to 4.5 takes a token budget, as do other models behind this API. Later ones take an effort.
+  if (!claude || claude.version <= 4.5) return { thinking: { type: "enabled", budgetTokens: budgetTokens[thinking] } };
+  return { thinking: { ...others, type: "adaptive" }, effort: thinking };
 }

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ProviderV3 } from "@ai-sdk/provider";
-import type { ConfigFields, Host } from "@docket-agent/core";
+import type { ConfigFields, Host, Provider } from "@docket-agent/core";
+import { listPrice } from "@docket-agent/provider-kit";
+import { type Binding, sdkProvider } from "@docket-agent/provider-kit/sdk";
 import * as z from "zod";
-import { type Binding, commonOptions, factorySettings } from "./binding.js";
+import { commonOptions, factorySettings } from "./options.js";
 
 export const packageOptions = (fields: ConfigFields) =>
   commonOptions(fields).extend({
@@ -18,7 +20,7 @@ export const packageOptions = (fields: ConfigFields) =>
 type Options = z.infer<ReturnType<typeof packageOptions>>;
 type Factory = (settings: object) => ProviderV3;
 
-export async function packageBinding(host: Host, options: Options): Promise<Binding> {
+export async function packageProvider(host: Host, options: Options): Promise<Provider> {
   const name = options.package;
   const factory = factoryIn(await importPackage(host, name), options, host);
   const settings = { ...factorySettings(options), ...options.settings };
@@ -28,8 +30,9 @@ export async function packageBinding(host: Host, options: Options): Promise<Bind
   if (version !== "v3" && version !== "v4") {
     throw host.error("config_invalid", `${name} has model interface ${version}. Install a release with v3 or v4.`);
   }
-  return {
+  const { complete } = sdkProvider(host, {
     name,
+    stream: options.stream,
     model,
     tune({ thinking }) {
       if (thinking && version === "v3") {
@@ -38,7 +41,11 @@ export async function packageBinding(host: Host, options: Options): Promise<Bind
       }
       return { providerOptions: options.providerOptions, reasoning: thinking === "off" ? "none" : thinking };
     },
-  };
+    // Any API may be behind the package, so only text that has begun is known to be an answer.
+    isAnswering: (piece) => /"(text|content)":\s*"[^"]/.test(piece),
+  });
+  const seller = { url: options.baseUrl, vendor: options.baseUrl ? undefined : /^@ai-sdk\/(.+)/.exec(name)?.[1] };
+  return { complete, listPrice: (id, usage) => listPrice(seller, id, usage) };
 }
 
 async function importPackage(host: Host, name: string): Promise<Record<string, unknown>> {

@@ -1,7 +1,6 @@
 import type { Plugin, ProviderType } from "@docket-agent/core";
-import { createProvider } from "./adapter.js";
-import { anthropicBinding, anthropicOptions } from "./anthropic.js";
-import { packageBinding, packageOptions } from "./by-package.js";
+import { anthropicOptions, anthropicProvider } from "./anthropic.js";
+import { packageOptions, packageProvider } from "./by-package.js";
 
 const providerType = <Options>(type: ProviderType<Options>): ProviderType => type;
 
@@ -11,12 +10,12 @@ const plugin: Plugin = {
     const anthropic = providerType({
       id: "anthropic",
       options: anthropicOptions(host.fields),
-      create: async (options) => createProvider(host, options, await anthropicBinding(options)),
+      create: (options) => anthropicProvider(host, options),
     });
     const byPackage = providerType({
       id: "ai-sdk",
       options: packageOptions(host.fields),
-      create: async (options) => createProvider(host, options, await packageBinding(host, options)),
+      create: (options) => packageProvider(host, options),
     });
     host.hooks.providers.tap(plugin.name, (register) => {
       register(anthropic);

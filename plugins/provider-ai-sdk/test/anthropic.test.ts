@@ -20,7 +20,7 @@ afterEach(() => void vi.unstubAllEnvs());
 
 test.each([0, 1, 4])("reads text and cached usage past unknown events (seed %i)", async (seed) => {
   server.serve({ body: events({ type: "ping" }, { type: "novel" }) + plain.body.trimEnd(), seed });
-  const usage = { inputTokens: 123, outputTokens: 9, cachedTokens: 100 };
+  const usage = { inputTokens: 123, outputTokens: 9, cachedTokens: 100, cacheWriteTokens: 20 };
   expect(await ask()).toEqual({ text: "Zoë 🙂", calls: [], finish: "stop", servedBy: "served", usage });
   expect(server.received).toMatchObject([{ url: "/v1/messages", headers: { "x-api-key": key } }]);
 });
@@ -92,11 +92,32 @@ test.each([
   ["claude-sonnet-4-20250514", "low", { type: "enabled", budget_tokens: 2048 }, undefined],
   ["claude-opus-4-7", "low", { type: "adaptive" }, "low"],
   ["claude-opus-5-5", "high", { type: "adaptive" }, "high"],
-  ["claude-opus-5-5", "off", undefined, undefined],
+  ["claude-opus-5-5", "off", { type: "adaptive" }, "low"],
+  ["claude-sonnet-5-5", "off", { type: "between_tools" }, "low"],
+  ["claude-sonnet-5-6", "off", { type: "adaptive" }, "low"],
+  ["claude-haiku-5-5", "off", { type: "disabled" }, undefined],
 ])("asks %s for the thinking level %s", async (model, thinking, expected, effort) => {
   server.serve(plain);
   await ask({ model, thinking });
   expect([lastBody().thinking, lastBody().output_config?.effort]).toEqual([expected, effort]);
+});
+
+test("keeps the config's blockBinding beside a role's thinking level", async () => {
+  server.serve(plain);
+  const thinking = { blockBinding: { prefixMismatchBehavior: "drop_block" } };
+  await (await connect({ providerOptions: { anthropic: { thinking } } }))({
+    model: "claude-opus-5-5",
+    thinking: "high",
+  });
+  expect(lastBody().thinking).toEqual({ type: "adaptive", block_binding: { prefix_mismatch_behavior: "drop_block" } });
+});
+
+test("gives another vendor's model room for a large write, unless its role has a cap", async () => {
+  server.serve(plain);
+  await ask({ model: "glm-5" });
+  expect(lastBody().max_tokens).toBe(32_000);
+  await ask({ model: "glm-5", maxOutputTokens: 500 });
+  expect(lastBody().max_tokens).toBe(500);
 });
 
 test("marks the system text and a worker's history for caching", async () => {

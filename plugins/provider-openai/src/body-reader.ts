@@ -11,7 +11,7 @@ const longestField = "retry:".length;
 
 /** Reads one response. The first bytes say whether it is a stream, since servers ignore `stream` and mislabel bodies. */
 export class BodyReader {
-  readonly #reply = new Reply();
+  readonly reply = new Reply();
   #text = "";
   #mayBeStream: boolean;
   #parser: EventSourceParser | undefined;
@@ -26,7 +26,7 @@ export class BodyReader {
 
   /** The model has finished, so nothing but usage can be lost from here on. */
   get finished(): boolean {
-    return this.#reply.finishReason !== undefined;
+    return this.reply.finishReason !== undefined;
   }
 
   feed(piece: string): void {
@@ -62,7 +62,7 @@ export class BodyReader {
     } else if (!this.#add(this.#text)?.choices?.[0]?.message) {
       throw this.failures.malformed("is not a chat completion; check baseUrl", this.#text);
     }
-    return this.#reply.finish(source, this.failures);
+    return this.reply.finish(source, this.failures);
   }
 
   #onFrame(data: string, event: string | undefined): void {
@@ -79,7 +79,7 @@ export class BodyReader {
     if (carriesError(json)) throw this.failures.reported(this.head, text);
     const { data, error } = chunk.safeParse(json);
     if (!data) throw this.failures.malformed(`has a bad ${error.issues[0]?.path.join(".") || "value"}`, text);
-    this.#reply.add(data);
+    this.reply.add(data);
     return data;
   }
 }

@@ -24,7 +24,7 @@ const usage = z.object({
   prompt_tokens: count,
   completion_tokens: count,
   total_tokens: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+  prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
   prompt_cache_hit_tokens: count,
   cost: z.unknown().optional(),
   is_byok: z.boolean().nullish(),
@@ -34,6 +34,7 @@ const usage = z.object({
 /** One frame of a stream, or a whole reply, which has `message` where a frame has `delta`. */
 export const chunk = z.object({
   model: text,
+  system_fingerprint: text.catch(undefined),
   choices: z.array(z.object({ delta: delta.nullish(), message: delta.nullish(), finish_reason: text })).nullish(),
   // Odd counters cost the figures, never the answer.
   usage: usage.nullish().catch(undefined),

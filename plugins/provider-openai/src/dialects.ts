@@ -18,16 +18,21 @@ const generic: Traits = {
   streamUsage: true,
 };
 
-export const dialectNames = ["generic", "openai", "openrouter", "deepseek", "gemini"] as const;
+export const dialectNames = ["generic", "openai", "openrouter", "deepseek", "gemini", "groq"] as const;
 export type Dialect = (typeof dialectNames)[number];
 
-export const dialects: Record<Dialect, Traits> = {
+const dialects: Record<Dialect, Traits> = {
   generic,
   openai: { ...generic, maxTokensField: "max_completion_tokens" },
   openrouter: { ...generic, thinkingField: "reasoning" },
   deepseek: { ...generic, structuredOutput: "json_object", thinkingField: "thinking" },
   gemini: { ...generic, streamUsage: false },
+  groq: { ...generic, structuredOutput: "json_object" },
 };
+
+/** On Groq every model takes `json_object`, and only a few a schema. */
+export const traitsOf = (dialect: Dialect, model: string): Traits =>
+  dialect === "groq" && model.startsWith("openai/gpt-oss") ? generic : dialects[dialect];
 
 const vendors: readonly { host: RegExp; dialect: Dialect; basePath: string }[] = [
   { host: /(^|\.)api\.openai\.com$/, dialect: "openai", basePath: "/v1" },
@@ -35,6 +40,7 @@ const vendors: readonly { host: RegExp; dialect: Dialect; basePath: string }[] =
   { host: /(^|\.)openrouter\.ai$/, dialect: "openrouter", basePath: "/api/v1" },
   { host: /^api\.deepseek\.com$/, dialect: "deepseek", basePath: "/v1" },
   { host: /^generativelanguage\.googleapis\.com$/, dialect: "gemini", basePath: "/v1beta/openai" },
+  { host: /^api\.groq\.com$/, dialect: "groq", basePath: "/openai/v1" },
 ];
 
 export const vendorAt = (hostname: string) => vendors.find(({ host }) => host.test(hostname));

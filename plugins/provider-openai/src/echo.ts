@@ -1,4 +1,4 @@
-import type { Json } from "@docket-agent/core";
+import type { Json, Message } from "@docket-agent/core";
 
 export type JsonObject = { [key: string]: Json | undefined };
 
@@ -16,6 +16,11 @@ export type Echo = {
 
 export const echoSource = (hostname: string, model: string) => `openai ${hostname} ${model}`;
 
-export function ownEcho(echo: Json | undefined, source: string): Echo | undefined {
-  return (echo as Echo | null | undefined)?.source === source ? (echo as Echo) : undefined;
+/** What goes back with a turn, if this server and model wrote it. */
+export function echoFor({ echo, detached }: Extract<Message, { role: "assistant" }>, source: string): Echo | undefined {
+  const own = echo as Echo | null | undefined;
+  if (own?.source !== source) return undefined;
+  // Claude's signatures cover all that came before them. Gemini's do not, and it refuses a call that lacks its own.
+  if (!detached || source.includes("gemini")) return own;
+  return { ...own, fields: { ...own.fields, reasoning_details: undefined } };
 }

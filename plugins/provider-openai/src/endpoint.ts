@@ -2,20 +2,25 @@ import type { ConfigFields } from "@docket-agent/core";
 import * as z from "zod";
 import { vendorAt } from "./dialects.js";
 
-const route = "/chat/completions";
+const route = /\/(chat\/completions|responses)$/;
 const loopback = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 
-/** Reads a `baseUrl` as people type it, and gives the address of the Chat Completions route. */
+export interface Endpoint {
+  readonly hostname: string;
+  /** The route that the address ended in, if it named one. */
+  readonly named: string | undefined;
+  /** The address of a route, such as `models`. */
+  at(route: string): string;
+}
+
+/** Reads a `baseUrl` as people type it. */
 export const endpoint = (fields: ConfigFields) =>
   z
     .string()
     .trim()
     .overwrite((typed) => (typed.includes("://") ? typed : withScheme(typed)))
     .pipe(fields.url)
-    .transform((full) => {
-      const url = new URL(full);
-      return url.origin + routePath(url) + url.search;
-    });
+    .transform((full) => endpointAt(new URL(full)));
 
 /** Only where the scheme is certain: a wrong guess of http would send the key in the clear. */
 function withScheme(typed: string): string {
@@ -24,9 +29,10 @@ function withScheme(typed: string): string {
   return vendorAt(hostname) ? `https://${typed}` : "";
 }
 
-function routePath({ hostname, pathname }: URL): string {
+function endpointAt({ origin, hostname, pathname, search }: URL): Endpoint {
   const path = pathname.replace(/\/+/g, "/").replace(/\/$/, "");
-  if (path.endsWith(route)) return path;
-  const basePath = vendorAt(hostname)?.basePath ?? "/v1";
-  return (`${basePath}/`.startsWith(`${path}/`) ? basePath : path) + route;
+  const named = route.exec(path)?.[1];
+  const usual = vendorAt(hostname)?.basePath ?? "/v1";
+  const base = named ? path.replace(route, "") : `${usual}/`.startsWith(`${path}/`) ? usual : path;
+  return { hostname, named, at: (name) => `${origin}${base}/${name}${search}` };
 }

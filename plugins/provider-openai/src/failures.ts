@@ -7,24 +7,40 @@ const hints: readonly [RegExp, string][] = [
   [/^4\d\d .*stream_options/, "Set streamUsage: false on the provider."],
   [/^4\d\d .*(response_format|handle the requested parameters)/, "See the provider's structuredOutput option."],
   [/^4\d\d .*reasoning.effort/, "Change the role's thinking level, or the provider's thinkingField."],
+  [/^4\d\d .*\/v1\/responses/, "Set api: responses on the provider."],
+  [
+    /^[45]\d\d .*(--jinja|--enable-auto-tool-choice|does not support tools)/,
+    "A worker's model must be served with tool calls.",
+  ],
   [/^3\d\d /, "Redirects are not followed: set baseUrl to the final address."],
   [/^401 /, "Check the provider's apiKey."],
   [/^40[45] /, "Check the provider's baseUrl and the role's model."],
 ];
 
+const responsesHint: [RegExp, string] = [
+  /^40[45] (?!.*\bmodel\b)/,
+  "Check the provider's baseUrl. If the server has no Responses API, set api: chat on the provider.",
+];
+
+/** Adds the setting that mends an error, where one is known. */
+export function withHint(error: CodedError, { api }: Settings): CodedError {
+  const known = api === "responses" ? [responsesHint, ...hints] : hints;
+  const hint = known.find(([symptom]) => symptom.test(`${error.status} ${error.message}`))?.[1];
+  if (!hint || error.message.includes("apiKey")) return error;
+  return Object.assign(error, { message: `${error.message.replace(/\.?$/, ".")} ${hint}` });
+}
+
 export type Failures = ReturnType<typeof failuresOf>;
 
 /** Makes every error that the provider throws. */
-export function failuresOf(host: Host, { url }: Settings) {
-  const { origin } = new URL(url);
+export function failuresOf(host: Host, settings: Settings) {
+  const { origin } = new URL(settings.url);
   const { modelError, excerpt } = host.http;
 
   return {
     /** An error that the server reported, by status or inside a 200. */
     reported(head: HttpHead, body: string): CodedError {
-      const error = modelError(head, readServerError(body));
-      const hint = hints.find(([symptom]) => symptom.test(`${error.status} ${error.message}`))?.[1];
-      return hint ? Object.assign(error, { message: `${error.message.replace(/\.?$/, ".")} ${hint}` }) : error;
+      return withHint(modelError(head, readServerError(body)), settings);
     },
     gaveUp: (reason: string) =>
       host.error("http_status", `${origin} gave up on the reply, with the finish reason "${excerpt(reason, 100)}".`, {

@@ -8,7 +8,7 @@ const schemaMaps = new Set(["properties", "$defs", "definitions"]);
 const subschemas = new Set(["items", "prefixItems", "anyOf", "additionalProperties"]);
 
 export interface OutputFormat {
-  readonly responseFormat: object | undefined;
+  readonly responseFormat: { readonly type: string; readonly json_schema?: object } | undefined;
   /** Follows the system text where the server cannot be given the schema itself. */
   readonly instruction: string;
 }

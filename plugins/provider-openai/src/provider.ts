@@ -1,32 +1,32 @@
-import type { CodedError, Host, HttpHead, Provider } from "@docket-agent/core";
-import { BodyReader } from "./body-reader.js";
-import { echoSource } from "./echo.js";
-import { failuresOf } from "./failures.js";
-import { type Options, settingsOf } from "./options.js";
-import { requestWriter } from "./request.js";
+import type { Host, Provider } from "@docket-agent/core";
+import { fetchModels, listPrice, listWindow } from "@docket-agent/provider-kit";
+import { chatCompletions } from "./chat.js";
+import { localLimits } from "./local-servers.js";
+import { type Options, serverOf, settingsOf } from "./options.js";
+import { responses } from "./responses.js";
 
 export function createProvider(host: Host, options: Options): Provider {
-  const settings = settingsOf(options);
-  const { url, headers, hostname } = settings;
-  const write = requestWriter(settings);
-  const failures = failuresOf(host, settings);
+  const server = serverOf(options);
+  const { dialect, headers } = server;
+  const vendor = dialect === "generic" ? undefined : dialect === "gemini" ? "google" : dialect;
+  const seller = { url: server.at(""), vendor };
+  const byModel = new Map<string, Provider["complete"]>();
 
   return {
-    async complete(request, send) {
-      let reader: BodyReader | undefined;
-      const stream = (head: HttpHead) => {
-        reader = new BodyReader(head, failures);
-        return reader.feed.bind(reader);
-      };
-      try {
-        await send({ url, headers, body: write(request), stream });
-      } catch (error) {
-        const { code } = error as CodedError;
-        const connectionLost = code === "http_network" || code === "call_timeout";
-        if (!connectionLost || !reader?.finished) throw error;
+    complete(request, send) {
+      let complete = byModel.get(request.model);
+      if (!complete) {
+        const settings = settingsOf(options, request.model);
+        complete = (settings.api === "responses" ? responses : chatCompletions)(host, settings);
+        byModel.set(request.model, complete);
       }
-      if (!reader) throw failures.cutShort();
-      return reader.end(echoSource(hostname, request.model));
+      return complete(request, send);
+    },
+    listPrice: (model, usage) => listPrice(seller, model, usage),
+    listModels: () => fetchModels(host, { url: server.at("models"), headers }),
+    async limitsOf(model, mayLoad) {
+      const local = vendor ? undefined : await localLimits(host, server, model, mayLoad);
+      return local ?? { window: await listWindow(seller, model) };
     },
   };
 }

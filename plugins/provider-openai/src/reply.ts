@@ -3,6 +3,7 @@ import { Calls, maxCalls } from "./calls.js";
 import type { Chunk, Delta, WireUsage } from "./chunk.js";
 import type { Echo } from "./echo.js";
 import type { Failures } from "./failures.js";
+import { type Program, programOf } from "./local-servers.js";
 import { inlineReasoningLength, Reasoning } from "./reasoning.js";
 
 /** Any other finish reason is a normal end: whether there are calls is read from the calls. */
@@ -19,6 +20,10 @@ function each<const Ending>(ending: Ending, reasons: string[]) {
 /** A reply as far as it has arrived. */
 export class Reply {
   finishReason: string | undefined;
+  /** A first token has come. A frame with only a role may come long before that. */
+  hasBegun = false;
+  /** The local server that it comes from, where that shows. */
+  program: Program | undefined;
   #content = "";
   #refusal = "";
   #model: string | undefined;
@@ -26,7 +31,8 @@ export class Reply {
   readonly #calls = new Calls();
   readonly #reasoning = new Reasoning();
 
-  add({ model, choices, usage }: Chunk): void {
+  add({ model, system_fingerprint, choices, usage }: Chunk): void {
+    if (system_fingerprint) this.program ??= programOf(system_fingerprint);
     if (model) this.#model = model;
     if (usage) this.#usage = usageOf(usage) ?? this.#usage;
     const choice = choices?.[0];
@@ -38,6 +44,7 @@ export class Reply {
   }
 
   #addDelta(delta: Delta, whole: boolean): void {
+    this.hasBegun ||= Boolean(delta.content || delta.tool_calls?.length || delta.reasoning || delta.reasoning_content);
     if (typeof delta.content === "string") this.#content += delta.content;
     else for (const part of delta.content ?? []) if (part.type === "text") this.#content += part.text ?? "";
     this.#refusal += delta.refusal ?? "";
@@ -79,6 +86,7 @@ function usageOf(usage: WireUsage): Usage | undefined {
     // Gemini counts reasoning in the total alone.
     outputTokens: Math.max(completion_tokens ?? 0, (total_tokens ?? 0) - inputTokens),
     cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? undefined,
+    cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens ?? undefined,
     costUsd: typeof cost === "number" && cost >= 0 ? cost + upstream : undefined,
   };
 }

@@ -1,19 +1,15 @@
-import type { Message, ModelRequest, Thinking, ToolSpec } from "@docket-agent/core";
-import type { Traits } from "./dialects.js";
-import { echoSource, ownEcho } from "./echo.js";
-import { isObject, parseJson } from "./json.js";
+import type { Message, ModelRequest, ToolSpec } from "@docket-agent/core";
+import { CallIds } from "@docket-agent/provider-kit";
+import { echoFor, echoSource } from "./echo.js";
+import { isObject, parseJson, withDefaults } from "./json.js";
 import type { Settings } from "./options.js";
 import { outputFormat } from "./output-format.js";
+import { thinkingFields } from "./thinking.js";
 
-const effort = (level: Thinking) => (level === "off" ? "none" : level);
+const cacheControl = { type: "ephemeral" };
 
-const thinkingFields: Record<Traits["thinkingField"], (level: Thinking) => object> = {
-  reasoning_effort: (level) => ({ reasoning_effort: effort(level) }),
-  reasoning: (level) => ({ reasoning: { effort: effort(level) } }),
-  thinking: (level) => ({ thinking: { type: level === "off" ? "disabled" : "enabled" } }),
-  chat_template_kwargs: (level) => ({ chat_template_kwargs: { enable_thinking: level !== "off" } }),
-  none: () => ({}),
-};
+/** Claude caches only what a request marks. */
+const needsCacheMarks = ({ dialect }: Settings, model: string) => dialect === "openrouter" && model.includes("claude");
 
 /** Makes request bodies. Messages come last, so each request of a step extends the one before it byte for byte. */
 export function requestWriter(settings: Settings): (request: ModelRequest) => string {
@@ -28,7 +24,8 @@ export function requestWriter(settings: Settings): (request: ModelRequest) => st
       openings.set(output ?? tools, opening);
     }
     const source = echoSource(settings.hostname, model);
-    const messages = JSON.stringify(request.messages.map((message) => wireMessage(message, source, settings)));
+    const ids = new CallIds();
+    const messages = JSON.stringify(request.messages.map((message) => wireMessage(message, source, ids, settings)));
     const comma = request.messages.length === 0 || opening.text.endsWith("[") ? "" : ",";
     return `${opening.text}${comma}${messages.slice(1)}}`;
   };
@@ -37,12 +34,15 @@ export function requestWriter(settings: Settings): (request: ModelRequest) => st
 /** A body up to the end of its system message, with the list of messages left open. */
 function openingOf(request: ModelRequest, settings: Settings): string {
   const format = request.output && outputFormat(request.output, settings);
-  const system = request.system + (format?.instruction ?? "");
+  const text = (request.system + (format?.instruction ?? "")).toWellFormed();
+  const content = needsCacheMarks(settings, request.model)
+    ? [{ type: "text", text, cache_control: cacheControl }]
+    : text;
   const body = {
     ...parameters(request, settings, Boolean(format?.responseFormat)),
     response_format: format?.responseFormat,
     tools: request.tools.length > 0 ? request.tools.map(wireTool) : undefined,
-    messages: system ? [{ role: "system", content: system.toWellFormed() }] : [],
+    messages: text ? [{ role: "system", content }] : [],
   };
   return JSON.stringify(body).slice(0, -"]}".length);
 }
@@ -51,14 +51,12 @@ function parameters(request: ModelRequest, settings: Settings, structured: boole
   const fields: Record<string, unknown> = { model: request.model, stream: settings.stream };
   if (settings.stream && settings.streamUsage) fields.stream_options = { include_usage: true };
   if (request.maxOutputTokens) fields[settings.maxTokensField] = request.maxOutputTokens;
-  if (request.thinking) Object.assign(fields, thinkingFields[settings.thinkingField](request.thinking));
+  if (request.thinking) Object.assign(fields, thinkingFields(request.thinking, request.model, settings));
   // Otherwise OpenRouter may route to a provider that ignores the schema.
   if (structured && settings.dialect === "openrouter") fields.provider = { require_parameters: true };
-  for (const [name, value] of settings.body ? Object.entries(settings.body) : []) {
-    const own = fields[name];
-    fields[name] = isObject(own) && isObject(value) ? { ...value, ...own } : (own ?? value);
-  }
-  return fields;
+  // A top-level mark follows a worker's history as it grows. A lone question is never read again.
+  if (request.tools.length > 0 && needsCacheMarks(settings, request.model)) fields.cache_control = cacheControl;
+  return withDefaults(fields, settings.body ?? {});
 }
 
 const wireTool = ({ name, description, parameters: { $schema: _, ...parameters } }: ToolSpec) => ({
@@ -67,19 +65,19 @@ const wireTool = ({ name, description, parameters: { $schema: _, ...parameters }
 });
 
 /** Text is made well formed because servers refuse half of a surrogate pair, which a cut can leave. */
-function wireMessage(message: Message, source: string, settings: Settings): object {
+function wireMessage(message: Message, source: string, ids: CallIds, settings: Settings): object {
   const text = message.text.toWellFormed();
   switch (message.role) {
     case "user":
       return { role: "user", content: text };
     case "tool":
-      return { role: "tool", tool_call_id: message.callId, content: text };
+      return { role: "tool", tool_call_id: ids.forResult(message.callId), content: text };
     case "assistant": {
-      const echo = settings.echoReasoning ? ownEcho(message.echo, source) : undefined;
+      const echo = settings.echoReasoning ? echoFor(message, source) : undefined;
       const content = (echo?.inline ?? "") + text;
       if (message.calls.length === 0) return { role: "assistant", content, ...echo?.fields };
       const tool_calls = message.calls.map(({ id, name, arguments: written }) => ({
-        id,
+        id: ids.forCall(id),
         type: "function",
         // Ollama and llama.cpp refuse a history whose arguments do not parse.
         function: { name, arguments: isObject(parseJson(written)) ? written : "{}" },

@@ -20,7 +20,9 @@ test.each([
   ["localhost:11434", "http://localhost:11434/v1/chat/completions"],
   ["http://box/chat/completions/", "http://box/chat/completions"],
   ["https://box/proxy//v4?api-version=1", "https://box/proxy/v4/chat/completions?api-version=1"],
-  ["api.openai.com", "https://api.openai.com/v1/chat/completions"],
+  ["api.openai.com", "https://api.openai.com/v1/responses"],
+  ["https://api.openai.com/v1/chat/completions", "https://api.openai.com/v1/responses"],
+  ["https://box/v1/responses", "https://box/v1/responses"],
   ["https://openrouter.ai/api", "https://openrouter.ai/api/v1/chat/completions"],
 ])("reads the baseUrl %j", async (baseUrl, url) => expect((await written({ baseUrl })).url).toBe(url));
 
@@ -54,7 +56,7 @@ const usual = { stream_options, response_format, max_tokens: 9 };
 test.each([
   [local, { ...usual, reasoning_effort: "none" }],
   [
-    { baseUrl: "https://api.openai.com/v1" },
+    { baseUrl: "https://api.openai.com/v1", api: "chat" },
     { stream_options, response_format, max_completion_tokens: 9, reasoning_effort: "none" },
   ],
   [
@@ -77,6 +79,43 @@ test.each([
   const { messages, ...rest } = (await written(options, { output, thinking: "off", maxOutputTokens: 9 })).json;
   expect(rest).toEqual({ model: "m", stream: true, ...fields });
   expect(messages[0].content.includes(JSON.stringify(closed))).toBe(rest.response_format?.type !== "json_schema");
+});
+
+test.each([
+  [{ baseUrl: "http://proxy", dialect: "openai" }, "m", "/v1/responses"],
+  [{ baseUrl: "http://proxy/v1/chat/completions", dialect: "openai" }, "m", "/v1/chat/completions"],
+  [{ baseUrl: "https://mine.openai.azure.com" }, "gpt-6-luna", "/openai/v1/responses"],
+  [{ baseUrl: "https://mine.services.ai.azure.com" }, "Llama-4", "/openai/v1/chat/completions"],
+])("with %j, %s goes to %s", async (options, model, path) => {
+  expect(new URL((await written(options, { model })).url).pathname).toBe(path);
+});
+
+test("carries a Chat Completions config over to the Responses API, and stores nothing there", async () => {
+  const body = { reasoning_effort: "high", verbosity: "low", seed: 1, service_tier: "flex", store: true };
+  const options = { baseUrl: "https://api.openai.com", apiKey: "sk-1", headers: { "X-Team": "a" }, body };
+  const { json, headers } = await written(options, { model: "gpt-6-luna", output, maxOutputTokens: 99 });
+  expect(headers).toEqual({ "content-type": "application/json", authorization: "Bearer sk-1", "x-team": "a" });
+  expect({ ...json, input: undefined }).toEqual({
+    model: "gpt-6-luna",
+    stream: true,
+    store: false,
+    include: ["reasoning.encrypted_content"],
+    max_output_tokens: 99,
+    reasoning: { effort: "high" },
+    text: { verbosity: "low", format: { type: "json_schema", strict: true, ...output } },
+    service_tier: "flex",
+  });
+});
+
+test("sends DeepSeek its effort, and Groq a schema only for a model that takes one", async () => {
+  const { json } = await written({ baseUrl: "https://api.deepseek.com" }, { thinking: "low" });
+  expect(json).toMatchObject({ thinking: { type: "enabled" }, reasoning_effort: "low" });
+  const formOf = async (model) =>
+    (await written({ baseUrl: "api.groq.com" }, { model, output })).json.response_format.type;
+  expect([await formOf("llama-3.3-70b-versatile"), await formOf("openai/gpt-oss-20b")]).toEqual([
+    "json_object",
+    "json_schema",
+  ]);
 });
 
 test("drops the keywords that strict mode refuses, and claims it only for closed schemas", async () => {

@@ -5,9 +5,11 @@ import type { Tool, ToolContext, ToolResult } from "@docket-agent/core";
 import * as z from "zod";
 import { flag, pathAliases, toolArguments } from "./arguments.js";
 import { explainMiss } from "./explain-miss.js";
-import { failure } from "./failure.js";
+import { failureWithFiles } from "./failure.js";
+import { meantEdit } from "./near-miss.js";
 import { FileProblem, readHead } from "./regular-file.js";
 import { type InTurn, replaceFile } from "./replace-file.js";
+import type { Scanner } from "./scan/scanner.js";
 import { isBinary, maxWholeFileBytes, plural, sizeOf, utf8 } from "./text.js";
 import { applyEdit, flatBytes, flatten, lineAt, occurrences, sourceOf } from "./text-edit.js";
 
@@ -33,28 +35,32 @@ const maxMatchesNamed = 10;
 /** Explaining a miss reads every line on the host's thread. */
 const maxExplainedBytes = 1_000_000;
 
-export const editFile = (inTurn: InTurn): Tool<Input> => ({
+export const editFile = (inTurn: InTurn, scanner: Scanner): Tool<Input> => ({
   name: "edit_file",
   description: "Replace old_text with new_text in a file. old_text must match exactly, and once unless replace_all.",
   input,
   access: ({ path }) => ({ type: "write", path }),
   run: (request, context) =>
-    inTurn(context.target, () => edit(request, context)).catch((error) => failure(request.path, error)),
+    inTurn(context.target, () => edit(request, context)).catch((error) =>
+      failureWithFiles(request.path, error, scanner, context),
+    ),
 });
 
 const unchanged = (why: string) => new FileProblem(`was not changed: ${why}`);
 
-async function edit(request: Input, { workspace, target, signal }: ToolContext): Promise<ToolResult> {
+async function edit(request: Input, { workspace, target, signal, guided }: ToolContext): Promise<ToolResult> {
   signal.throwIfAborted();
-  const oldText = flatBytes(request.old_text);
-  const newText = flatBytes(request.new_text);
-  if (oldText === "") throw unchanged("old_text is empty. Quote the text to replace, or use write_file.");
-  if (oldText === newText) throw unchanged("old_text and new_text are the same, line ends aside.");
   const { bytes, stats } = readHead(target, maxWholeFileBytes);
   if (stats.size > maxWholeFileBytes) throw unchanged(`it is over edit_file's limit of ${sizeOf(maxWholeFileBytes)}.`);
   if (isBinary(bytes)) throw unchanged("it is binary or UTF-16.");
 
   const source = sourceOf(bytes);
+  const asked = { oldText: flatBytes(request.old_text), newText: flatBytes(request.new_text) };
+  const isMiss = asked.oldText === "" || !source.flat.includes(asked.oldText);
+  const meant = guided && isMiss && bytes.length <= maxExplainedBytes ? meantEdit(source.flat, asked) : undefined;
+  const { oldText, newText } = meant ?? asked;
+  if (oldText === "") throw unchanged("old_text is empty. Quote the text to replace, or use write_file.");
+  if (oldText === newText) throw unchanged("old_text and new_text are the same, line ends aside.");
   const starts = request.replace_all
     ? occurrences(source.flat, oldText, oldText.length)
     : occurrences(source.flat, oldText, 1, maxMatchesNamed + 1);
@@ -66,8 +72,9 @@ async function edit(request: Input, { workspace, target, signal }: ToolContext):
   const where = starts.length > 1 ? `in ${plural(starts.length, "place")}, the first at` : "at";
   const mixed = !isUtf8(bytes) && !isAscii(Buffer.from(request.new_text));
   const note = mixed ? " The file is not all UTF-8, but new_text was written as UTF-8." : "";
+  const place = asked.oldText === "" ? "by adding new_text at its end" : `${where} line ${lineAt(source.flat, first)}`;
   return {
-    text: `Edited ${request.path} ${where} line ${lineAt(source.flat, first)}.${note}`,
+    text: `Edited ${request.path} ${place}.${note}`,
     changed: [relative(workspace, target)],
   };
 }

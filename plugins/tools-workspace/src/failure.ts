@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import type { ToolResult } from "@docket-agent/core";
+import type { ToolContext, ToolResult } from "@docket-agent/core";
 import { codeOf, FileProblem } from "./regular-file.js";
+import type { Scanner } from "./scan/scanner.js";
 
 function causeOf(error: unknown): string | undefined {
   if (error instanceof FileProblem) return error.message;
@@ -21,4 +23,21 @@ export function failure(path: string, error: unknown): ToolResult {
   const cause = causeOf(error);
   if (cause === undefined) throw error;
   return { text: `${path || "."} ${cause}`, failed: true };
+}
+
+const maxFilesNamed = 20;
+const lookMs = 300;
+
+/** A model that has guessed a path will guess again, unless it is shown the real ones. */
+export async function failureWithFiles(
+  path: string,
+  error: unknown,
+  scanner: Scanner,
+  { workspace, signal }: ToolContext,
+): Promise<ToolResult> {
+  const failed = failure(path, error);
+  if (codeOf(error) !== "ENOENT") return failed;
+  const query = { workspace, name: basename(path), most: maxFilesNamed, budgetMs: lookMs };
+  const files = await scanner.run("likelyFiles", query, signal).catch(() => []);
+  return files.length > 0 ? { ...failed, text: `${failed.text} These exist:\n${files.join("\n")}` } : failed;
 }

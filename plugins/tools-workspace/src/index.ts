@@ -18,7 +18,13 @@ const plugin: Plugin<{ scanTimeout: number }> = {
     const inTurn = createTurns();
     const scanner = new Scanner(scanTimeout);
     hooks.tools.tap(name, (register) => {
-      for (const tool of [readFile, writeFile(inTurn), editFile(inTurn), search(scanner), shell(scanner)]) {
+      for (const tool of [
+        readFile(scanner),
+        writeFile(inTurn),
+        editFile(inTurn, scanner),
+        search(scanner),
+        shell(scanner),
+      ]) {
         register(tool);
       }
     });

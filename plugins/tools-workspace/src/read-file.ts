@@ -4,8 +4,9 @@ import { setImmediate } from "node:timers/promises";
 import type { Tool } from "@docket-agent/core";
 import * as z from "zod";
 import { count, pathAliases, toolArguments } from "./arguments.js";
-import { failure } from "./failure.js";
+import { failureWithFiles } from "./failure.js";
 import { FileProblem, type OpenFile, openRegular, readAt } from "./regular-file.js";
+import type { Scanner } from "./scan/scanner.js";
 import { isBinary, newline, pageBytes, plural, sizeOf, utf8, wholeCharacters } from "./text.js";
 
 const input = toolArguments(
@@ -20,26 +21,31 @@ const input = toolArguments(
 type Input = z.infer<typeof input>;
 
 const scanBytes = 256 * 1024;
+const [leastPageBytes, notesLength] = [200, 200];
+/** With more pages than this to come, reading on is the slow way to find a line. */
+const manyPages = 3;
 
-export const readFile: Tool<Input> = {
+export const readFile = (scanner: Scanner): Tool<Input> => ({
   name: "read_file",
   description: "Read a text file. Paths are relative to the workspace. A long file comes in pages.",
   input,
   access: ({ path }) => ({ type: "read", path }),
-  async run(request, { target, signal }) {
+  async run(request, context) {
+    const { target, signal, maxShown = Number.POSITIVE_INFINITY } = context;
+    const maxBytes = Math.min(pageBytes, Math.max(leastPageBytes, maxShown - notesLength));
     let file: OpenFile | undefined;
     try {
       file = openRegular(target);
-      return { text: await readPage(file, request, signal) };
+      return { text: await readPage(file, request, maxBytes, signal) };
     } catch (error) {
-      return failure(request.path, error);
+      return failureWithFiles(request.path, error, scanner, context);
     } finally {
       if (file) closeSync(file.fd);
     }
   },
-};
+});
 
-async function readPage(file: OpenFile, request: Input, signal: AbortSignal): Promise<string> {
+async function readPage(file: OpenFile, request: Input, maxBytes: number, signal: AbortSignal): Promise<string> {
   const { size } = file.stats;
   if (size === 0) return "[The file is empty.]";
   const windowAt = (position: number) => readAt(file.fd, position, Math.min(size - position, pageBytes + 1));
@@ -50,12 +56,12 @@ async function readPage(file: OpenFile, request: Input, signal: AbortSignal): Pr
   const column = request.column || 1;
   const start = first === 1 && column === 1 ? 0 : await seek(file, first, column, signal);
   const window = start === 0 ? head : windowAt(start);
-  let page = cutPage(window, pageBytes, request.limit);
+  let page = cutPage(window, maxBytes, request.limit);
   const notes: string[] = [];
   if (!isUtf8(page.bytes)) {
     // U+FFFD takes three bytes for each one that it stands for.
-    if (Buffer.byteLength(page.bytes.toString()) > pageBytes) {
-      page = cutPage(window, Math.floor(pageBytes / 3), request.limit);
+    if (Buffer.byteLength(page.bytes.toString()) > maxBytes) {
+      page = cutPage(window, Math.floor(maxBytes / 3), request.limit);
     }
     notes.push("[Bytes that are not UTF-8 show as \uFFFD. edit_file keeps them; write_file would lose them.]");
   }
@@ -66,6 +72,8 @@ async function readPage(file: OpenFile, request: Input, signal: AbortSignal): Pr
     if (start > 0) notes.push(`[Lines ${first}-${last}, the end of the file.]`);
   } else if (page.bytes.at(-1) === newline) {
     notes.push(`[Lines ${first}-${last}; ${sizeOf(left)} more. Continue with offset=${last + 1}.]`);
+    if (maxBytes < pageBytes && left > maxBytes * manyPages)
+      notes.push("[To find one line, call search with a pattern.]");
   } else {
     notes.push(`[Line ${first} is cut. Continue with offset=${first}, column=${column + page.bytes.length}.]`);
   }

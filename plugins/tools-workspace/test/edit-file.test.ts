@@ -110,3 +110,34 @@ test("another program's write during an edit is not lost", async () => {
   expect(read("f")).toBe("one\ntwo\n");
   expect(readdirSync(root)).toEqual(["f"]);
 });
+
+test.each([
+  ["no old_text", "a\r\nb", "", "c", "a\r\nb\r\nc\r\n"],
+  ["quotes around both", "x = 1;\n", "'x = 1'", "'x = 2'", "x = 2;\n"],
+  ["escaped line breaks", "a\nb\n", "a\\nb", "a\\nc", "a\nc\n"],
+  [
+    "spaces for tabs",
+    "if a:\n\tif b:\n\t\tc\n",
+    "  if b:\n    c\n",
+    "  if b:\n    d\n  e\n",
+    "if a:\n\tif b:\n\t\td\n\te\n",
+  ],
+  ["lines that fit twice", "\tx  = 1\n\tx  = 1\n", "x = 1", "x = 2", undefined],
+  ["no old_text and the whole file", "a\n", "", "a\nb\n", undefined],
+  ["other words", "x = 1\n", "x = 3", "x = 2", undefined],
+])(
+  "a near miss with %s is taken only from a guided worker, and only if it has one reading",
+  async (_, before, old_text, new_text, after) => {
+    const { call, read } = workspaceWith({ f: before });
+    const edit = { path: "f", old_text, new_text };
+    expect([(await call("edit_file", edit)).failed, read("f")]).toEqual([true, before]);
+    await call("edit_file", edit, { guided: true });
+    expect(read("f")).toBe(after ?? before);
+  },
+);
+
+test("a path that does not exist is answered with those that do", async () => {
+  const { text } = workspaceWith({ "src/clamp.ts": "a", "notes.md": "b" });
+  expect(await text("edit_file", { path: "clamp.js", old_text: "a", new_text: "b" })).toMatch(/exist:\nsrc\/clamp.ts$/);
+  expect(await text("read_file", { path: "tests/test.js" })).toMatch(/exist:\nnotes.md\nsrc\/clamp.ts$/);
+});

@@ -25,7 +25,10 @@ function parsed(json: string): Record<string, unknown> {
 
 export async function reachable(probe: Probe): Promise<Finding> {
   const { servedBy, usage } = await probe.ask({ messages: [fromUser("Say hello.")] });
-  const said = [servedBy ? `Answers as ${oneLine(servedBy)}.` : "Answers.", usage ? [] : "It reports no token counts."];
+  const said = [
+    servedBy ? `Answers as ${oneLine(servedBy)}.` : "Answers.",
+    usage?.estimated ? "It reports no token counts, so Docket estimates them." : [],
+  ];
   return { status: "ok", message: said.flat().join(" ") };
 }
 

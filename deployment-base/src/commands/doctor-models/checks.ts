@@ -1,3 +1,4 @@
+import { roles as allRoles } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { describeUsage } from "../../render/task.js";
 import type { Check } from "../doctor-checks.js";
@@ -16,7 +17,7 @@ export async function modelChecks(context: Context, earlier: readonly Check[], f
   if (earlier.some(({ part, status }) => ["config", "plugins"].includes(part) && status !== "ok")) {
     return [{ ...all, status: "skipped", message: "No model is tried until the config and the plugins are sound." }];
   }
-  const { roles, usage } = await tryRoles(context, fullContext);
+  const { roles, usage } = await tryRoles(context, allRoles, fullContext ? "full" : "usual");
   if (roles.length === 0) {
     return [
       { ...all, status: "failed", code: "config_invalid", message: "None is configured. Set roles in docket.yaml." },

@@ -43,7 +43,7 @@ async function read(probe: Probe, parts: number): Promise<Reading> {
   const { text, finish, usage } = await probe.ask({ messages });
   const recalled = [...planted.values()].every((number) => text.replaceAll(",", "").includes(number));
   if (!recalled && finish === "length") throw new Error(cutOff);
-  return { parts, recalled, tokens: usage?.inputTokens || undefined };
+  return { parts, recalled, tokens: usage?.estimated ? undefined : usage?.inputTokens || undefined };
 }
 
 /** Two witnesses: what the model recalls, and the server's token count against that of the small control. */

@@ -26,7 +26,7 @@ export class Probe {
     request: Pick<ModelRequest, "messages"> & Partial<Pick<ModelRequest, "tools" | "output">>,
   ): Promise<ModelReply> {
     const started = performance.now();
-    const options = { signal: new AbortController().signal, interactive: true };
+    const options = { signal: new AbortController().signal, interactive: true, mayBeDropped: true };
     let reply: ModelReply | undefined;
     try {
       reply = await this.#model.complete({ system: "Answer briefly.", tools: [], ...request }, options);
@@ -34,7 +34,14 @@ export class Probe {
     } finally {
       const { inputTokens = 0, outputTokens = 0, costUsd = reply ? null : 0 } = reply?.usage ?? {};
       const workingMs = Math.round(performance.now() - started);
-      this.spent.push({ modelCalls: 1, workingMs, inputTokens, outputTokens, costUsd });
+      this.spent.push({
+        modelCalls: 1,
+        workingMs,
+        inputTokens,
+        outputTokens,
+        costUsd,
+        ...(reply?.usage?.estimated && { estimated: true }),
+      });
     }
   }
 }

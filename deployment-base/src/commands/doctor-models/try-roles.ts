@@ -1,6 +1,6 @@
 import type { Role, Spent } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/errors";
-import { type Model, roles } from "@docket-agent/core/host";
+import type { Model } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { totalSpent } from "../eval/run-cases.js";
 import { withRuntime } from "../runtime.js";
@@ -32,7 +32,7 @@ async function tryModel(probe: Probe, maxInputBytes: number, probeBytes: number)
     reachable: reached,
     tools: await orFailure(callsTools(probe)),
     structuredOutput: await orFailure(structuredOutput(probe)),
-    context: await orFailure(contextSize(probe, maxInputBytes, probeBytes), "warning"),
+    ...(probeBytes > 0 && { context: await orFailure(contextSize(probe, maxInputBytes, probeBytes), "warning") }),
   };
 }
 
@@ -44,8 +44,15 @@ function forRole(role: Role, findings: Findings): Findings {
   return { ...findings, [unneeded]: { status: "warning", message: `${finding.message} This role does not need it.` } };
 }
 
+/** How much of a model's window is tried. */
+const windowTrials = { none: 0, usual: usualProbeBytes, full: Number.POSITIVE_INFINITY };
+
 /** One model at a time, since a local server may hold only one. Roles with the same settings share a trial. */
-export function tryRoles(context: Context, fullContext: boolean): Promise<{ roles: RoleTrial[]; usage: Spent }> {
+export function tryRoles(
+  context: Context,
+  roles: readonly Role[],
+  window: keyof typeof windowTrials,
+): Promise<{ roles: RoleTrial[]; usage: Spent }> {
   return withRuntime(context, async ({ models }, { config }) => {
     const tried = new Map<string, { probe: Probe; findings: Findings }>();
     const trials: RoleTrial[] = [];
@@ -55,11 +62,10 @@ export function tryRoles(context: Context, fullContext: boolean): Promise<{ role
       const key = JSON.stringify(settings);
       let trial = tried.get(key);
       if (!trial) {
-        const probeBytes = Math.min(settings.maxInputBytes, fullContext ? Number.POSITIVE_INFINITY : usualProbeBytes);
+        const probeBytes = Math.min(settings.maxInputBytes, windowTrials[window]);
         const tokens = (Math.ceil(probeBytes / 4000) + 2) * 1000;
-        context.say(
-          `Trying ${settings.model}: usually 6 requests and about ${tokens.toLocaleString("en-US")} input tokens.`,
-        );
+        const size = `usually 6 requests and about ${tokens.toLocaleString("en-US")} input tokens`;
+        context.say(`Trying ${settings.model}: ${probeBytes > 0 ? size : "4 short requests"}.`);
         const probe = new Probe(models[role] as Model);
         trial = { probe, findings: await tryModel(probe, settings.maxInputBytes, probeBytes) };
         tried.set(key, trial);

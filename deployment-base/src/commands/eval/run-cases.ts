@@ -32,6 +32,7 @@ export const totalSpent = (all: readonly Spent[]): Spent =>
       inputTokens: sum.inputTokens + each.inputTokens,
       outputTokens: sum.outputTokens + each.outputTokens,
       costUsd: sum.costUsd === null || each.costUsd === null ? null : sum.costUsd + each.costUsd,
+      ...((sum.estimated ?? each.estimated) && { estimated: true }),
     }),
     { modelCalls: 0, workingMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
   );

@@ -41,7 +41,7 @@ function Aside({ task }: { task: TaskDetail }) {
         <Facts
           of={{
             Money: money(usage.costUsd),
-            Tokens: `${usage.inputTokens.toLocaleString("en-US")} in, ${usage.outputTokens.toLocaleString("en-US")} out`,
+            Tokens: `${usage.inputTokens.toLocaleString("en-US")} in, ${usage.outputTokens.toLocaleString("en-US")} out${usage.estimated ? " (estimated)" : ""}`,
             "Model calls": usage.modelCalls.toLocaleString("en-US"),
             Time: duration(usage.workingMs),
           }}

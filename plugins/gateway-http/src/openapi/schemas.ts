@@ -13,7 +13,11 @@ const texts = list(z.string());
 const numbers = list(z.int());
 const epochMs = z.int().describe("Epoch milliseconds.");
 const cost = z.number().nullable().describe("Null when any reply's cost is unknown.");
-const tokens = { inputTokens: z.int(), outputTokens: z.int() };
+const tokens = {
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  estimated: z.literal(true).optional().describe("A server gave no counts for some reply."),
+};
 const status = z.enum(["queued", "running", "waiting", "blocked", "completed", "cancelled"]);
 
 const pending = z.object({

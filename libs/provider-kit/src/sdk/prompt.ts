@@ -1,5 +1,6 @@
 import type { LanguageModelV3Message, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import type { Message, ToolCall } from "@docket-agent/core";
+import { CallIds } from "../call-ids.js";
 
 /** A part of a reply, less what the host keeps anyway. It is saved in the ledger, so its shape only ever grows. */
 export type EchoPart = { metadata?: SharedV3ProviderOptions | undefined } & (
@@ -15,6 +16,7 @@ type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["
 
 export function promptMessages(messages: readonly Message[], source: string): LanguageModelV3Message[] {
   const prompt: LanguageModelV3Message[] = [];
+  const ids = new CallIds();
   for (const message of messages) {
     // Half of a surrogate pair, which a cut can leave, is a 400.
     const text = message.text.toWellFormed();
@@ -24,7 +26,7 @@ export function promptMessages(messages: readonly Message[], source: string): La
       const output = { type: message.failed ? "error-text" : "text", value: text } as const;
       const result = {
         type: "tool-result",
-        toolCallId: safeId(message.callId),
+        toolCallId: ids.forResult(safeId(message.callId)),
         toolName: message.name,
         output,
       } as const;
@@ -36,6 +38,7 @@ export function promptMessages(messages: readonly Message[], source: string): La
       const content = assistantContent(
         text,
         message.calls,
+        ids,
         echo?.source === source && !message.detached ? echo.parts : undefined,
       );
       if (content.length > 0) prompt.push({ role: "assistant", content });
@@ -44,7 +47,12 @@ export function promptMessages(messages: readonly Message[], source: string): La
   return prompt;
 }
 
-function assistantContent(text: string, calls: readonly ToolCall[], echoed?: readonly EchoPart[]): AssistantContent {
+function assistantContent(
+  text: string,
+  calls: readonly ToolCall[],
+  ids: CallIds,
+  echoed?: readonly EchoPart[],
+): AssistantContent {
   const parts = echoed ?? [{ type: "text", length: 0 }, ...calls.map(({ id }): EchoPart => ({ type: "call", id }))];
   const lastText = parts.findLast((part) => part.type === "text");
   let offset = 0;
@@ -60,7 +68,13 @@ function assistantContent(text: string, calls: readonly ToolCall[], echoed?: rea
     const call = calls.find(({ id }) => id === part.id);
     if (!call) return [];
     return [
-      { type: "tool-call", toolCallId: safeId(call.id), toolName: call.name, input: inputOf(call), providerOptions },
+      {
+        type: "tool-call",
+        toolCallId: ids.forCall(safeId(call.id)),
+        toolName: call.name,
+        input: inputOf(call),
+        providerOptions,
+      },
     ];
   });
 }

@@ -1,23 +1,25 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Host, ModelRequest, Provider } from "@docket-agent/core";
-import type { Binding, CommonOptions } from "./binding.js";
+import type { Binding } from "./binding.js";
 import { collect } from "./collect.js";
 import { Exchange } from "./exchange.js";
 import { failureOf } from "./failure.js";
 import { promptMessages } from "./prompt.js";
 import { hasFailed, replyOf } from "./reply.js";
 
+export type { Binding };
+
 /** Calls a package's model directly. The SDK's own loop, with its retries, is not used. */
-export function createProvider(host: Host, options: CommonOptions, binding: Binding): Provider {
+export function sdkProvider(host: Host, binding: Binding): Provider {
   async function generate(id: string, call: LanguageModelV3CallOptions, exchange: Exchange) {
     const model = binding.model(id, exchange.fetch);
-    return options.stream ? collect((await model.doStream(call)).stream) : model.doGenerate(call);
+    return binding.stream ? collect((await model.doStream(call)).stream) : model.doGenerate(call);
   }
 
   return {
     async complete(request, send) {
       const source = `${binding.name} ${request.model}`;
-      const exchange = new Exchange(send, binding.sift);
+      const exchange = new Exchange(send, binding);
       const result = await generate(request.model, callOf(request, source, binding), exchange).catch((thrown) => {
         throw failureOf(host, exchange, thrown);
       });

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { HttpHead, Transport } from "@docket-agent/core";
+import type { Binding } from "./binding.js";
 
 const pieceBytes = 65_536;
 
@@ -22,7 +23,7 @@ export class Exchange {
 
   constructor(
     private readonly send: Transport,
-    private readonly sift = (body: string) => body,
+    private readonly binding: Pick<Binding, "sift" | "isAnswering">,
   ) {}
 
   readonly fetch: typeof fetch = async (url, init) => {
@@ -36,13 +37,16 @@ export class Exchange {
         body: typeof init?.body === "string" ? init.body : undefined,
         stream: (head) => {
           this.head = head;
+          let isAnswering = false;
           return (piece) => {
             this.body += piece;
+            isAnswering = this.binding.isAnswering?.(piece) ?? isAnswering;
+            return isAnswering;
           };
         },
       });
       // The blank line closes a last event that lacks its own.
-      const body = this.body.trim() ? inPieces(`${this.sift(this.body)}\n\n`) : null;
+      const body = this.body.trim() ? inPieces(`${this.binding.sift?.(this.body) ?? this.body}\n\n`) : null;
       return new Response(body, { status, headers: { "content-type": String(headers["content-type"] ?? "") } });
     } catch (error) {
       this.failure = error;

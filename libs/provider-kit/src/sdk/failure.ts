@@ -25,7 +25,7 @@ export function failureOf(host: Host, exchange: Exchange, thrown?: unknown): unk
   const streamed = /^\s*(data|event)?:/.test(body);
   const frames = streamed ? Array.from(body.matchAll(/^data:(.*)/gm), (match) => match[1] ?? "") : [body];
   const payloads = frames.map(objectIn);
-  const error = payloads.find((payload) => payload?.error)?.error;
+  const error = payloads.map(errorIn).find(Boolean);
   if (error || head.status >= 300) {
     const said = Object(error).message ?? error ?? payloads[0]?.message ?? body.replace(/<[^<>]*>/g, " ");
     return reported(host, head, Object(error), typeof said === "string" ? said : JSON.stringify(said));
@@ -47,6 +47,10 @@ function reported(host: Host, head: HttpHead, { type, code }: Record<string, unk
     ? Object.assign(error, { message: `${error.message} (check the provider's apiKey)` })
     : error;
 }
+
+/** A Responses stream reports an error as an event of its own, or inside the response that failed. */
+const errorIn = (payload: Record<string, unknown> | undefined): unknown =>
+  payload?.error ?? (payload?.type === "error" ? payload : Object(payload?.response).error);
 
 function objectIn(json: string): Record<string, unknown> | undefined {
   try {

@@ -27,7 +27,7 @@ export function replyOf({ content, finishReason, usage, response }: Result, sour
       parts.push({ type: "call", id, metadata });
     }
   }
-  const { total: inputTokens, cacheRead: cachedTokens } = usage.inputTokens;
+  const { total: inputTokens, cacheRead: cachedTokens, cacheWrite: cacheWriteTokens } = usage.inputTokens;
   const outputTokens = usage.outputTokens.total ?? 0;
   return {
     text,
@@ -35,6 +35,6 @@ export function replyOf({ content, finishReason, usage, response }: Result, sour
     finish,
     echo: parts.some((part) => part.type === "reasoning" || part.metadata) ? ({ source, parts } as Json) : undefined,
     servedBy: response?.modelId,
-    usage: inputTokens === undefined ? undefined : { inputTokens, outputTokens, cachedTokens },
+    usage: inputTokens === undefined ? undefined : { inputTokens, outputTokens, cachedTokens, cacheWriteTokens },
   };
 }

@@ -1,0 +1,35 @@
+import type { Slip } from "../contract/events.js";
+import type { ModelReply, Tier, ToolSpec } from "../contract/model.js";
+import type { Reason } from "../contract/task.js";
+import { bounds } from "../task/rules.js";
+import type { Slips } from "../task/state.js";
+
+/** How the chat templates of open models open a tool call. */
+const callTag =
+  /<(tool_call|function_call|function=|invoke name=|tool_use>|\|tool_call|\|python_tag\||｜tool▁call)|\[TOOL_(CALLS|REQUEST)\]|\bto=functions\./;
+const callObject = /\{\s*"(?:name|tool)"\s*:\s*"([\w-]+)"\s*,\s*"(?:arguments|parameters|args|input)"\s*:/g;
+/** A report may mention such a tag. */
+const inlineCode = /(?<!`)`[^`\n]+`(?!`)/g;
+
+/** What is wrong with a reply that has no call, and so would be taken as the step's report. */
+export function slipIn({ text, calls, finish }: ModelReply, tools: readonly ToolSpec[]): Slip | undefined {
+  if (calls.length > 0 || finish !== "stop") return undefined;
+  if (text.trim() === "") return "empty";
+  const prose = text.replace(inlineCode, "");
+  const isTool = (name: string | undefined) => tools.some((tool) => tool.name === name);
+  const isCall = callTag.test(prose) || [...prose.matchAll(callObject)].some(([, name]) => isTool(name));
+  return isCall ? "call_as_text" : undefined;
+}
+
+/** Why the step must block, once telling the worker has not helped. */
+export function tooManySlips(slips: Slips, tier: Tier, model: string): Reason | undefined {
+  const last = slips.at(-1);
+  const times = slips.filter((slip) => slip === last).length;
+  if (!last || times < bounds.slips[last]) return undefined;
+  const message = {
+    cut_off: `ran into its output limit ${times} times in a row. Raise roles.${tier}.maxOutputTokens.`,
+    empty: `gave an empty reply ${times} times in a row. Check that its server has the model's own chat template.`,
+    call_as_text: `writes its tool calls as text, which Docket never runs. Its server must parse them: start llama.cpp with --jinja and a chat template that has tools, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser. On Ollama or LM Studio, choose a model that is marked for tools. If some of its calls do run, set roles.${tier}.guided, or choose a stronger model.`,
+  }[last];
+  return { code: "model_unavailable", message: `${model} ${message}` };
+}

@@ -1,0 +1,17 @@
+import type { LanguageModelV3, LanguageModelV3CallOptions, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { ModelRequest } from "@docket-agent/core";
+
+/** What the adapter needs to know of one SDK package. */
+export interface Binding {
+  /** Names who can verify this package's signatures. It is saved with them. */
+  readonly name: string;
+  readonly stream: boolean;
+  model(id: string, fetch: typeof globalThis.fetch): LanguageModelV3;
+  /** The call's options for thinking and caching. */
+  tune(request: ModelRequest): Partial<LanguageModelV3CallOptions>;
+  readonly systemOptions?: SharedV3ProviderOptions | undefined;
+  /** Takes out of a body what the package would reject and the API says to skip. */
+  readonly sift?: (body: string) => string;
+  /** Whether the model is in mid-answer after this piece of a stream. Undefined leaves that as it was. */
+  isAnswering?(piece: string): boolean | undefined;
+}

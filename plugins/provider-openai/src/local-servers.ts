@@ -1,0 +1,72 @@
+import type { Host, ModelLimits } from "@docket-agent/core";
+import { fetchJson } from "@docket-agent/provider-kit";
+import * as z from "zod";
+import type { Server } from "./options.js";
+
+/** Local servers tell a model's real window only through routes of their own, beside `/v1`. */
+
+type Ask = (host: Host, server: Server, model: string) => Promise<ModelLimits | undefined>;
+
+const positive = z.number().positive().optional().catch(undefined);
+const loadTimeoutMs = 300_000;
+
+/** Undefined if the server has no such route. */
+function ask<Value>(host: Host, server: Server, route: string, schema: z.ZodType<Value>, body?: object) {
+  const url = server.at(`../${route}`);
+  const request = body ? { body: JSON.stringify(body), timeoutMs: loadTimeoutMs } : { timeoutMs: 2000 };
+  return fetchJson(host, { url, headers: server.headers, ...request }, schema).catch(() => undefined);
+}
+
+const ollamaLoaded = z.object({
+  models: z.array(
+    z.object({
+      name: z.string(),
+      context_length: positive,
+      details: z.object({ parameter_size: z.string() }).optional().catch(undefined),
+    }),
+  ),
+});
+const llamaModels = z.object({ data: z.array(z.object({ meta: z.object({ n_params: positive }).nullish() })) });
+const llamaProps = z.object({ default_generation_settings: z.object({ n_ctx: positive }), total_slots: positive });
+const studioModels = z.object({ data: z.array(z.object({ id: z.string(), loaded_context_length: positive })) });
+
+/** It has a window only while the model is loaded. It does not say how many requests it takes: one, by default. */
+const ollama: Ask = async (host, server, model) => {
+  const loaded = await ask(host, server, "api/ps", ollamaLoaded);
+  const names = [model.toLowerCase(), `${model.toLowerCase()}:latest`];
+  const found = loaded?.models.find(({ name }) => names.includes(name.toLowerCase()));
+  const size = found?.details?.parameter_size;
+  const parameters = size ? Number.parseFloat(size) * (size.endsWith("M") ? 1e6 : 1e9) : undefined;
+  return loaded && { window: found?.context_length, slots: 1, parameters };
+};
+
+const llamaCpp: Ask = async (host, server) => {
+  const [props, listed] = await Promise.all([
+    ask(host, server, "props", llamaProps),
+    ask(host, server, "v1/models", llamaModels),
+  ]);
+  const parameters = listed?.data[0]?.meta?.n_params;
+  return props && { window: props.default_generation_settings.n_ctx, slots: props.total_slots, parameters };
+};
+
+const lmStudio: Ask = async (host, server, model) => {
+  const listed = await ask(host, server, "api/v0/models", studioModels);
+  return listed && { window: listed.data.find(({ id }) => id === model)?.loaded_context_length };
+};
+
+export const limitsBehind = { ollama, llamaCpp };
+export type Program = keyof typeof limitsBehind;
+
+/** Ollama signs its replies with a fixed word, and llama.cpp with its build and commit. */
+export const programOf = (fingerprint: string): Program | undefined =>
+  fingerprint === "fp_ollama" ? "ollama" : /^b\d+-\w+$/.test(fingerprint) ? "llamaCpp" : undefined;
+
+/** Undefined for a server that is none of these. */
+export async function localLimits(host: Host, server: Server, model: string, mayLoad: boolean) {
+  const asked = [ollama, llamaCpp, lmStudio].map((each) => each(host, server, model));
+  const [ofOllama, ...others] = await Promise.all(asked);
+  if (!ofOllama || ofOllama.window || !mayLoad) return ofOllama ?? others.find(Boolean);
+  // With no prompt, this only loads the model.
+  await ask(host, server, "api/generate", z.unknown(), { model, stream: false });
+  return ollama(host, server, model);
+}
