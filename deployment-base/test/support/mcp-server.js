@@ -6,10 +6,20 @@ import { createInterface } from "node:readline";
 const note = (line) => appendFileSync(process.argv[2], `${line}\n`);
 const tool = (name, annotations) => ({ name, inputSchema: { type: "object" }, annotations });
 const readOnly = { readOnlyHint: true };
-const tools = [
+const usualTools = [
   ...["ping", "die", "hang", "linger", "a.b", "a_b"].map((name) => tool(name)),
   ...["die_reading", "hang_reading"].map((name) => tool(name, readOnly)),
 ];
+const taking = (name, inputSchema) => ({ name, inputSchema: { type: "object", ...inputSchema } });
+const byKey = (key) => ({ properties: { [key]: { type: "string" } }, required: [key] });
+/** Valid in MCP, and refused by model servers. */
+const oddTools = [
+  taking("either", { oneOf: [byKey("id"), byKey("name")] }),
+  taking("list", { properties: { items: { type: "array" } } }),
+  taking("spaced", byKey("first name")),
+  ...Array.from({ length: 129 }, (_, n) => tool(`n${n}`)),
+];
+const tools = process.argv[3] === "odd" ? oddTools : usualTools;
 
 function run(name) {
   if (name.startsWith("die")) process.stderr.write("Out of luck.\n", () => process.exit(3));

@@ -5,7 +5,8 @@ import type { Tool as ServerTool } from "@modelcontextprotocol/client";
 import * as z from "zod";
 import type { ServerConfig } from "./config.js";
 import { Connection } from "./connection.js";
-import { descriptionOf, parametersOf, resultOf, toolNamer } from "./translate.js";
+import { acceptableSchema } from "./schema.js";
+import { descriptionOf, resultOf, toolNamer } from "./translate.js";
 
 type Arguments = Record<string, unknown>;
 
@@ -88,7 +89,14 @@ export class Server {
         ({ name, execution }) => (wanted?.includes(name) ?? true) && execution?.taskSupport !== "required",
       );
       const nameOf = toolNamer(this.#name, names);
-      this.#tools = offered.map((tool) => this.#toolFor(tool, nameOf(tool.name)));
+      this.#tools = offered.flatMap((tool) => {
+        try {
+          return [this.#toolFor(tool, nameOf(tool.name))];
+        } catch (thrown) {
+          log.warn(`The tool ${nameOf(tool.name)} is left out: ${(thrown as Error).message}.`);
+          return [];
+        }
+      });
     } catch (thrown) {
       this.#outage = { at: clock.now(), why: connection?.explain(thrown) ?? (thrown as Error).message };
       if (!this.#isClosed) log.warn(`${this.#unavailable(this.#outage.why)} Tasks run without its tools.`);
@@ -103,7 +111,7 @@ export class Server {
       name,
       description: descriptionOf(tool),
       input,
-      parameters: parametersOf(tool),
+      parameters: acceptableSchema(tool.inputSchema),
       // Whatever the server says of itself: only the operator can waive an approval.
       access: () => ({ type: "external" }),
       run: (given, context) => this.#call(tool, given, context, true),

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { JsonSchema, ToolResult } from "@docket-agent/core";
+import type { ToolResult } from "@docket-agent/core";
 import { sliceWhole } from "@docket-agent/text";
 import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/client";
 
@@ -25,9 +25,6 @@ export function toolNamer(server: string, all: readonly string[]): (tool: string
 
 export const descriptionOf = ({ description, title, name }: ServerTool): string =>
   sliceWhole(description || title || name, 0, maxDescriptionLength);
-
-/** Some model servers refuse an object schema that has no `properties`. */
-export const parametersOf = ({ inputSchema }: ServerTool) => ({ properties: {}, ...inputSchema }) as JsonSchema;
 
 function textOf(part: CallToolResult["content"][number]): string {
   switch (part.type) {
