@@ -1,0 +1,48 @@
+// Runs Docket on a real open model, with nothing scripted. See docs/small-models.md.
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { conclude, fromCaller, scratchFolder } from "../repo/command.js";
+import { checkout } from "../repo/workspace.js";
+import { docketIn } from "./docket.js";
+import { firstRun } from "./example.js";
+import { configure, score } from "./scores.js";
+import { servers } from "./servers.js";
+import { taskSet } from "./tasks.js";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    server: { type: "string", default: "ollama" },
+    "base-url": { type: "string" },
+    "reviewer-url": { type: "string" },
+    docket: { type: "string", default: join(checkout, "deployment-base/bin/docket.js") },
+    unguided: { type: "boolean", default: false },
+  },
+});
+const [job = "example", ...only] = positionals;
+const serve = servers[values.server];
+if (!serve || !["example", "tuning", "held-out", "tiers", "judge"].includes(job)) {
+  console.error("Usage: test:real-model -- [example|tuning|held-out|tiers|judge] [--server ollama|llama.cpp]");
+  process.exit(2);
+}
+
+const scratch = scratchFolder("real-model");
+const home = join(scratch, "home");
+const docket = docketIn(fromCaller(values.docket), home);
+const baseUrl = values["base-url"] ?? (await serve(scratch));
+
+if (job === "example") {
+  conclude(
+    await firstRun(docket, home, baseUrl, scratch),
+    "A real model fixed the failing test, and Docket verified it.",
+  );
+} else {
+  await configure(docket, home, { baseUrl, reviewerUrl: values["reviewer-url"] ?? baseUrl, guided: !values.unguided });
+  if (job === "tiers" || job === "judge") console.log(JSON.stringify((await docket("eval", job)).json, null, 2));
+  else
+    await score(
+      docket,
+      taskSet(job).filter(({ name }) => only.length === 0 || only.includes(name)),
+      scratch,
+    );
+}

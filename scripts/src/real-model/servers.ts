@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { run } from "../repo/programs.js";
+import { checkout } from "../repo/workspace.js";
+import { cache, modelFile, program } from "./download.js";
+
+export const modelName = "smollm3";
+const template = (name: string) => join(checkout, "scripts/real-model", name);
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Starts a server that ends with this process, and waits until `ready` answers. */
+async function start([path = "", ...args]: string[], env: object, ready: string, scratch: string): Promise<void> {
+  const logFile = join(scratch, "server.log");
+  const log = openSync(logFile, "w");
+  const child = spawn(path, args, { env: { ...process.env, ...env }, stdio: ["ignore", log, log] });
+  child.unref();
+  process.once("exit", () => child.kill());
+  for (let seconds = 0; seconds < 300 && child.exitCode === null && child.signalCode === null; seconds++) {
+    if ((await fetch(ready).catch(() => undefined))?.ok) return;
+    await sleep(1000);
+  }
+  throw new Error(`${path} did not start:\n${readFileSync(logFile, "utf8").slice(-2000)}`);
+}
+
+/** With Ollama's own defaults, its window among them. Gives the base URL. */
+async function ollama(scratch: string): Promise<string> {
+  const [path, file] = [await program("ollama", "ollama"), await modelFile()];
+  const host = `127.0.0.1:${await freePort()}`;
+  const env = { OLLAMA_HOST: host, OLLAMA_MODELS: join(cache, "ollama-models"), OLLAMA_NO_CLOUD: "1", HOME: scratch };
+  await start([path, "serve"], env, `http://${host}/api/version`, scratch);
+  writeFileSync(
+    join(scratch, "Modelfile"),
+    `FROM ${file}\nTEMPLATE """${readFileSync(template("ollama.tmpl"), "utf8")}"""\n`,
+  );
+  await run(scratch, [path, "create", modelName], { env });
+  // Loaded, as it is after `ollama run`, so that `init` can see its window.
+  await fetch(`http://${host}/api/generate`, { method: "POST", body: JSON.stringify({ model: modelName }) });
+  return `http://${host}/v1`;
+}
+
+async function llamaCpp(scratch: string): Promise<string> {
+  const [path, file] = [await program("llama-server", "llama.cpp"), await modelFile()];
+  const port = await freePort();
+  const model = ["--model", file, "--alias", modelName, "--ctx-size", "4096", "--parallel", "1"];
+  const tools = ["--jinja", "--chat-template-file", template("llama-cpp.jinja")];
+  await start([path, ...model, ...tools, "--port", `${port}`], {}, `http://127.0.0.1:${port}/health`, scratch);
+  return `http://127.0.0.1:${port}/v1`;
+}
+
+export const servers: Readonly<Record<string, (scratch: string) => Promise<string>>> = {
+  ollama,
+  "llama.cpp": llamaCpp,
+};
