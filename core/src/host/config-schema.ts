@@ -5,6 +5,8 @@ import { budget, caps } from "../contract/submission.js";
 
 const positive = z.coerce.number("must be a number").int().positive();
 const dollars = z.number().nonnegative();
+/** As text too, since a `${NAME}` reference gives text. */
+const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
 const level = z.union([z.number(), z.string()]);
 
 const priority = z
@@ -21,7 +23,7 @@ export const providerKeys = {
   type: id,
   timeout: duration.prefault("10m"),
   stallTimeout: duration.prefault("90s"),
-  detectDrops: z.boolean().default(true),
+  detectDrops: flag.default(true),
   maxConcurrent: positive.optional(),
   priority: priority.optional(),
 };
@@ -40,7 +42,7 @@ const role = z.preprocess(
     thinking: z.preprocess((value) => (value === false ? "off" : value), word(thinkingLevels)).optional(),
     maxInputBytes: positive.default(defaultMaxInputBytes),
     maxOutputTokens: positive.optional(),
-    guided: z.boolean().default(false),
+    guided: flag.default(false),
     /** US dollars per million tokens. */
     prices: z
       .strictObject({
