@@ -87,7 +87,7 @@ describe("in a small window", () => {
     const home = await makeHome({ worker: [done(), "No.\nSTEP-STATUS: blocked"] }, config());
     await (await home.open()).run({ checks: [noisy] });
     const feedback = lastMessage(home.model.requests[1]);
-    expect(feedback).toMatch(/lines cut …\]\nnot ok 501 - adds\n {2}expected: 6\n[\s\S]*# fail 1/);
+    expect(feedback).toMatch(/first failures:\]\nnot ok 501 - adds\n {2}expected: 6\n[\s\S]*# fail 1/);
     expect(feedback.length).toBeLessThan(2600);
   });
 

@@ -11,6 +11,8 @@ describe("a tool call that comes as text", () => {
     'On it.\n<tool_call>\n{"name": "write_file", "arguments": {"path": "out.txt"}}\n</tool_call>\nSTEP-STATUS: complete',
     '```json\n{\n  "name": "write_file",\n  "parameters": {"path": "out.txt"}\n}\n```',
     '[TOOL_CALLS]write_file{"path": "out.txt"}',
+    '`{"type": "function", "arguments": {"path": "out.txt"}, "name": "write_file"}`',
+    '[write_file(path="out.txt")]',
   ];
 
   test.each(forms)("is no report: the worker is told once, and then the operator: %j", async (text) => {
@@ -30,13 +32,14 @@ describe("a tool call that comes as text", () => {
     expect(home.read("out.txt")).toBe("made");
   });
 
-  test.each(["The parser now takes `<tool_call>` tags.", 'It is {"name": "Ada", "arguments": 2}.'])(
-    "is not seen in the report %j",
-    async (report) => {
-      const home = await makeHome({ worker: [report] });
-      expect((await (await home.open()).run()).steps[0].report).toBe(report);
-    },
-  );
+  test.each([
+    "The parser now takes `<tool_call>` tags.",
+    "It takes:\n```\n<tool_call>x</tool_call>\n```",
+    'It is {"name": "Ada", "arguments": 2}.',
+  ])("is not seen in the report %j", async (report) => {
+    const home = await makeHome({ worker: [report] });
+    expect((await (await home.open()).run()).steps[0].report).toBe(report);
+  });
 });
 
 describe("an empty reply", () => {

@@ -91,6 +91,8 @@ test.each(Object.entries(vendors))("%s takes a task through a waiver, new tools 
   );
   const workers = accepted.filter(isWorkers);
   expect(workers.at(-1).tools).toHaveLength(128);
+  const names = workers.at(-1).tools.map((tool) => (tool.function ?? tool).name);
+  expect(names.filter((name) => /^odd__\D+$/.test(name))).toEqual(["odd__either", "odd__list", "odd__spaced"]);
   expect(JSON.stringify(workers[2])).toContain(vendor.carries);
   expect(JSON.stringify(workers[4])).toContain(vendor.carries);
   for (const { says, holds, spoil } of vendor.rules) {

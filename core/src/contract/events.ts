@@ -105,8 +105,8 @@ export type Result = Cost &
         readonly limit: number;
         readonly sent: boolean;
       }
-    /** With no text the model failed to write a summary, and the turns are kept. */
-    | { readonly type: "summarised"; readonly step: number; readonly text: string }
+    /** With `failed`, the model wrote no summary, and the turns are kept. */
+    | { readonly type: "summarised"; readonly step: number; readonly text: string; readonly failed?: true | undefined }
     /** A result from before the task was reopened. Recorded, never applied. */
     | { readonly type: "late_result"; readonly result: string; readonly changed?: readonly string[] | undefined }
     | ({ readonly type: "judge_answered"; readonly step: number; readonly judge: string } & Judgment)

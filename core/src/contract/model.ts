@@ -122,8 +122,10 @@ export type Transport = (
 ) => Promise<HttpResponse>;
 
 export interface Provider {
-  /** Calls `send` exactly once: retries are the host's. Fails with a `CallCode`. */
+  /** Asks the model exactly once: retries are the host's. Fails with a `CallCode`. */
   complete(request: ModelRequest, send: Transport): Promise<ModelReply>;
+  /** The server is known to refuse a request that is too long, so the host need not look for a dropped part. */
+  readonly refusesOverflow?: boolean | undefined;
   /** The published price of that usage in US dollars, if it is known. The server's and the config's figures win. */
   listPrice?(model: string, usage: Usage): Promise<number | undefined>;
   /** The server's models, for `init` and `doctor`. */

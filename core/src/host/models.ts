@@ -52,6 +52,8 @@ function createModel(role: Role, settings: RoleSettings, { provider, bind, detec
   const { secrets } = base.config;
   const { model: name, thinking, maxInputBytes, maxOutputTokens, prices } = settings;
   const [, model] = splitModelName(name);
+  const mayDrop = detectDrops && !provider.refusesOverflow;
+  let toldWindow: number | undefined;
 
   /** The server's own figure wins over the config's, and that over the published one. */
   async function billed(reply: ModelReply, bytes: number) {
@@ -76,12 +78,9 @@ function createModel(role: Role, settings: RoleSettings, { provider, bind, detec
     };
     const reply = await provider.complete(request, bind({ role, maxInputBytes }, { ...options, measured }));
     const { text, finish, echo, servedBy, usage, window } = reply;
+    toldWindow = window;
     if (window) fitWindow(base, name, window);
-    if (
-      detectDrops &&
-      !options.mayBeDropped &&
-      wasDropped({ request, bytes, leastTokens: options.leastTokens }, reply)
-    ) {
+    if (mayDrop && !options.mayBeDropped && wasDropped({ request, bytes, expected: options.expected }, reply)) {
       throw dropped(usage?.inputTokens ?? 0, bytes, window);
     }
     if (reply.calls.length > limits.callsPerReply) {
@@ -95,6 +94,9 @@ function createModel(role: Role, settings: RoleSettings, { provider, bind, detec
   return {
     name,
     guided: settings.guided,
+    get window() {
+      return toldWindow;
+    },
     get maxInputBytes() {
       return base.helpers.roles[role]?.maxInputBytes ?? maxInputBytes;
     },

@@ -64,7 +64,7 @@ export function reduceStep(step: Step, event: StepEvent, task: Task): Step {
       return stepWith(step, { room, messages: eased(step.messages, event.upTo), record: easedRecord(step.record) });
     }
     case "summarised": {
-      const summaryFailed = event.text === "";
+      const summaryFailed = event.failed;
       const messages = summaryFailed ? step.messages : summarised(step.messages, step.room.summarise ?? 0, event.text);
       return stepWith(step, {
         open: undefined,

@@ -1,5 +1,5 @@
 import type { RecordedCall } from "../contract/judge.js";
-import type { Step } from "../task/state.js";
+import type { Step, Task } from "../task/state.js";
 
 /**
  * Hints for a role that is `guided`. A model of a few billion parameters makes one call and then talks, or claims
@@ -7,8 +7,16 @@ import type { Step } from "../task/state.js";
  * same words are in the system text or in a tool's result.
  */
 
-export const openingHint =
-  "Start now with a tool call and no text: read_file if the task names a file that exists, write_file if it asks for a new one, and otherwise search with no arguments to list the files.";
+const fileName = /(?<![\w./-])(?:[\w-]+\/)*(?:[\w-]{2,}(?:\.[\w-]+)*)?\.[a-z]{1,10}(?![\w(])/;
+
+/** The end of a guided worker's brief. With no file to begin at, it must see the failure before it can mend it. */
+export function openingHint({ entry }: Task, { plan }: Step): string {
+  const file = fileName.exec(`${plan.task}\n${entry.task}`.slice(0, 4000))?.[0];
+  const check = plan.check ?? entry.checks[0];
+  if (file) return `Start now with a tool call and no text: read_file on ${file}, or write_file if it is a new file.`;
+  if (check) return `Start now with a tool call and no text: shell with the command ${JSON.stringify(check)}.`;
+  return "Start now with a tool call and no text: search, with no arguments, to list the files.";
+}
 
 const hints = {
   listed: (files: string) => `Call read_file now on ${files}.`,
@@ -52,9 +60,11 @@ function afterFailedEdit(edit: RecordedCall, record: readonly RecordedCall[]): s
   return isShort ? hints.rewrite : hints.editFailed;
 }
 
-function afterCall(call: RecordedCall, record: readonly RecordedCall[], task: string): string {
-  const failed = call.outcome !== "succeeded";
-  if (call.tool === "shell") return call.outcome === "failed" ? hints.notDone : hints.ran;
+function afterCall(call: RecordedCall, record: readonly RecordedCall[], task: string): string | undefined {
+  // After a refusal or a doubt, the result itself says what to do.
+  if (call.outcome === "refused" || call.outcome === "unknown") return undefined;
+  const failed = call.outcome === "failed";
+  if (call.tool === "shell") return failed ? hints.notDone : hints.ran;
   if (failed) return call.tool === "edit_file" ? afterFailedEdit(call, record) : hints.callFailed;
   if (call.tool === "search") return afterSearch(call);
   if (call.tool === "edit_file" || call.tool === "write_file") return hints.changed;

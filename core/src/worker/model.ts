@@ -1,6 +1,7 @@
 import { codedError, failureOf } from "../contract/errors.js";
 import type { ModelReply, ModelRequest, Question, Role } from "../contract/model.js";
 import type { Reason } from "../contract/task.js";
+import type { ExpectedTokens } from "./window.js";
 
 export interface CallOptions {
   readonly signal: AbortSignal;
@@ -10,8 +11,7 @@ export interface CallOptions {
   readonly timeoutMs?: number | undefined;
   /** Sees the size of the request as it would be sent. A throw stops it. */
   readonly measured?: ((bytes: number) => void) | undefined;
-  /** A floor for the request's tokens. A server that counts fewer has dropped part of it. */
-  readonly leastTokens?: (() => number) | undefined;
+  readonly expected?: ExpectedTokens | undefined;
   /** The caller is measuring the window, and wants the reply even if the server dropped part of the request. */
   readonly mayBeDropped?: boolean | undefined;
 }
@@ -22,6 +22,8 @@ export interface Model {
   readonly name: string;
   /** The configured limit, or less once the server has shown a smaller window. */
   readonly maxInputBytes: number;
+  /** In tokens, once the server has told it. */
+  readonly window?: number | undefined;
   /** As a worker, it is told after each call what usually comes next. */
   readonly guided?: boolean | undefined;
   complete(

@@ -6,19 +6,33 @@ import type { Slips } from "../task/state.js";
 
 /** How the chat templates of open models open a tool call. */
 const callTag =
-  /<(tool_call|function_call|function=|invoke name=|tool_use>|\|tool_call|\|python_tag\||｜tool▁call)|\[TOOL_(CALLS|REQUEST)\]|\bto=functions\./;
-const callObject = /\{\s*"(?:name|tool)"\s*:\s*"([\w-]+)"\s*,\s*"(?:arguments|parameters|args|input)"\s*:/g;
-/** A report may mention such a tag. */
-const inlineCode = /(?<!`)`[^`\n]+`(?!`)/g;
+  /<(tool_call|function_call|function=|invoke name=|tool_use>|\|tool_call|\|python_tag\||｜tool▁call)|\[TOOL_(CALLS|REQUEST)\]|\bto=functions\./g;
+/** A tool's name comes within this many characters of the tag. */
+const nameWithin = 200;
+const argumentsKey = /"(arguments|parameters|args|input)"\s*:/;
+
+/** A tag or a JSON object that names a tool, or a reply that is nothing but a call in Python's form. */
+function holdsCall(text: string, tools: readonly ToolSpec[]): boolean {
+  const isTool = (name: string | undefined) => tools.some((tool) => tool.name === name);
+  const namesTool = (at: number) =>
+    text
+      .slice(at, at + nameWithin)
+      .split(/[^\w-]+/)
+      .some(isTool);
+  const tags = [...text.matchAll(callTag)];
+  return (
+    tags.some(({ index }) => namesTool(index) || index === text.search(/\S/)) ||
+    (argumentsKey.test(text) &&
+      [...text.matchAll(/"(?:name|tool)"\s*:\s*"([\w-]+)"/g)].some(([, name]) => isTool(name))) ||
+    isTool(/^[\s`[]*([\w-]+)\(\w+=/.exec(text)?.[1])
+  );
+}
 
 /** What is wrong with a reply that has no call, and so would be taken as the step's report. */
 export function slipIn({ text, calls, finish }: ModelReply, tools: readonly ToolSpec[]): Slip | undefined {
   if (calls.length > 0 || finish !== "stop") return undefined;
   if (text.trim() === "") return "empty";
-  const prose = text.replace(inlineCode, "");
-  const isTool = (name: string | undefined) => tools.some((tool) => tool.name === name);
-  const isCall = callTag.test(prose) || [...prose.matchAll(callObject)].some(([, name]) => isTool(name));
-  return isCall ? "call_as_text" : undefined;
+  return holdsCall(text, tools) ? "call_as_text" : undefined;
 }
 
 /** Why the step must block, once telling the worker has not helped. */

@@ -39,10 +39,13 @@ export async function takeTurn(
   const { room, number } = step;
   const limit = inputLimit(step, model);
   const canEase = step.messages.some((turn) => !turn.lasting);
+  const { request, basis, expected } = nextRequest(task, step, model, tools);
   let bytes = 0;
   const measured = (size: number) => {
     bytes = size;
-    const isDue = size > limit * maintainAt && room.passes === 0 && isWorthEasing(step, limit);
+    // Bytes are a cautious guess at tokens, so the server's own count may show that there is room.
+    const hasRoom = model.window !== undefined && expected !== undefined && expected.most < model.window * maintainAt;
+    const isDue = size > limit * maintainAt && !hasRoom && room.passes === 0 && isWorthEasing(step, limit);
     const isOver = size > limit && room.passes < maxPasses && canEase;
     if (isDue || isOver) throw codedError("input_too_large", "The context is due for maintenance.");
   };
@@ -50,10 +53,16 @@ export async function takeTurn(
     if (room.summarise !== undefined) {
       const reply = await ask(model, summaryQuestion(step, room.summarise, limit), options);
       const text = summaryIn(reply, limit);
-      return { type: "summarised", step: number, ms: clock.now() - started, text, usage: reply.usage };
+      return {
+        type: "summarised",
+        step: number,
+        ms: clock.now() - started,
+        text,
+        failed: text === "" || undefined,
+        usage: reply.usage,
+      };
     }
-    const { request, basis, leastTokens } = nextRequest(task, step, model, tools);
-    const reply = await model.complete(request, { measured, leastTokens, ...options });
+    const reply = await model.complete(request, { measured, expected, ...options });
     const slip = slipIn(reply, tools);
     return { type: "model_replied", step: number, ms: clock.now() - started, ...reply, basis, slip };
   } catch (thrown) {

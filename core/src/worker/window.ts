@@ -14,29 +14,35 @@ export function leastTokens(messages: readonly Pick<Message, "text">[]): number 
   return Math.min(words, Math.floor(Buffer.byteLength(text) / mostBytesPerToken));
 }
 
+/** Bounds on a request's tokens, which follow from the server's count of the request before it. */
+export interface ExpectedTokens {
+  readonly most: number;
+  /** Worked out only when it is needed. */
+  least(): number;
+}
+
 export interface Sent {
   readonly request: Pick<ModelRequest, "system" | "messages">;
   readonly bytes: number;
-  /** A floor for its tokens that follows from the server's count of the request before it. */
-  readonly leastTokens?: (() => number) | undefined;
+  readonly expected?: ExpectedTokens | undefined;
 }
 
 /**
  * True when the server's own count shows that it left part of the request out, as Ollama does without a word.
  * It drops whole messages, oldest first, or cuts the last one to the length of the window.
  */
-export function wasDropped({ request, bytes, leastTokens: fromEarlier }: Sent, { usage, window }: ModelReply): boolean {
+export function wasDropped({ request, bytes, expected }: Sent, { usage, window }: ModelReply): boolean {
   if (!usage?.inputTokens) return false;
   const { inputTokens, cachedTokens = 0 } = usage;
   // Some gateways leave what was read from a cache out of the total.
   const counted = cachedTokens > inputTokens ? inputTokens + cachedTokens : inputTokens;
+  if (window === undefined && (counted < smallestWindow || bytes <= counted * 3)) return false;
   if (window !== undefined && counted >= window - 1) return true;
-  const mayOverflow = window === undefined ? counted >= smallestWindow && bytes > counted * 3 : bytes > window * 2;
-  if (!mayOverflow) return false;
-  if (counted < (fromEarlier?.() ?? 0)) return true;
-  if (bytes <= counted * mostBytesPerToken) return false;
+  // A window is nearly always a power of two. A count that dips far below any has some other cause.
+  const likelyWindow = window ?? 2 ** Math.ceil(Math.log2(counted));
+  if (expected && expected.most > likelyWindow && counted < expected.least()) return true;
+  if (bytes <= counted * mostBytesPerToken || bytes <= likelyWindow) return false;
   const texts = [{ text: request.system }, ...request.messages];
-  const isUsualWindow = Number.isInteger(Math.log2(counted));
   const textLength = texts.reduce((length, { text }) => length + text.length, 0);
-  return counted < leastTokens(texts) || (isUsualWindow && textLength > counted * 5);
+  return counted < leastTokens(texts) || (counted === likelyWindow && textLength > counted * 5);
 }

@@ -43,7 +43,7 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
     case "context_eased":
       return "  Old tool output gave way to references.";
     case "summarised":
-      return `  ${event.text ? "Older turns were summarised" : "No summary came, so the older turns are kept"}${tokens(event)}`;
+      return `  ${event.failed ? "No summary came, so the older turns are kept" : "Older turns were summarised"}${tokens(event)}`;
     case "plan_edited":
     case "revised":
     case "planned": {

@@ -17,6 +17,7 @@ const oddTools = [
   taking("either", { oneOf: [byKey("id"), byKey("name")] }),
   taking("list", { properties: { items: { type: "array" } } }),
   taking("spaced", byKey("first name")),
+  taking("remote", { properties: { a: { $ref: "https://example.com/a.json" } } }),
   ...Array.from({ length: 129 }, (_, n) => tool(`n${n}`)),
 ];
 const tools = process.argv[3] === "odd" ? oddTools : usualTools;

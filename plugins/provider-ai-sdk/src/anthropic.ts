@@ -10,8 +10,8 @@ export const anthropicOptions = (fields: ConfigFields) =>
 type Options = z.infer<ReturnType<typeof anthropicOptions>>;
 
 const budgetTokens = { low: 2048, medium: 8192, high: 24_576 };
-/** The SDK knows each Claude's own cap, and gives any other model 4,096, which is too little to write a file. */
-const otherVendorsOutputTokens = 32_000;
+/** The SDK knows each Claude's own cap, and gives any other model 4,096, too little to write a file. This still fits a 32k window. */
+const otherVendorsOutputTokens = 16_384;
 const newEvent = /^event:(?! ?(message_(start|delta|stop)|content_block_(start|delta|stop)|error)\b)/m;
 
 export async function anthropicProvider(host: Host, options: Options): Promise<Provider> {
@@ -45,6 +45,7 @@ export async function anthropicProvider(host: Host, options: Options): Promise<P
   const headers = { "x-api-key": settings.apiKey, "anthropic-version": "2023-06-01", ...options.headers };
   return {
     complete,
+    refusesOverflow: base === "https://api.anthropic.com",
     listPrice: (model, usage) => listPrice(seller, model, usage),
     listModels: () => fetchModels(host, { url: `${settings.baseURL}/models?limit=1000`, headers }),
     limitsOf: async (model) => ({ window: await listWindow(seller, model) }),

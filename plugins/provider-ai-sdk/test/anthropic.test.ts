@@ -115,7 +115,7 @@ test("keeps the config's blockBinding beside a role's thinking level", async () 
 test("gives another vendor's model room for a large write, unless its role has a cap", async () => {
   server.serve(plain);
   await ask({ model: "glm-5" });
-  expect(lastBody().max_tokens).toBe(32_000);
+  expect(lastBody().max_tokens).toBe(16_384);
   await ask({ model: "glm-5", maxOutputTokens: 500 });
   expect(lastBody().max_tokens).toBe(500);
 });

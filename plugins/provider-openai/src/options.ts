@@ -39,14 +39,18 @@ export function serverOf(given: Options) {
   return { ...given.baseUrl, dialect, headers };
 }
 
+export const isOpenAiItself = ({ hostname }: Server): boolean => /(^|\.)api\.openai\.com$/.test(hostname);
+
 /** OpenAI's current models take tools only through the Responses API. */
-function apiOf({ hostname, named, dialect }: Server, model: string): "chat" | "responses" {
+function apiOf(server: Server, model: string): "chat" | "responses" {
+  const { hostname, named, dialect } = server;
   if (named === "responses") return "responses";
   if (dialect !== "openai") return "chat";
-  if (hostname.endsWith("api.openai.com")) return "responses";
-  // Azure also hosts other makers' models, which have no such API.
-  const isOpenAis = !hostname.endsWith(".azure.com") || /^(gpt-\d|o\d)/.test(model);
-  return isOpenAis && !named ? "responses" : "chat";
+  if (isOpenAiItself(server)) return "responses";
+  // On Azure, other makers' models and the address of one deployment have no such API.
+  const hasIt =
+    !hostname.endsWith(".azure.com") || (/^(gpt-\d|o\d)/.test(model) && !server.at("").includes("/deployments/"));
+  return hasIt && !named ? "responses" : "chat";
 }
 
 /** The options for one model, with every gap filled from the server's dialect. */

@@ -1,8 +1,8 @@
-import type { Host, Provider } from "@docket-agent/core";
+import type { CodedError, Host, Provider } from "@docket-agent/core";
 import { fetchModels, listPrice, listWindow } from "@docket-agent/provider-kit";
 import { chatCompletions } from "./chat.js";
 import { localLimits } from "./local-servers.js";
-import { type Options, serverOf, settingsOf } from "./options.js";
+import { isOpenAiItself, type Options, serverOf, settingsOf } from "./options.js";
 import { responses } from "./responses.js";
 
 export function createProvider(host: Host, options: Options): Provider {
@@ -12,16 +12,30 @@ export function createProvider(host: Host, options: Options): Provider {
   const seller = { url: server.at(""), vendor };
   const byModel = new Map<string, Provider["complete"]>();
 
+  function completer(model: string, api = options.api): Provider["complete"] {
+    const settings = settingsOf({ ...options, api }, model);
+    if (settings.api === "chat") return chatCompletions(host, settings);
+    const complete = responses(host, settings);
+    if (api || server.named || isOpenAiItself(server)) return complete;
+    // A proxy in front of OpenAI may pass on only Chat Completions.
+    return (request, send) =>
+      complete(request, send).catch((error: CodedError) => {
+        if (error.status !== 404 && error.status !== 405) throw error;
+        const chat = completer(model, "chat");
+        return chat(request, send).then((reply) => {
+          byModel.set(model, chat);
+          return reply;
+        });
+      });
+  }
+
   return {
     complete(request, send) {
-      let complete = byModel.get(request.model);
-      if (!complete) {
-        const settings = settingsOf(options, request.model);
-        complete = (settings.api === "responses" ? responses : chatCompletions)(host, settings);
-        byModel.set(request.model, complete);
-      }
+      const complete = byModel.get(request.model) ?? completer(request.model);
+      byModel.set(request.model, complete);
       return complete(request, send);
     },
+    refusesOverflow: vendor !== undefined,
     listPrice: (model, usage) => listPrice(seller, model, usage),
     listModels: () => fetchModels(host, { url: server.at("models"), headers }),
     async limitsOf(model, mayLoad) {

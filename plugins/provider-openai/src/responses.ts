@@ -16,8 +16,13 @@ export function responses(host: Host, settings: Settings): Provider["complete"] 
     loading ??= load(host, settings);
     const format = request.output && outputFormat(request.output, settings);
     const { type, json_schema } = format?.responseFormat ?? {};
-    const own = type && { text: { format: { type, ...json_schema } } };
-    // The address, the key and the output format are the same as for Chat Completions, so they are set here.
+    const { model, thinking } = request;
+    const isAsked = thinking !== undefined && settings.thinkingField !== "none";
+    const own = {
+      ...(type && { text: { format: { type, ...json_schema } } }),
+      ...(isAsked && { reasoning: { effort: effortOf(thinking, model, settings) } }),
+    };
+    // The address, the key, the output format and the effort follow the same rules as for Chat Completions.
     const addressed: Transport = (sent) => {
       const body = JSON.stringify(withDefaults({ ...JSON.parse(sent.body ?? "{}"), ...own }, extra));
       return send({ ...sent, url, headers, body });
@@ -43,16 +48,15 @@ async function load(host: Host, settings: Settings): Promise<Provider> {
     // An absent key or address would be looked for in the environment.
     model: (id, fetch) => createOpenAI({ apiKey: "", baseURL: settings.url, fetch }).responses(id),
     tune({ model, thinking, tools }) {
-      const isAsked = thinking !== undefined && settings.thinkingField !== "none";
-      // The SDK goes by a model's name, and an Azure deployment or a proxy can have any name.
-      const reasoning = isAsked && { reasoningEffort: effortOf(thinking, model, settings), forceReasoning: true };
+      // The SDK knows a reasoning model only by its plain name, which an Azure deployment or a proxy may not keep.
+      const reasons = thinking !== undefined || /\/(gpt-([5-9]|\d\d)|o\d)/.test(model);
       // By default this API makes a tool's schema strict, and so every optional argument required.
       const offered = tools.map(
         ({ name, description, parameters: inputSchema }) =>
           ({ type: "function", name, description, inputSchema, strict: false }) as const,
       );
       return {
-        providerOptions: { openai: { store: false, ...reasoning } },
+        providerOptions: { openai: { store: false, ...(reasons && { forceReasoning: true }) } },
         ...(tools.length > 0 && { tools: offered }),
       };
     },

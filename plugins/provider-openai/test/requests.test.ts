@@ -85,6 +85,11 @@ test.each([
   [{ baseUrl: "http://proxy", dialect: "openai" }, "m", "/v1/responses"],
   [{ baseUrl: "http://proxy/v1/chat/completions", dialect: "openai" }, "m", "/v1/chat/completions"],
   [{ baseUrl: "https://mine.openai.azure.com" }, "gpt-6-luna", "/openai/v1/responses"],
+  [
+    { baseUrl: "https://mine.openai.azure.com/openai/deployments/a" },
+    "gpt-4o",
+    "/openai/deployments/a/chat/completions",
+  ],
   [{ baseUrl: "https://mine.services.ai.azure.com" }, "Llama-4", "/openai/v1/chat/completions"],
 ])("with %j, %s goes to %s", async (options, model, path) => {
   expect(new URL((await written(options, { model })).url).pathname).toBe(path);
@@ -105,6 +110,24 @@ test("carries a Chat Completions config over to the Responses API, and stores no
     text: { verbosity: "low", format: { type: "json_schema", strict: true, ...output } },
     service_tier: "flex",
   });
+});
+
+test("goes by Chat Completions from then on where a proxy has no Responses API", async () => {
+  const paths = [];
+  const ask = await connect({ baseUrl: "http://proxy", dialect: "openai" }, async ({ url, stream: take }) => {
+    paths.push(new URL(url).pathname);
+    const head = { status: url.endsWith("responses") ? 404 : 200, headers: {} };
+    take(head)(head.status === 200 ? stream(say("Hi."), stop) : "Not found");
+    return head;
+  });
+  expect([(await ask()).text, (await ask()).text]).toEqual(["Hi.", "Hi."]);
+  expect(paths).toEqual(["/v1/responses", "/v1/chat/completions", "/v1/chat/completions"]);
+});
+
+test("asks a model that the SDK does not know for its effort and its reasoning", async () => {
+  const options = { baseUrl: "http://proxy", dialect: "openai" };
+  expect((await written(options, { model: "gpt-9-luna", thinking: "off" })).json.reasoning).toEqual({ effort: "none" });
+  expect((await written(options, { model: "openai/gpt-9-sol" })).json.include).toEqual(["reasoning.encrypted_content"]);
 });
 
 test("sends DeepSeek its effort, and Groq a schema only for a model that takes one", async () => {

@@ -15,16 +15,16 @@ const schemaMaps = ["properties", "patternProperties", "$defs", "definitions"];
 const schemaLists = ["anyOf", "oneOf", "allOf", "prefixItems"];
 const singleSchemas = ["items", "additionalProperties", "not", "if", "then", "else", "contains"];
 const notAtTheTop = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "if", "then", "else", "$ref", "required"];
-/** Anthropic's rule for the name of an argument. */
-const argumentName = /^[\w.-]{1,64}$/;
+/** The forms at the top are kept under this name where something refers into them. */
+const [intoForms, formsName] = [/^#\/(?=(anyOf|oneOf|allOf)\/)/, "originalForms"];
 const maxDepth = 64;
 
 function target(root: Node, reference: string): Node {
   const [start, ...keys] = reference.split("/");
   const unescaped = keys.map((key) => decodeURIComponent(key).replaceAll("~1", "/").replaceAll("~0", "~"));
   const found = start === "#" && unescaped.reduce<unknown>((node, key) => Object(node)[key], root);
-  if (!isNode(found)) throw new Error(`its schema refers to ${reference}, which it does not hold`);
-  return found;
+  if (!isNode(found) && found !== true) throw new Error(`its schema refers to ${reference}, which it does not hold`);
+  return nodeIn(found);
 }
 
 function mended(given: unknown, root: Node, depth: number): unknown {
@@ -32,7 +32,10 @@ function mended(given: unknown, root: Node, depth: number): unknown {
   if (depth > maxDepth) throw new Error(`its schema is over ${maxDepth} levels deep`);
   const inner = (schema: unknown) => mended(schema, root, depth + 1);
   const node = { ...given };
-  if (typeof node.$ref === "string") target(root, node.$ref);
+  if (typeof node.$ref === "string") {
+    target(root, node.$ref);
+    node.$ref = node.$ref.replace(intoForms, `#/$defs/${formsName}/`);
+  }
   // Older drafts write a tuple as a list of items, and `required` as a flag on the argument.
   if (Array.isArray(node.items)) node.items = node.items.length > 0 ? { anyOf: node.items } : {};
   if (!Array.isArray(node.required)) delete node.required;
@@ -46,47 +49,69 @@ function mended(given: unknown, root: Node, depth: number): unknown {
 }
 
 interface Arguments {
-  readonly properties: ReadonlyMap<string, unknown[]>;
-  readonly required: readonly unknown[];
+  readonly properties: ReadonlyMap<string, ReadonlySet<unknown>>;
+  readonly required: ReadonlySet<unknown>;
 }
 
 /** The arguments of every form that a schema allows. One is required only if every form requires it. */
-function argumentsOf(node: Node, root: Node, within: readonly Node[] = []): Arguments {
-  if (within.includes(node)) throw new Error("its schema is defined by itself");
-  const read = (part: unknown) => argumentsOf(nodeIn(part), root, [...within, node]);
+function argumentsOf(node: Node, root: Node, known = new Map<Node, Arguments | "under way">()): Arguments {
+  const earlier = known.get(node);
+  if (earlier === "under way") throw new Error("its schema is defined by itself");
+  if (earlier) return earlier;
+  known.set(node, "under way");
+  const read = (part: unknown) => argumentsOf(nodeIn(part), root, known);
   const referred = typeof node.$ref === "string" ? [target(root, node.$ref)] : [];
   const always = [...referred, ...listIn(node.allOf)].map(read);
   const forms = [...listIn(node.anyOf), ...listIn(node.oneOf)].map(read);
-  const properties = new Map(Object.entries(nodeIn(node.properties)).map(([name, schema]) => [name, [schema]]));
+  const own = Object.entries(nodeIn(node.properties));
+  const properties = new Map(own.map(([name, schema]) => [name, new Set([schema])]));
   for (const [name, schemas] of [...always, ...forms].flatMap((part) => [...part.properties])) {
-    properties.set(name, [...(properties.get(name) ?? []), ...schemas]);
+    properties.set(name, new Set([...(properties.get(name) ?? []), ...schemas]));
   }
-  const inEveryForm = forms[0]?.required.filter((name) => forms.every(({ required }) => required.includes(name)));
-  return {
-    properties,
-    required: [listIn(node.required), ...always.map((part) => part.required), inEveryForm ?? []].flat(),
-  };
+  const inEveryForm = [...(forms[0]?.required ?? [])].filter((name) =>
+    forms.every(({ required }) => required.has(name)),
+  );
+  const required = new Set([...listIn(node.required), ...always.flatMap((part) => [...part.required]), ...inEveryForm]);
+  known.set(node, { properties, required });
+  return { properties, required };
 }
 
-function eitherOf(schemas: readonly unknown[]): unknown {
-  const distinct = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
+function eitherOf(schemas: Iterable<unknown>): unknown {
+  const distinct = [...new Map(Array.from(schemas, (schema) => [JSON.stringify(schema), schema])).values()];
   return distinct.length === 1 ? distinct[0] : { anyOf: distinct };
 }
 
-/** One plain object schema: vendors refuse a choice or a condition at the top. Throws why it cannot be done. */
-export function acceptableSchema(given: Node): JsonSchema {
+/** Anthropic refuses an argument whose name has other characters, such as `$filter` or `ids[]`. */
+const offeredName = (name: string) => name.replace(/[^\w.-]/g, "_").slice(0, 64) || "_";
+
+export interface Offered {
+  /** One plain object schema: vendors refuse a choice or a condition at the top. */
+  readonly parameters: JsonSchema;
+  /** A call's arguments, under the server's own names. */
+  restore(given: Node): Node;
+}
+
+/** Throws why the tool cannot be offered. */
+export function acceptableSchema(given: Node): Offered {
   const root = nodeIn(mended(given, given, 0));
+  const { anyOf, oneOf, allOf } = root;
+  if (JSON.stringify(root).includes(`#/$defs/${formsName}/`)) {
+    root.$defs = { ...nodeIn(root.$defs), [formsName]: { anyOf, oneOf, allOf } };
+  }
   const { properties, required } = argumentsOf(root, root);
-  const odd = [...properties.keys()].find((name) => !argumentName.test(name));
-  if (odd !== undefined) throw new Error(`model servers refuse its argument's name ${JSON.stringify(odd)}`);
-  const named = [...new Set(required)].filter((name) => properties.has(String(name)));
-  const flat = {
+  const realNames = new Map([...properties.keys()].map((name) => [offeredName(name), name]));
+  if (realNames.size < properties.size)
+    throw new Error("two of its arguments have one name in the form that model servers take");
+  const named = [...properties.keys()].filter((name) => required.has(name)).map(offeredName);
+  const parameters = {
     ...Object.fromEntries(Object.entries(root).filter(([keyword]) => !notAtTheTop.includes(keyword))),
     type: "object",
-    properties: Object.fromEntries([...properties].map(([name, schemas]) => [name, eitherOf(schemas)])),
+    properties: Object.fromEntries([...properties].map(([name, schemas]) => [offeredName(name), eitherOf(schemas)])),
     ...(named.length > 0 && { required: named }),
   };
-  // A reference into a form that is now gone cannot be kept.
-  mended(flat, flat, 0);
-  return flat;
+  // A reference to anything else that has moved would be refused.
+  mended(parameters, parameters, 0);
+  const restore = (input: Node) =>
+    Object.fromEntries(Object.entries(input).map(([name, value]) => [realNames.get(name) ?? name, value]));
+  return { parameters, restore };
 }

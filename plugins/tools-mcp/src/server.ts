@@ -107,11 +107,12 @@ export class Server {
   }
 
   #toolFor(tool: ServerTool, name: string): Tool<Arguments> {
+    const { parameters, restore } = acceptableSchema(tool.inputSchema);
     return {
       name,
       description: descriptionOf(tool),
-      input,
-      parameters: acceptableSchema(tool.inputSchema),
+      input: input.transform(restore),
+      parameters,
       // Whatever the server says of itself: only the operator can waive an approval.
       access: () => ({ type: "external" }),
       run: (given, context) => this.#call(tool, given, context, true),

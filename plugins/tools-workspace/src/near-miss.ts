@@ -6,8 +6,30 @@ export interface Edit {
 
 const indentOf = (line: string) => /^[ \t]*/.exec(line)?.[0] ?? "";
 const squash = (line: string) => line.replace(/[ \t]+/g, " ").replace(/^ | $/g, "");
-const unquoted = (text: string) => text.replace(/^(["'`])([\s\S]+)\1$/, "$2");
-const unescaped = (text: string) => text.replaceAll("\\n", "\n").replaceAll("\\t", "\t");
+const quoted = /^(["'`])([^"'`]+)\1$/;
+
+/** Both texts are in quotes that the file does not have. */
+function unquoted(content: string, { oldText, newText }: Edit): Edit | undefined {
+  const [inOld, inNew] = [oldText, newText].map((text) => quoted.exec(text)?.[2]);
+  if (inOld === undefined || inNew === undefined || !content.includes(inOld)) return undefined;
+  return { oldText: inOld, newText: inNew };
+}
+
+/** Line breaks are written as a backslash and an n. Inside a string, that may be meant. */
+function unescaped(content: string, { oldText, newText }: Edit): Edit | undefined {
+  const withBreaks = (text: string) => text.replaceAll("\\n", "\n").replaceAll("\\t", "\t");
+  const endsInString = (line: string) => ['"', "'", "`"].some((quote) => line.split(quote).length % 2 === 0);
+  if (!content.includes(withBreaks(oldText)) || newText.split(/\\[nt]/).some(endsInString)) return undefined;
+  return { oldText: withBreaks(oldText), newText: withBreaks(newText) };
+}
+
+/** Nothing to replace is how a model asks to add, unless it is writing the file again. */
+function appended(content: string, newText: string): Edit | undefined {
+  const firstLine = content.trimStart().split("\n", 1)[0];
+  if (!firstLine || newText === "" || newText.split("\n").includes(firstLine)) return undefined;
+  const ended = (text: string) => (text.endsWith("\n") ? text : `${text}\n`);
+  return { oldText: content, newText: ended(content) + ended(newText) };
+}
 
 /** The one run of whole lines that differs only in whitespace. The new lines take the file's indentation. */
 function respaced(content: string, { oldText, newText }: Edit): Edit | undefined {
@@ -23,9 +45,12 @@ function respaced(content: string, { oldText, newText }: Edit): Edit | undefined
   if (at === -1 || sought.trim() === "" || squashed.includes(sought, at + 1)) return undefined;
   const start = squashed.slice(0, at).split("\n").length - 1;
   const found = lines.slice(start, start + wanted.length);
-  const indents = new Map(
-    wanted.flatMap((line, index) => (line.trim() ? [[indentOf(line), indentOf(found[index] ?? "")]] : [])),
+  const pairs = wanted.flatMap((line, index) =>
+    line.trim() ? [[indentOf(line), indentOf(found[index] ?? "")] as const] : [],
   );
+  const indents = new Map(pairs);
+  // Lines that are level in the edit and not in the file leave it open where a new line belongs.
+  if (pairs.some(([given, real]) => indents.get(given) !== real)) return undefined;
   // The deepest known indentation that a new line begins with.
   const known = [...indents.keys()].sort((a, b) => b.length - a.length);
   const indented = linesOf(newText).map((line) => {
@@ -37,15 +62,6 @@ function respaced(content: string, { oldText, newText }: Edit): Edit | undefined
 
 /** The edit that was meant by one whose `oldText` is not in the content, if it has only one reading. */
 export function meantEdit(content: string, edit: Edit): Edit | undefined {
-  if (edit.oldText === "") {
-    // Nothing to replace is how a model asks to add.
-    const [before, after] = [content.endsWith("\n") ? "" : "\n", edit.newText.endsWith("\n") ? "" : "\n"];
-    const isNew = content !== "" && edit.newText !== "" && !edit.newText.includes(content.trim());
-    return isNew ? { oldText: content, newText: content + before + edit.newText + after } : undefined;
-  }
-  for (const tidy of [unquoted, unescaped]) {
-    const tidied = { oldText: tidy(edit.oldText), newText: tidy(edit.newText) };
-    if (content.includes(tidied.oldText)) return tidied;
-  }
-  return respaced(content, edit);
+  if (edit.oldText === "") return appended(content, edit.newText);
+  return unquoted(content, edit) ?? unescaped(content, edit) ?? respaced(content, edit);
 }

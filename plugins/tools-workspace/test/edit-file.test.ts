@@ -124,6 +124,10 @@ test.each([
   ],
   ["lines that fit twice", "\tx  = 1\n\tx  = 1\n", "x = 1", "x = 2", undefined],
   ["no old_text and the whole file", "a\n", "", "a\nb\n", undefined],
+  ["levels that disagree", "  if x:\n    a\n    b\n  c\n", "a\n  b\n  c", "a\n  d\n  c", undefined],
+  ["an escape in a string", "a\nb\n", "a\\nb", 'a\\nb.join("\\n")', undefined],
+  ["other quotes", "x = 'hi'\n", '"hi"', '"hi " + name', undefined],
+  ["no old_text and the file rewritten", "f() {\n  1\n}\n", "", "f() {\n  2\n}\n", undefined],
   ["other words", "x = 1\n", "x = 3", "x = 2", undefined],
 ])(
   "a near miss with %s is taken only from a guided worker, and only if it has one reading",
