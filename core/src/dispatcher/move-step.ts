@@ -75,7 +75,7 @@ function callModel(round: Round, step: Step, slips: Slips): Reason | undefined {
     type: "model_called",
     step: number,
     model: model.name,
-    hint: model.guided ? nextHint(step, draft.task.entry.task) : undefined,
+    hint: model.guided ? nextHint(draft.task, step) : undefined,
   });
   calls.push({ type: "turn", lane: number, model });
   return undefined;

@@ -42,7 +42,9 @@ export function planPass({ messages, room }: Step, bytes: number, limit: number)
   const upTo = mustCutRecent ? messages.length : recent;
   const after = eased(messages, upTo);
   const isLarge = jsonBytes(after.slice(0, upTo)) > summaryLength(limit) || room.passes > 0;
-  return { upTo, summarise: isLarge && fixed + jsonBytes(after) > limit * share.afterPass };
+  // In a small window the brief and the tools take much of the limit, and no summary can shorten them.
+  const isFull = jsonBytes(after) > (limit - fixed) * share.afterPass;
+  return { upTo, summarise: isLarge && isFull };
 }
 
 /** A copy, since a slice would keep the whole of a long text in memory. */
@@ -57,7 +59,10 @@ export function shownOutput(output: string, number: number, maxLength = mostShow
 export const recordedOutput = (output: string): string => shortened(output, mostShown);
 
 export function eased(messages: readonly Turn[], upTo: number): Turn[] {
+  const latest = messages.findLast((turn) => turn.lasting === "feedback");
   return messages.map((turn, index) => {
+    if (turn.lasting === "feedback" && turn !== latest)
+      return { ...turn, text: shortened(turn.text, 2 * referenceLength) };
     if (turn.role === "assistant") return turn.echo === undefined ? turn : { ...turn, detached: true };
     if (turn.output === undefined || index >= upTo || turn.text.length <= 2 * referenceLength) return turn;
     return { ...turn, text: `${shortened(turn.text, referenceLength)}\n${notes.movedOut(turn.output)}` };

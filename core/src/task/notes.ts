@@ -14,7 +14,9 @@ export const notes = {
   noReply: "(no reply)",
   slips: {
     cut_off: "Your reply was cut off by the output limit, and none of its tool calls ran. Go on in smaller pieces.",
-    empty: "Your reply was empty. Call a tool, or write your report if the step is done.",
+    // Ollama drops a call whose JSON is broken, and leaves an empty reply.
+    empty:
+      'Your reply arrived empty, so nothing ran and nothing changed. If it was a tool call, its JSON was broken: make it again, with each quote inside a string written as \\". If the step is done, write your report.',
     call_as_text: "You wrote a tool call as text, so it did not run. Make it again as a real tool call.",
   },
   outcomeUnknown:

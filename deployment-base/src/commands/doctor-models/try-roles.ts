@@ -59,7 +59,7 @@ export function tryRoles(
     for (const role of roles) {
       const settings = config.settings.roles[role];
       if (!settings) continue;
-      const key = JSON.stringify(settings);
+      const key = JSON.stringify({ ...settings, guided: undefined });
       let trial = tried.get(key);
       if (!trial) {
         const probeBytes = Math.min(settings.maxInputBytes, windowTrials[window]);
