@@ -70,6 +70,14 @@ describe("a server that silently drops what does not fit", () => {
     expect(lossy).not.toContain("mid");
   });
 
+  test("is not sent a long trial by the doctor once it has told its window", async () => {
+    const { docket, lossy } = await open(() => done(), { isOllama: true });
+    const { checks } = (await docket("doctor", "--models", "--json")).json;
+    const found = checks.find(({ part, name }) => part.includes("medium") && name === "context size");
+    expect(found).toMatchObject({ status: "warning", message: expect.stringMatching(/4,096 tokens.* to 10752/) });
+    expect(lossy).not.toContain("mid");
+  });
+
   test("is believed under detectDrops: false", async () => {
     const { host } = await open(() => done(), { config: { detectDrops: false } });
     expect((await host.run({ task: words(4000) })).status).toBe("completed");

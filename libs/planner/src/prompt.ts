@@ -27,8 +27,9 @@ Each step gets a fresh worker with file and shell tools, which sees the task and
 
 ${tierRule}
 
+In each step, "task" says what to do, "reason" why it has that tier, and "evidence" what the record must show.
 Answer with this JSON and nothing else, with no other keys and no code fence:
-{"steps":[{"task":"what to do","tier":"simple|medium|high","reason":"why that tier","evidence":"what the record must show"${keys}}]}${withOutcomes ? outcomesRule : ""}`;
+{"steps":[{"task":"…","tier":"simple|medium|high","reason":"…","evidence":"…"${keys}}]}${withOutcomes ? outcomesRule : ""}`;
 }
 
 const numbered = (title: string, items: readonly string[]) =>

@@ -8,31 +8,37 @@ import type { Docket } from "./docket.js";
 import { modelName } from "./servers.js";
 
 const example = join(checkout, "deployment-base/examples/failing-test");
-const request = "Fix the failing test.";
+const request = "A test fails because slugify in slugify.js keeps punctuation. Make it remove punctuation.";
 const check = ["--check", "node --test", "--allow", "node --test"];
-/** The first is greedy, so that a run can be repeated. The others use the temperature that the model's makers advise. */
-const temperatures = [0, 0.6, 0.6, 0.6];
+/** The first try is greedy, so that a run can be repeated. The others use what the model's makers advise. */
+const temperature = 0.6;
 
 interface Checks {
   readonly checks: readonly { part: string; name: string; status: string; message: string }[];
 }
 
 /** A new user's first run, with the config that `init` writes. Returns what went wrong. */
-export async function firstRun(docket: Docket, home: string, baseUrl: string, scratch: string): Promise<string[]> {
+export async function firstRun(
+  docket: Docket,
+  home: string,
+  baseUrl: string,
+  scratch: string,
+  tries: number,
+): Promise<string[]> {
   const problems: string[] = [];
   const copy = (name: string) => {
     cpSync(example, join(scratch, name), { recursive: true });
     return join(scratch, name);
   };
-  const sample = (temperature: number, seed: number) => {
+  const sample = (seed: number) => {
     const file = join(home, "docket.yaml");
     const config = parseDocument(readFileSync(file, "utf8"));
-    config.setIn(["providers", "local", "body"], { temperature, seed });
+    config.setIn(["providers", "local", "body"], { temperature: seed === 0 ? 0 : temperature, seed });
     writeFileSync(file, config.toString());
   };
 
   await docket("init", "--base-url", baseUrl, "--model", modelName);
-  sample(0, 0);
+  sample(0);
   const doctor = await docket<Checks>("doctor", "--models");
   for (const { part, name, status, message } of doctor.json.checks.filter((each) => each.part.includes("medium"))) {
     console.log(`${part}, ${name}: ${status}. ${message}`);
@@ -43,8 +49,8 @@ export async function firstRun(docket: Docket, home: string, baseUrl: string, sc
   const planned = await docket<TaskDetail>("run", request, "--workspace", copy("plan"), ...check, ...planOnly);
   if (planned.json.steps.length === 0) problems.push(`The planner made no plan: ${planned.json.reason?.message}`);
 
-  for (const [index, temperature] of temperatures.entries()) {
-    sample(temperature, index);
+  for (let index = 0; index < tries; index++) {
+    sample(index);
     const workspace = copy(`try-${index + 1}`);
     const { json: task } = await docket<TaskDetail>("run", request, "--workspace", workspace, ...check);
     console.log(`Try ${index + 1}: ${task.reason?.code ?? task.status}, ${JSON.stringify(task.usage)}`);
@@ -54,5 +60,5 @@ export async function firstRun(docket: Docket, home: string, baseUrl: string, sc
     const passes = (await attempt(workspace, ["node", "--test"])).ok;
     return passes ? problems : [...problems, "The task completed, and the example's own test still fails."];
   }
-  return [...problems, `The model did not fix the test in ${temperatures.length} tries.`];
+  return [...problems, `The model did not fix the test in ${tries} tries.`];
 }

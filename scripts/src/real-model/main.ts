@@ -16,6 +16,8 @@ const { values, positionals } = parseArgs({
     "base-url": { type: "string" },
     "reviewer-url": { type: "string" },
     docket: { type: "string", default: join(checkout, "deployment-base/bin/docket.js") },
+    tries: { type: "string", default: "4" },
+    "working-time": { type: "string", default: "8h" },
     unguided: { type: "boolean", default: false },
   },
 });
@@ -33,11 +35,16 @@ const baseUrl = values["base-url"] ?? (await serve(scratch));
 
 if (job === "example") {
   conclude(
-    await firstRun(docket, home, baseUrl, scratch),
+    await firstRun(docket, home, baseUrl, scratch, Number(values.tries)),
     "A real model fixed the failing test, and Docket verified it.",
   );
 } else {
-  await configure(docket, home, { baseUrl, reviewerUrl: values["reviewer-url"] ?? baseUrl, guided: !values.unguided });
+  await configure(docket, home, {
+    baseUrl,
+    reviewerUrl: values["reviewer-url"] ?? baseUrl,
+    guided: !values.unguided,
+    workingTime: values["working-time"],
+  });
   if (job === "tiers" || job === "judge") console.log(JSON.stringify((await docket("eval", job)).json, null, 2));
   else
     await score(

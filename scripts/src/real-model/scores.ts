@@ -10,13 +10,15 @@ export interface Setting {
   /** A second server with the same model, which keeps the worker's prompt in the first one's cache. */
   readonly reviewerUrl: string;
   readonly guided: boolean;
+  /** The working time after which a task makes no further call. */
+  readonly workingTime: string;
 }
 
 /** Greedy, within a 4,096-token window, and bounded so that a task which goes nowhere ends soon. */
 export async function configure(
   docket: Docket,
   home: string,
-  { baseUrl, reviewerUrl, guided }: Setting,
+  { baseUrl, reviewerUrl, guided, workingTime }: Setting,
 ): Promise<void> {
   await docket("init", "--no-models");
   const server = (url: string) => ({ type: "openai", baseUrl: url, body: { temperature: 0 }, timeout: "30m" });
@@ -32,7 +34,7 @@ export async function configure(
       medium: { ...role("local"), ...(guided && { guided }) },
       reviewer: role("second"),
     },
-    budgets: { task: { modelCalls: 12 } },
+    budgets: { task: { modelCalls: 12, workingTime } },
   };
   writeFileSync(join(home, "docket.yaml"), JSON.stringify(config));
 }

@@ -54,7 +54,14 @@ async function llamaCpp(scratch: string): Promise<string> {
   const port = await freePort();
   const model = ["--model", file, "--alias", modelName, "--ctx-size", "4096", "--parallel", "1"];
   const tools = ["--jinja", "--chat-template-file", template("llama-cpp.jinja")];
-  await start([path, ...model, ...tools, "--port", `${port}`], {}, `http://127.0.0.1:${port}/health`, scratch);
+  // conda-forge's build has no vector code, and is three times slower with a cache of half floats.
+  const plainCache = ["--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"];
+  await start(
+    [path, ...model, ...tools, ...plainCache, "--port", `${port}`],
+    {},
+    `http://127.0.0.1:${port}/health`,
+    scratch,
+  );
   return `http://127.0.0.1:${port}/v1`;
 }
 

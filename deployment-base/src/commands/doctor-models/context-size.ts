@@ -1,5 +1,6 @@
 import type { Message } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/errors";
+import { bytesForWindow } from "@docket-agent/core/host";
 import { count } from "../../render/text.js";
 import { cutOff, type Finding, freshNumber, type Probe } from "./probe.js";
 
@@ -63,6 +64,15 @@ async function attempt(probe: Probe, parts: number, control: Reading): Promise<T
 
 const sizeOf = ({ parts, tokens }: Pick<Trial, "parts" | "tokens">) =>
   `about ${count(parts * partBytes, "byte")}${tokens ? ` (${count(tokens, "token")})` : ""}`;
+
+/** A laptop takes minutes over a long trial, which is not needed where the server has told its window. */
+export function toldWindow(window: number, maxInputBytes: number): ContextFinding {
+  const fitting = bytesForWindow(window);
+  const told = `The server gives it ${count(window, "token")}`;
+  if (maxInputBytes <= fitting) return { status: "ok", message: `${told}, and the role's maxInputBytes fits that.` };
+  const remedy = `Raise its window (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower the role's maxInputBytes from ${maxInputBytes} to ${fitting}.`;
+  return { status: "warning", message: `${told}. Docket keeps to that only after a first reply. ${remedy}` };
+}
 
 /** Tries one request of `probeBytes`, and searches below it only if that is not read whole. */
 export async function contextSize(probe: Probe, maxInputBytes: number, probeBytes: number): Promise<ContextFinding> {

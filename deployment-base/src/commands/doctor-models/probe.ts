@@ -22,6 +22,11 @@ export class Probe {
     this.#model = model;
   }
 
+  /** In tokens, once a reply has come from a server that tells it. */
+  get window(): number | undefined {
+    return this.#model.window;
+  }
+
   async ask(
     request: Pick<ModelRequest, "messages"> & Partial<Pick<ModelRequest, "tools" | "output">>,
   ): Promise<ModelReply> {

@@ -5,7 +5,7 @@ import type { Context } from "../../context.js";
 import { totalSpent } from "../eval/run-cases.js";
 import { withRuntime } from "../runtime.js";
 import { callsTools, reachable, structuredOutput } from "./abilities.js";
-import { type ContextFinding, contextSize, usualProbeBytes } from "./context-size.js";
+import { type ContextFinding, contextSize, toldWindow, usualProbeBytes } from "./context-size.js";
 import { type Finding, Probe } from "./probe.js";
 
 /** The rest is not tried on a model that cannot be reached. */
@@ -25,15 +25,22 @@ export interface RoleTrial {
 const orFailure = <Found extends Finding>(trial: Promise<Found>, status: Finding["status"] = "failed") =>
   trial.catch((thrown): Finding => ({ status, message: `The trial did not finish. ${failureOf(thrown).message}` }));
 
-async function tryModel(probe: Probe, maxInputBytes: number, probeBytes: number): Promise<Findings> {
+/** How much of a model's window is tried. */
+const windowTrials = { none: 0, usual: usualProbeBytes, full: Number.POSITIVE_INFINITY };
+type WindowTrial = keyof typeof windowTrials;
+
+async function tryModel(probe: Probe, maxInputBytes: number, window: WindowTrial): Promise<Findings> {
   const reached = await orFailure(reachable(probe));
   if (reached.status !== "ok") return { reachable: reached };
-  return {
+  const abilities = {
     reachable: reached,
     tools: await orFailure(callsTools(probe)),
     structuredOutput: await orFailure(structuredOutput(probe)),
-    ...(probeBytes > 0 && { context: await orFailure(contextSize(probe, maxInputBytes, probeBytes), "warning") }),
   };
+  if (window === "none") return abilities;
+  if (window === "usual" && probe.window) return { ...abilities, context: toldWindow(probe.window, maxInputBytes) };
+  const probeBytes = Math.min(maxInputBytes, windowTrials[window]);
+  return { ...abilities, context: await orFailure(contextSize(probe, maxInputBytes, probeBytes), "warning") };
 }
 
 /** Workers need tools, and the planner and the reviewer structured output. The lack of the other stops nothing. */
@@ -44,14 +51,11 @@ function forRole(role: Role, findings: Findings): Findings {
   return { ...findings, [unneeded]: { status: "warning", message: `${finding.message} This role does not need it.` } };
 }
 
-/** How much of a model's window is tried. */
-const windowTrials = { none: 0, usual: usualProbeBytes, full: Number.POSITIVE_INFINITY };
-
 /** One model at a time, since a local server may hold only one. Roles with the same settings share a trial. */
 export function tryRoles(
   context: Context,
   roles: readonly Role[],
-  window: keyof typeof windowTrials,
+  window: WindowTrial,
 ): Promise<{ roles: RoleTrial[]; usage: Spent }> {
   return withRuntime(context, async ({ models }, { config }) => {
     const tried = new Map<string, { probe: Probe; findings: Findings }>();
@@ -67,7 +71,7 @@ export function tryRoles(
         const size = `usually 6 requests and about ${tokens.toLocaleString("en-US")} input tokens`;
         context.say(`Trying ${settings.model}: ${probeBytes > 0 ? size : "4 short requests"}.`);
         const probe = new Probe(models[role] as Model);
-        trial = { probe, findings: await tryModel(probe, settings.maxInputBytes, probeBytes) };
+        trial = { probe, findings: await tryModel(probe, settings.maxInputBytes, window) };
         tried.set(key, trial);
       }
       trials.push({ role, model: settings.model, findings: forRole(role, trial.findings) });
