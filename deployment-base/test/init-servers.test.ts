@@ -24,11 +24,12 @@ function soundModel({ tools, response_format, messages }) {
 function ollama(chat = soundModel) {
   const known = { "big:32b": [32_768, "32.8B"], "small:3b": [4096, "3.1B"] };
   const models = [];
-  const load = ({ model }) =>
-    models.push({ name: model, context_length: known[model][0], details: { parameter_size: known[model][1] } });
+  const load = ({ model }) => models.push({ name: model, context_length: known[model][0] });
+  const tags = Object.entries(known).map(([name, [, parameter_size]]) => ({ name, details: { parameter_size } }));
   const routes = {
     "/v1/models": listing("nomic-embed-text:latest", "small:3b", "big:32b"),
     "/api/ps": () => ({ models }),
+    "/api/tags": { models: tags },
     "/api/generate": load,
     "/v1/chat/completions": chat,
   };

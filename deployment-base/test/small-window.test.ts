@@ -1,4 +1,4 @@
-// The server here is made up. It drops what does not fit as Ollama 0.24 was seen to.
+// The server here is made up. Like Ollama, it drops the oldest messages that do not fit, and then cuts the last.
 import { describe, expect, test } from "vitest";
 import { makeHome } from "./support/home.js";
 import { completion, serveRoutes } from "./support/local-server.js";

@@ -17,7 +17,7 @@ function ask<Value>(host: Host, server: Server, route: string, schema: z.ZodType
   return fetchJson(host, { url, headers: server.headers, ...request }, schema).catch(() => undefined);
 }
 
-const ollamaLoaded = z.object({
+const ollamaModels = z.object({
   models: z.array(
     z.object({
       name: z.string(),
@@ -26,27 +26,24 @@ const ollamaLoaded = z.object({
     }),
   ),
 });
-const llamaModels = z.object({ data: z.array(z.object({ meta: z.object({ n_params: positive }).nullish() })) });
 const llamaProps = z.object({ default_generation_settings: z.object({ n_ctx: positive }), total_slots: positive });
+const llamaModels = z.object({ data: z.array(z.object({ meta: z.object({ n_params: positive }).nullish() })) });
 const studioModels = z.object({ data: z.array(z.object({ id: z.string(), loaded_context_length: positive })) });
+
+const entryOf = (model: string, listed: z.infer<typeof ollamaModels> | undefined) =>
+  listed?.models.find(({ name }) =>
+    [model, `${model}:latest`].some((each) => each.toLowerCase() === name.toLowerCase()),
+  );
 
 /** It has a window only while the model is loaded. It does not say how many requests it takes: one, by default. */
 const ollama: Ask = async (host, server, model) => {
-  const loaded = await ask(host, server, "api/ps", ollamaLoaded);
-  const names = [model.toLowerCase(), `${model.toLowerCase()}:latest`];
-  const found = loaded?.models.find(({ name }) => names.includes(name.toLowerCase()));
-  const size = found?.details?.parameter_size;
-  const parameters = size ? Number.parseFloat(size) * (size.endsWith("M") ? 1e6 : 1e9) : undefined;
-  return loaded && { window: found?.context_length, slots: 1, parameters };
+  const loaded = await ask(host, server, "api/ps", ollamaModels);
+  return loaded && { window: entryOf(model, loaded)?.context_length, slots: 1 };
 };
 
 const llamaCpp: Ask = async (host, server) => {
-  const [props, listed] = await Promise.all([
-    ask(host, server, "props", llamaProps),
-    ask(host, server, "v1/models", llamaModels),
-  ]);
-  const parameters = listed?.data[0]?.meta?.n_params;
-  return props && { window: props.default_generation_settings.n_ctx, slots: props.total_slots, parameters };
+  const props = await ask(host, server, "props", llamaProps);
+  return props && { window: props.default_generation_settings.n_ctx, slots: props.total_slots };
 };
 
 const lmStudio: Ask = async (host, server, model) => {
@@ -64,9 +61,17 @@ export const programOf = (fingerprint: string): Program | undefined =>
 /** Undefined for a server that is none of these. */
 export async function localLimits(host: Host, server: Server, model: string, mayLoad: boolean) {
   const asked = [ollama, llamaCpp, lmStudio].map((each) => each(host, server, model));
-  const [ofOllama, ...others] = await Promise.all(asked);
-  if (!ofOllama || ofOllama.window || !mayLoad) return ofOllama ?? others.find(Boolean);
+  const [ofOllama, ofLlamaCpp, ofLmStudio] = await Promise.all(asked);
+  if (ofLlamaCpp) {
+    const listed = await ask(host, server, "v1/models", llamaModels);
+    return { ...ofLlamaCpp, parameters: listed?.data[0]?.meta?.n_params };
+  }
+  if (!ofOllama) return ofLmStudio;
+  // Written as 3.1B or 135M.
+  const size = entryOf(model, await ask(host, server, "api/tags", ollamaModels))?.details?.parameter_size;
+  const parameters = size ? Number.parseFloat(size) * (size.endsWith("M") ? 1e6 : 1e9) : undefined;
+  if (ofOllama.window || !mayLoad) return { ...ofOllama, parameters };
   // With no prompt, this only loads the model.
   await ask(host, server, "api/generate", z.unknown(), { model, stream: false });
-  return ollama(host, server, model);
+  return { ...(await ollama(host, server, model)), parameters };
 }
