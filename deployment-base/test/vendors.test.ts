@@ -101,3 +101,12 @@ test.each(Object.entries(vendors))("%s takes a task through a waiver, new tools 
     expect(holds(body), says).toBe(false);
   }
 });
+
+test("the command runs a config that names OpenAI on the Responses API, and prices it", async () => {
+  const { proxy, refused } = await startVendor(vendors.OpenAI, [write, { text: done() }]);
+  const roles = { medium: "openai/gpt-6-luna", reviewer: "openai/gpt-6-luna" };
+  const config = { providers: { openai: vendors.OpenAI.provider }, roles, budgets: { task: { costUsd: 5 } } };
+  const { json } = await (await makeHome({}, { config, env: { HTTP_PROXY: proxy } })).docket("run", "Do it.", "--json");
+  expect([json.status, refused]).toEqual(["completed", []]);
+  expect(json.usage.costUsd).toBeGreaterThan(0);
+});
