@@ -57,6 +57,12 @@ importers:
 
   deployment-base:
     dependencies:
+      '@docket-agent/channel-matrix':
+        specifier: workspace:0.1.0
+        version: link:../plugins/channel-matrix
+      '@docket-agent/channel-slack':
+        specifier: workspace:0.1.0
+        version: link:../plugins/channel-slack
       '@docket-agent/cli':
         specifier: workspace:0.1.0
         version: link:cli
@@ -69,6 +75,9 @@ importers:
       '@docket-agent/eval':
         specifier: workspace:0.1.0
         version: link:../plugins/eval
+      '@docket-agent/forge':
+        specifier: workspace:0.1.0
+        version: link:../plugins/forge
       '@docket-agent/gateway-http':
         specifier: workspace:0.1.0
         version: link:../plugins/gateway-http
@@ -99,18 +108,27 @@ importers:
       '@docket-agent/notify-webhook':
         specifier: workspace:0.1.0
         version: link:../plugins/notify-webhook
+      '@docket-agent/outages':
+        specifier: workspace:0.1.0
+        version: link:../plugins/outages
       '@docket-agent/provider-ai-sdk':
         specifier: workspace:0.1.0
         version: link:../plugins/provider-ai-sdk
       '@docket-agent/provider-openai':
         specifier: workspace:0.1.0
         version: link:../plugins/provider-openai
+      '@docket-agent/retention':
+        specifier: workspace:0.1.0
+        version: link:../plugins/retention
       '@docket-agent/sandbox-os':
         specifier: workspace:0.1.0
         version: link:../plugins/sandbox-os
       '@docket-agent/schedules':
         specifier: workspace:0.1.0
         version: link:../plugins/schedules
+      '@docket-agent/search':
+        specifier: workspace:0.1.0
+        version: link:../plugins/search
       '@docket-agent/skills':
         specifier: workspace:0.1.0
         version: link:../plugins/skills
@@ -132,6 +150,9 @@ importers:
       '@docket-agent/strategy-sequential':
         specifier: workspace:0.1.0
         version: link:../plugins/strategy-sequential
+      '@docket-agent/telemetry':
+        specifier: workspace:0.1.0
+        version: link:../plugins/telemetry
       '@docket-agent/tools-mcp':
         specifier: workspace:0.1.0
         version: link:../plugins/tools-mcp
@@ -222,6 +243,32 @@ importers:
         specifier: workspace:*
         version: link:../../plugins/schedules
 
+  plugins/channel-matrix:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
+  plugins/channel-slack:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
   plugins/conversation:
     dependencies:
       '@docket-agent/kit':
@@ -256,6 +303,19 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+
+  plugins/forge:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
 
   plugins/gateway-http:
     dependencies:
@@ -490,6 +550,19 @@ importers:
         specifier: workspace:*
         version: link:../../core
 
+  plugins/outages:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
   plugins/provider-ai-sdk:
     dependencies:
       '@ai-sdk/anthropic':
@@ -549,6 +622,19 @@ importers:
         specifier: workspace:*
         version: link:../../core
 
+  plugins/retention:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
   plugins/sandbox-os:
     dependencies:
       '@docket-agent/kit':
@@ -579,6 +665,19 @@ importers:
       croner:
         specifier: ^11.2.1
         version: 11.2.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
+  plugins/search:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -670,6 +769,19 @@ importers:
       '@docket-agent/kit':
         specifier: workspace:*
         version: link:../kit
+    devDependencies:
+      '@docket-agent/core':
+        specifier: workspace:*
+        version: link:../../core
+
+  plugins/telemetry:
+    dependencies:
+      '@docket-agent/kit':
+        specifier: workspace:*
+        version: link:../kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@docket-agent/core':
         specifier: workspace:*

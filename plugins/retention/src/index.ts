@@ -1,0 +1,10 @@
+import type { Plugin } from "@docket-agent/core";
+
+const name = "retention";
+
+export default {
+  name,
+  setup(host) {
+    host.hooks.services.tap(name, (register) => register({ id: name, open: () => ({}) }));
+  },
+} satisfies Plugin;
