@@ -12,6 +12,7 @@ export const agentsFolder = resolve(
 export const agents = {
   opencode: { name: "opencode-ai", version: "1.19.5" },
   codex: { name: "@openai/codex", version: "0.177.4" },
+  pi: { name: "@mariozechner/pi-coding-agent", version: "0.73.1" },
   "codex-acp": { name: "@agentclientprotocol/codex-acp", version: "2.14.1" },
 } as const;
 export type Agent = keyof typeof agents;

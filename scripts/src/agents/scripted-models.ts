@@ -2,15 +2,22 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
-import { type ScriptedModel, type ScriptedRequest, startScriptedModel } from "@docket-agent/core/testing";
+import { text } from "node:stream/consumers";
+import { type ScriptedRequest, startScriptedModel } from "@docket-agent/core/testing";
 
 /** Given the whole conversation as JSON, a command to run or a last message. */
 export type Play = (conversation: string) => { readonly command: string } | { readonly text: string };
 
-interface Wired {
+export interface Served {
+  readonly url: string;
+  /** The size in bytes of each request so far. */
+  sizes(): readonly number[];
+  close(): Promise<void>;
+}
+
+export interface Wired {
   /** Starts the agent's model on loopback. */
-  serve(play: Play): Promise<Pick<ScriptedModel, "url" | "close">>;
+  serve(play: Play): Promise<Served>;
   /** The file in the user's home that points the agent at that address, and its text. */
   settings(url: string): readonly [name: string, text: string];
 }
@@ -25,14 +32,23 @@ export const openCodeSettings = (baseURL: string, model = "scripted", more: obje
     }),
   ] as const;
 
-/** Both agents also make side requests, as for a title, which offer no tools. */
+/** Agents also make side requests, as for a title, which offer no tools. */
 const moveFor = (play: Play, conversation: unknown, tools: unknown): ReturnType<Play> =>
   Array.isArray(tools) && tools.length > 0 ? play(JSON.stringify(conversation)) : { text: "A title" };
 
-const chat = (play: Play, { messages, body }: ScriptedRequest) => {
-  const move = moveFor(play, messages, body.tools);
-  return "text" in move ? move.text : { calls: [{ name: "bash", input: { ...move, description: "A step" } }] };
-};
+/** A Chat Completions server. `callOf` puts a command as the agent's own tool takes it, and `aside` may answer first. */
+export async function serveChat(
+  play: Play,
+  callOf: (command: string) => { name: string; input: object },
+  aside?: (request: ScriptedRequest) => string | undefined,
+): Promise<Served> {
+  const { url, requests, close } = await startScriptedModel((request) => {
+    const answer = aside?.(request);
+    const move = answer ? { text: answer } : moveFor(play, request.messages, request.body.tools);
+    return "text" in move ? move.text : { calls: [callOf(move.command)] };
+  });
+  return { url, close, sizes: () => requests.map(({ body }) => Buffer.byteLength(JSON.stringify(body))) };
+}
 
 function responsesEvents(move: ReturnType<Play>) {
   const id = randomUUID();
@@ -62,10 +78,13 @@ function responsesEvents(move: ReturnType<Play>) {
   ];
 }
 
-async function serveResponses(play: Play): ReturnType<Wired["serve"]> {
+async function serveResponses(play: Play): Promise<Served> {
+  const sizes: number[] = [];
   const server = createServer(async (request, response) => {
     if (request.method !== "POST") return void response.writeHead(404).end();
-    const { input, tools } = (await json(request)) as Record<string, unknown>;
+    const body = await text(request);
+    sizes.push(Buffer.byteLength(body));
+    const { input, tools } = JSON.parse(body);
     const frames = responsesEvents(moveFor(play, input, tools)).map(
       (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
     );
@@ -73,11 +92,23 @@ async function serveResponses(play: Play): ReturnType<Wired["serve"]> {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = async () => void server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, close };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, close, sizes: () => sizes };
 }
 
-export const wired: Readonly<Record<"opencode" | "codex", Wired>> = {
-  opencode: { serve: (play) => startScriptedModel((request) => chat(play, request)), settings: openCodeSettings },
+export const wired: Readonly<Record<"opencode" | "codex" | "pi", Wired>> = {
+  opencode: {
+    serve: (play) => serveChat(play, (command) => ({ name: "bash", input: { command, description: "A step" } })),
+    settings: openCodeSettings,
+  },
+  pi: {
+    serve: (play) => serveChat(play, (command) => ({ name: "bash", input: { command } })),
+    settings: (baseUrl) => [
+      ".pi/agent/models.json",
+      JSON.stringify({
+        providers: { local: { baseUrl, api: "openai-completions", apiKey: "none", models: [{ id: "scripted" }] } },
+      }),
+    ],
+  },
   codex: {
     serve: serveResponses,
     settings: (url) => [
