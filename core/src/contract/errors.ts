@@ -46,6 +46,7 @@ export const commandCodes = {
   config_invalid: { exit: 2, meaning: "The config is missing or wrong." },
   input_invalid: { exit: 2, meaning: "A task or an order is wrong, or past a limit." },
   task_not_found: { exit: 2, meaning: "The ledger has no task with that id." },
+  task_forgotten: { exit: 2, meaning: "The task was pruned or erased." },
   key_conflict: { exit: 2, meaning: "The key already belongs to a different task." },
   order_refused: { exit: 2, meaning: "The order does not apply to the task as it stands." },
   apply_conflict: { exit: 2, meaning: "A worktree's work clashes with the checkout, so nothing was merged." },

@@ -70,6 +70,12 @@ export interface Append {
 /** `fenced` wins when the claim is stale and the revision is wrong too. Only `committed` changes anything. */
 export type AppendResult = "committed" | "conflict" | "fenced";
 
+export interface Removal {
+  readonly stream: string;
+  /** The revision that the caller has seen. A stream that is at another, or is not there, is left alone. */
+  readonly expected: number;
+}
+
 export interface StreamQuery {
   readonly kind: string;
   /** Only streams that are not finished. Its cost follows their number, not history. */
@@ -111,6 +117,8 @@ export interface LedgerStore {
   release(claim: Claim): Promise<void>;
   /** Without it, the host takes itself to be the only writer. */
   readonly sharing?: Sharing | undefined;
+  /** Removes streams for good, with the values that no other stream has, and names those that it removed. */
+  remove?(removals: readonly Removal[]): Promise<readonly string[]>;
   /** Checkpoints and collects now, where the store has such work. */
   compact?(): Promise<void>;
   /** Waits for appends under way, then gives up the ledger. */

@@ -57,7 +57,14 @@ export interface ServiceContext {
   /** The value in `secrets/<name>` in the home, made at random if there is none. Every host masks it from then on. */
   secret(name: string): string;
   /** The ledger, for streams of the service's own. It refuses an append to a kind that core keeps. */
-  readonly records: Pick<LedgerStore, "append" | "read" | "readValue" | "list">;
+  readonly records: Pick<LedgerStore, "append" | "read" | "readValue" | "list"> & {
+    /**
+     * Removes streams of the service's own, with their events and values, from every file or row. They then read as never
+     * created, and can be created again. A call may rewrite much of the ledger, so name many at once. Absent if the store
+     * cannot.
+     */
+    forget?(streams: readonly string[]): Promise<void>;
+  };
   /** One interactive request, never retried. It counts towards the day's budget, and fails once that is spent. */
   complete(
     role: Role,
@@ -75,6 +82,14 @@ export interface ServiceContext {
    * On a shared ledger every node hears of every commit, and of other nodes' a little later than of its own.
    */
   onChange(listener: (change: TaskChange) => void): () => void;
+  /**
+   * Calls the listener before tasks are pruned or erased, until the returned function is called. It removes whatever the
+   * service keeps of them, and can still read them. A throw or a crash leaves the tasks, so it may hear of one again.
+   * Every service is opened first, even one that is switched off. Only the node that removes the tasks calls it.
+   */
+  onForget(listener: (tasks: readonly string[]) => Promise<void>): () => void;
+  /** Removes finished tasks from the ledger, once every `onForget` listener has. Gives the ids of those that it removed. */
+  forget(tasks: readonly string[]): Promise<readonly string[]>;
 }
 
 export interface OpenService {

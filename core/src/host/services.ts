@@ -2,10 +2,11 @@ import { codedError } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
 import type { ApiRoute, OpenService, ServeOptions, ServiceContext } from "../contract/service.js";
 import { followOthers } from "../dispatcher/ledger/follower.js";
-import type { Journal } from "../dispatcher/ledger/journal.js";
+import { type Journal, streamOf } from "../dispatcher/ledger/journal.js";
 import { modelFor } from "../dispatcher/model.js";
 import type { Runtime } from "../dispatcher/runtime.js";
 import { withDeadline } from "../gates/deadline.js";
+import { removeStreams } from "../operator/forget.js";
 import { inputs, parseInput } from "../operator/inputs.js";
 import { coreKinds, markKind } from "../operator/marks.js";
 import { type Intake, prepare, realWorkspace } from "../operator/submit.js";
@@ -56,6 +57,17 @@ export function createServices(
     return kinds.get(kind) as Promise<unknown>;
   }
 
+  function assertOwn(id: string, stream: string): void {
+    const isCores = coreKinds.some((kind) => stream.startsWith(`${kind}/`));
+    if (isCores) throw codedError("plugin_invalid", `The ${id} service may not write to ${stream}.`);
+  }
+
+  const forgetters = new Set<Parameters<ServiceContext["onForget"]>[0]>();
+  async function tellForgotten(tasks: readonly string[]): Promise<void> {
+    for (const id of plugins.ids("services")) await bounded(async () => void (await open(id)));
+    for (const listener of forgetters) await listener(tasks);
+  }
+
   const contextFor = (id: string): ServiceContext => ({
     operator: operator(),
     api: routes(operator()),
@@ -65,11 +77,16 @@ export function createServices(
       readValue: (hash) => store.readValue(hash),
       list: (query) => store.list(query),
       async append(append) {
-        const isCores = coreKinds.some((kind) => append.stream.startsWith(`${kind}/`));
-        if (isCores) throw codedError("plugin_invalid", `The ${id} service may not write to ${append.stream}.`);
+        assertOwn(id, append.stream);
         await noteKind(append.stream);
         return store.append(append);
       },
+      ...(store.remove && {
+        async forget(streams: readonly string[]) {
+          for (const stream of streams) assertOwn(id, stream);
+          await removeStreams(store, streams);
+        },
+      }),
     },
     async complete(role, request, signal) {
       const spent = runtime.dailyCap.exceeded();
@@ -88,6 +105,15 @@ export function createServices(
     onChange(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
+    },
+    onForget(listener) {
+      forgetters.add(listener);
+      return () => void forgetters.delete(listener);
+    },
+    async forget(tasks) {
+      await tellForgotten(tasks);
+      await removeStreams(store, tasks.map(streamOf));
+      return tasks;
     },
   });
 

@@ -77,6 +77,12 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
       const next = matching[limit];
       return next ? { heads, next: String(next.ordinal) } : { heads };
     },
+    async remove(removals) {
+      if (stopped) throw stopped;
+      const matching = removals.filter(({ stream, expected }) => streams.get(stream)?.head.revision === expected);
+      for (const { stream } of matching) streams.delete(stream);
+      return matching.map(({ stream }) => stream);
+    },
     async claim(stream) {
       if (stopped) throw stopped;
       if (claims.has(stream)) return undefined;
