@@ -678,9 +678,9 @@ importers:
       '@docket-agent/kit':
         specifier: workspace:*
         version: link:../kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
     devDependencies:
       '@docket-agent/core':
         specifier: workspace:*

@@ -64,6 +64,7 @@ export type {
   TaskView,
   WrittenStep,
 } from "./task.js";
+export type * from "./task-index.js";
 export type {
   Access,
   CommandResult,

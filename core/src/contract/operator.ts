@@ -151,6 +151,27 @@ export interface DayUsage {
   readonly estimated?: true;
 }
 
+/** The operations that change a task. `redo` is `undo` with that flag. */
+export type OrderName =
+  | "approve"
+  | "deny"
+  | "retry"
+  | "recheck"
+  | "accept"
+  | "resolve"
+  | "clarify"
+  | "continue"
+  | "amend"
+  | "waive"
+  | "editPlan"
+  | "replan"
+  | "apply"
+  | "undo"
+  | "redo"
+  | "reopen"
+  | "cancel"
+  | "close";
+
 export interface TaskDetail extends TaskSummary, Request {
   readonly key: string | null;
   readonly hiddenChecks?: readonly string[] | undefined;
@@ -158,6 +179,8 @@ export interface TaskDetail extends TaskSummary, Request {
   readonly generation: number;
   readonly book: readonly OutcomeState[];
   readonly approvals: readonly Approval[];
+  /** The orders that the host would take now, less those that would change nothing. Bad input or a conflict can still refuse one. */
+  readonly orders: readonly OrderName[];
   readonly steps: readonly StepDetail[];
   /** Absent for none. */
   readonly attempts?: readonly AttemptDetail[] | undefined;
@@ -193,6 +216,18 @@ export interface Applied extends Pick<Diff, "files" | "notes"> {
   readonly task: TaskDetail;
 }
 
+export interface OrderedMany {
+  /** The tasks that took the order. */
+  readonly done: readonly string[];
+  readonly refused: readonly { readonly id: string; readonly code: string; readonly message: string }[];
+}
+
+export interface TaskPage {
+  tasks: TaskSummary[];
+  /** The `cursor` of the next page, with the same filters. Absent on the last. */
+  next?: string | undefined;
+}
+
 /** Which tool calls keep their `output`, most of a task's bytes. The others have it empty, and no images. */
 export type Outputs = "all" | "failed" | "none";
 
@@ -213,12 +248,19 @@ export interface Operator {
     /** With an `origin`: the operator wrote these words, and no model or stranger did. */
     readonly verbatim?: boolean | undefined;
   }): Promise<TaskDetail[]>;
-  /** Newest first. */
+  /** Newest first. A task must pass every filter that is given. */
   list(input: {
     readonly limit?: number | undefined;
     readonly cursor?: string | undefined;
     readonly unfinished?: boolean | undefined;
-  }): Promise<{ tasks: TaskSummary[]; next?: string | undefined }>;
+    /** Each word must occur in the task's id, request or reports, in any letter case. */
+    readonly search?: string | undefined;
+    readonly status?: TaskStatus | readonly TaskStatus[] | undefined;
+    readonly project?: string | undefined;
+    /** When it was submitted: an ISO time, or a UTC day. Both ends count. */
+    readonly since?: string | undefined;
+    readonly until?: string | undefined;
+  }): Promise<TaskPage>;
   show(input: ById): Promise<TaskDetail>;
   /**
    * The events after the first `from`. If there are none yet, it waits up to `waitMs` for some. `revision` is the next
@@ -257,6 +299,21 @@ export interface Operator {
   waive(input: ById<{ readonly outcome: number; readonly note: string }>): Promise<TaskDetail>;
   /** Replaces a plan of which no step has started. */
   editPlan(input: ById<{ readonly steps: readonly PlannedStep[] }>): Promise<TaskDetail>;
+  /** Drops a plan of which no step has started. The strategy plans again, with the note as a clarification. */
+  replan(input: ById<{ readonly note: string }>): Promise<TaskDetail>;
+  /**
+   * Gives one order to the tasks in `ids`, or to `all`: every blocked task for a retry, every unfinished one for a
+   * cancel, every one in the book for a close. `code` keeps it to tasks that have stopped for that reason. One task's
+   * refusal does not stop the others.
+   */
+  orderMany(input: {
+    readonly order: "retry" | "cancel" | "close";
+    readonly ids?: readonly string[] | undefined;
+    readonly all?: boolean | undefined;
+    readonly code?: string | undefined;
+    /** For a close. */
+    readonly note?: string | undefined;
+  }): Promise<OrderedMany>;
   /** Takes a task off the book, and cancels it if it is unfinished. */
   close(input: ById<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
   /** Starts a task afresh, with `text` as a clarification. Older approvals and results no longer count. */

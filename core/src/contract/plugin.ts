@@ -12,6 +12,7 @@ import type { Sandbox } from "./sandbox.js";
 import type { Command, Service } from "./service.js";
 import type { Strategy } from "./strategy.js";
 import type { TaskView } from "./task.js";
+import type { TaskIndex } from "./task-index.js";
 import type { Access, Tool, ToolSource } from "./tool.js";
 import type { Worker } from "./worker.js";
 import type { Workspaces } from "./workspace.js";
@@ -31,6 +32,7 @@ export interface Provided {
   workspaces: Workspaces;
   worktrees: Worktrees;
   meters: Meter;
+  indexes: TaskIndex;
   services: Service;
   commands: Command;
 }

@@ -8,7 +8,8 @@ import { worktree } from "./worktree.js";
 const texts = listOf(z.string());
 const numbers = listOf(z.int());
 
-export type TaskStatus = "queued" | "running" | "waiting" | "blocked" | "completed" | "cancelled";
+export const taskStatuses = ["queued", "running", "waiting", "blocked", "completed", "cancelled"] as const;
+export type TaskStatus = (typeof taskStatuses)[number];
 /** A `dropped` step was replaced by a revision of the plan. */
 export type StepStatus =
   "pending" | "running" | "judging" | "waiting" | "blocked" | "completed" | "dropped" | "cancelled";

@@ -4,12 +4,14 @@ import type { LedgerStore } from "../contract/ledger.js";
 import type { OpenMeter } from "../contract/meter.js";
 import type { Operator } from "../contract/operator.js";
 import type { ServeOptions } from "../contract/service.js";
+import type { OpenIndex } from "../contract/task-index.js";
 import { Dispatcher } from "../dispatcher/dispatcher.js";
 import { Journal } from "../dispatcher/ledger/journal.js";
 import type { Stop } from "../dispatcher/run.js";
 import { Folders } from "../dispatcher/workspace/folders.js";
 import { learnSecrets } from "../operator/marks.js";
 import { createOperator } from "../operator/operator.js";
+import { taskSourceOf } from "../operator/task-source.js";
 import { Watchers } from "../operator/watchers.js";
 import { taskIn } from "../task/attempts/rules.js";
 import { isOver, type Task } from "../task/state.js";
@@ -65,6 +67,13 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
     opening ??= plugins.configured("meters", defaults.meter, []).then((each) => each.open(store, { capped }));
     return opening;
   };
+  let indexing: Promise<OpenIndex> | undefined;
+  const index = () => {
+    indexing ??= plugins
+      .configured("indexes", defaults.index, [])
+      .then((each) => each.open(taskSourceOf(journal, helpers.clock)));
+    return indexing;
+  };
   await Promise.all([journal.watchOthers(), mode !== "read" && learnSecrets(store, secrets)]);
   if (parts) parts.runtime.dailyCap.meter = await meter();
 
@@ -80,6 +89,8 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
     folders,
     secrets,
     meter,
+    index,
+    clock: helpers.clock,
     roles: helpers.roles,
     approvalTimeoutMs: settings.gates.approvalTimeout,
     working: services &&
@@ -102,7 +113,7 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
     await dispatcher?.stop("handOver");
     watchers.close();
     await Promise.allSettled([services?.close(), parts?.runtime.toolbox.close(), ...endings.map((end) => end())]);
-    await opening?.then((each) => each.close()).catch(() => {});
+    await Promise.allSettled([opening, indexing].map(async (each) => (await each)?.close()));
     await Promise.all([store.close(), helpers.http.close()]);
   };
   await services?.openEager().catch(async (thrown) => {

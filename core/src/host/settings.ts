@@ -88,6 +88,7 @@ export interface DefaultPlugins {
   readonly worktrees: string;
   readonly store: string;
   readonly meter: string;
+  readonly index: string;
 }
 
 export const settingsSchema = (defaults: DefaultPlugins) =>

@@ -1,29 +1,30 @@
 import type { Applied } from "../contract/operator.js";
+import type { Worktree } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
 import { commitMessage, settleWorktree } from "../dispatcher/workspace/settle-worktree.js";
+import { refusals } from "../task/allowed.js";
+import { refuse } from "../task/orders.js";
 import type { Task } from "../task/state.js";
-import { detailOf } from "../task/views/present.js";
 import { mustSettle } from "../task/writes.js";
-import { onceLetGo, refused, withTurn } from "./exclusive.js";
+import { onceLetGo, withTurn } from "./exclusive.js";
 
-function worktreeToApply({ id, entry, status }: Task) {
-  const { worktree, workspace } = entry.authority;
-  if (!worktree) throw refused(`Task ${id} has no worktree: its changes are in ${workspace} already.`);
-  if (status.name === "completed") return worktree;
-  const next = `To take its work as it is, use the git commands in: docket show ${id}\n`;
-  throw refused(`Task ${id} is ${status.name}, and only completed work is applied. ${next}`);
+function worktreeToApply(task: Task): Worktree {
+  const rule = refusals.apply(task);
+  return rule ? refuse(task, rule) : (task.entry.authority.worktree as Worktree);
 }
 
+type Outcome = Omit<Applied, "task"> & { readonly task: Task };
+
 /** Holds the task's claim and the checkout's turn. The same order again finishes one that was cut off. */
-export async function apply(id: string, journal: Journal, folders: Folders): Promise<Applied> {
+export async function apply(id: string, journal: Journal, folders: Folders): Promise<Outcome> {
   const { repository } = worktreeToApply(await journal.read(id));
   const attempt = () =>
     folders.withClaim(id, (claim) =>
       withTurn(id, repository, folders, async () => {
         let task = await folders.windUp(id, claim);
         const [worktree, workspaces] = [worktreeToApply(task), await folders.workspaces()];
-        if (task.writes.applied?.finished) return { task: detailOf(task), files: [], notes: [] };
+        if (task.writes.applied?.finished) return { task, files: [], notes: [] };
         if (mustSettle(task) && !task.writes.applied) {
           const settled = await settleWorktree(task, folders);
           task = await journal.change(id, (draft) => draft.add(settled), { claim });
@@ -37,7 +38,7 @@ export async function apply(id: string, journal: Journal, folders: Folders): Pro
         });
         await workspaces.apply(worktree, plan);
         const finished = await journal.change(id, (draft) => draft.add({ type: "apply_finished" }));
-        return { task: detailOf(finished), files, notes };
+        return { task: finished, files, notes };
       }),
     );
   return onceLetGo(attempt, `A host has not yet let go of task ${id}. Apply it again shortly.`);

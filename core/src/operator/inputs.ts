@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { codedError } from "../contract/errors.js";
-import { text } from "../contract/fields.js";
+import { text, word } from "../contract/fields.js";
 import { amendment, limits, plannedSteps, taskInput } from "../contract/submission.js";
+import { taskStatuses } from "../contract/task.js";
 import { pageLength } from "../dispatcher/ledger/journal.js";
 
 /** What each operation takes. A query gives its numbers and flags as text. */
@@ -23,6 +24,20 @@ const flag = z.union([z.boolean(), z.stringbool()]);
 const waitMs = count.max(300_000);
 const part = { step: count.min(1).optional(), attempt: count.min(1).optional() };
 
+/** A form sends a field that was left empty. */
+const filter = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === "string" && value.trim() === "" ? undefined : value), schema.optional());
+const statuses = z.preprocess(
+  (value) => (typeof value === "string" ? value.split(",") : value),
+  z.array(word(taskStatuses)).min(1),
+);
+const timeHint = "must be a day, such as 2027-01-31, or a time with its zone, such as 2027-01-31T08:00:00Z";
+/** A day stands for that many milliseconds into it. */
+const time = (intoDayMs: number) =>
+  z
+    .union([z.iso.date(), z.iso.datetime({ offset: true })], timeHint)
+    .transform((given) => Date.parse(given) + (given.includes("T") ? 0 : intoDayMs));
+
 export const inputs = {
   submit: z.object({
     tasks: z.array(taskInput).min(1).max(limits.tasksPerSubmit),
@@ -34,6 +49,11 @@ export const inputs = {
     limit: count.min(1).max(1000).default(20),
     cursor: z.string().max(1000).optional(),
     unfinished: flag.optional(),
+    search: filter(text(1000)),
+    status: filter(statuses),
+    project: filter(text(100)),
+    since: filter(time(0)),
+    until: filter(time(86_399_999)),
   }),
   byId: z.object({ id }),
   events: z.object({
@@ -54,6 +74,14 @@ export const inputs = {
   deny: z.object({ id: approval, note: note.optional() }),
   waive: z.object({ id, outcome: z.int().positive(), note }),
   editPlan: z.object({ id, steps: plannedSteps }),
+  replan: z.object({ id, note }),
+  orderMany: z.strictObject({
+    order: word(["retry", "cancel", "close"]),
+    ids: z.array(z.string().max(200)).min(1).max(limits.tasksPerSubmit).optional(),
+    all: z.boolean().optional(),
+    code: text(100).toLowerCase().optional(),
+    note: note.optional(),
+  }),
   close: z.object({ id, note: note.optional() }),
   reopen: z.object({ id, text: text(limits.taskLength).optional() }),
   diff: z.object({ id, ...part, summary: flag.optional() }),

@@ -2,7 +2,8 @@ import type { ZodType } from "zod";
 import { codedError } from "../contract/errors.js";
 import type { OpenMeter } from "../contract/meter.js";
 import type { Operator } from "../contract/operator.js";
-import type { Host } from "../contract/plugin.js";
+import type { Clock, Host } from "../contract/plugin.js";
+import type { OpenIndex } from "../contract/task-index.js";
 import type { Worktrees } from "../contract/worktree.js";
 import type { Dispatcher } from "../dispatcher/dispatcher.js";
 import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
@@ -13,7 +14,7 @@ import type { Draft } from "../task/draft.js";
 import { publicEvent } from "../task/events.js";
 import * as orders from "../task/orders.js";
 import { isLive, isOver, type Task } from "../task/state.js";
-import { detailOf } from "../task/views/present.js";
+import * as present from "../task/views/present.js";
 import { isDirty, mustSettle } from "../task/writes.js";
 import { amend } from "./amend.js";
 import { apply } from "./apply.js";
@@ -22,6 +23,7 @@ import { asWorkspaceFailure, diffOf } from "./changes.js";
 import { judgedIn } from "./evidence.js";
 import { earlierWorkOf } from "./follow-up.js";
 import { inputs, parseInput } from "./inputs.js";
+import { orderMany } from "./order-many.js";
 import { type Intake, refuseSecrets, submit } from "./submit.js";
 import { wholeId } from "./task-id.js";
 import { undo } from "./undo.js";
@@ -36,6 +38,8 @@ export interface OperatorParts {
   readonly folders: Folders;
   readonly secrets: Secrets;
   meter(): Promise<OpenMeter>;
+  index(): Promise<OpenIndex>;
+  readonly clock: Clock;
   readonly roles: Host["roles"];
   readonly approvalTimeoutMs: number;
   worktrees(): Promise<Worktrees>;
@@ -53,6 +57,9 @@ export interface OperatorParts {
 export function createOperator(parts: OperatorParts): Operator {
   const { journal, watchers, folders, secrets, meter, roles, approvalTimeoutMs, working } = parts;
   const blockers = new Blockers(journal);
+  const detailOf = (task: Task) => present.detailOf(task, parts.clock.now());
+  const withDetail = <Rest>(outcome: Rest & { task: Task }) =>
+    secrets.maskAll({ ...outcome, task: detailOf(outcome.task) });
   /** Parses an input that names a task, or an approval, whose id begins with its task's. */
   async function about<Input extends { id: string }>(schema: ZodType<Input>, given: unknown): Promise<Input> {
     const input = parseInput(schema, given);
@@ -82,7 +89,10 @@ export function createOperator(parts: OperatorParts): Operator {
       return (await submit(parseInput(inputs.submit, input), journal, work().intake, blockers)).map(detailOf);
     },
     async list(input) {
-      const { heads, next } = await journal.store.list({ kind: taskKind, ...parseInput(inputs.list, input) });
+      const query = parseInput(inputs.list, input);
+      const { limit, cursor, unfinished, ...filters } = query;
+      if (Object.values(filters).some((each) => each !== undefined)) return (await parts.index()).list(query);
+      const { heads, next } = await journal.store.list({ kind: taskKind, limit, cursor, unfinished });
       return { tasks: await Promise.all(heads.map((head) => journal.summary(head))), next };
     },
     async show(input) {
@@ -138,6 +148,15 @@ export function createOperator(parts: OperatorParts): Operator {
     deny: order(inputs.deny, (draft, { id, note }) => orders.deny(draft, id, note)),
     waive: order(inputs.waive, (draft, { outcome, note }) => orders.waive(draft, outcome, note)),
     editPlan: order(inputs.editPlan, (draft, { steps }) => orders.editPlan(draft, steps)),
+    replan: order(inputs.replan, (draft, { note }) => orders.replan(draft, note, roles)),
+    async orderMany(given) {
+      const input = parseInput(inputs.orderMany, given);
+      return orderMany(
+        input,
+        journal,
+        async (id, decide) => (await order(inputs.close, decide)({ id, note: input.note })).id,
+      );
+    },
     close: order(inputs.close, (draft, { note }) => orders.close(draft, note)),
     reopen: order(inputs.reopen, (draft, { text }) => orders.reopen(draft, text, roles)),
     async diff(given) {
@@ -145,9 +164,9 @@ export function createOperator(parts: OperatorParts): Operator {
       return diffOf(await journal.outline(input.id), input, folders.workspaces, secrets).catch(asWorkspaceFailure);
     },
     undo: async (input) =>
-      secrets.maskAll(await undo(await about(inputs.undo, input), journal, folders).catch(asWorkspaceFailure)),
+      withDetail(await undo(await about(inputs.undo, input), journal, folders).catch(asWorkspaceFailure)),
     apply: async (input) =>
-      secrets.maskAll(await apply((await about(inputs.byId, input)).id, journal, folders).catch(asWorkspaceFailure)),
+      withDetail(await apply((await about(inputs.byId, input)).id, journal, folders).catch(asWorkspaceFailure)),
     usage: async (input) => (await meter()).days(parseInput(inputs.usage, input).days),
     async callService(given) {
       const { id, name, input } = parseInput(inputs.callService, given);

@@ -4,10 +4,11 @@ import type { Undone } from "../contract/operator.js";
 import type { UndoPlan } from "../contract/workspace.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
+import { refusals } from "../task/allowed.js";
 import { some } from "../task/clip.js";
 import type { Draft } from "../task/draft.js";
+import { refuse } from "../task/orders.js";
 import { isOver, type Task } from "../task/state.js";
-import { detailOf } from "../task/views/present.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
@@ -18,22 +19,17 @@ export interface UndoOrder {
   readonly dryRun?: boolean | undefined;
 }
 
+type Outcome = Omit<Undone, "task"> & { readonly task: Task };
+
 const cancel = (draft: Draft) => isOver(draft.task) || draft.add({ type: "cancelled" });
 
 /** Refuses one that has a conflict. */
 async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Folders): Promise<UndoPlan | undefined> {
   if (redo && step !== undefined)
     throw codedError("input_invalid", "A redo takes back the latest undo, so it takes no step.");
-  const { applied, removed } = task.writes;
-  if (applied && !applied.finished)
-    throw refused(`An apply of task ${task.id} was cut off. Finish that with: docket apply ${task.id}\n`);
-  if (applied && applied.from !== applied.to) {
-    const revert = `git revert -m 1 --first-parent ${applied.from.slice(0, 12)}..${applied.to.slice(0, 12)}`;
-    throw refused(
-      `The work of task ${task.id} is now committed in your checkout. Take it back there with: ${revert}\n`,
-    );
-  }
-  if (redo && task.writes.undos.length === 0) throw refused(`Task ${task.id} has no undo to take back.`);
+  const rule = refusals[redo ? "redo" : "undo"](task);
+  if (rule) refuse(task, rule);
+  const { removed } = task.writes;
   const { changes, notes } = redo
     ? { changes: task.writes.undos.slice(-1), notes: [] }
     : await changesOf(task, step, workspaces, removed);
@@ -47,13 +43,13 @@ async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Fo
   throw codedError("undo_conflict", `${what}\nNothing was changed. ${next}`);
 }
 
-async function described(task: Task, plan: UndoPlan | undefined, { workspaces }: Folders): Promise<Undone> {
+async function described(task: Task, plan: UndoPlan | undefined, { workspaces }: Folders): Promise<Outcome> {
   const { files = [], refs = [] } = plan ? await (await workspaces()).diff(task.entry.authority, [plan]) : {};
-  return { task: detailOf(task), files, refs, notes: plan?.notes ?? [] };
+  return { task, files, refs, notes: plan?.notes ?? [] };
 }
 
 /** Holds the task's claim and the folder's turn, so that no worker writes meanwhile. */
-export async function undo(order: UndoOrder, journal: Journal, folders: Folders): Promise<Undone> {
+export async function undo(order: UndoOrder, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, dryRun } = order;
   const task = await journal.read(id);
   if (dryRun) return described(task, await planFor(task, order, folders), folders);
@@ -70,7 +66,7 @@ export async function undo(order: UndoOrder, journal: Journal, folders: Folders)
   return onceLetGo(attempt, `Task ${id} is cancelled, and its host has not yet let go of it. Undo it again shortly.`);
 }
 
-async function carryOut(order: UndoOrder, claim: Claim, journal: Journal, folders: Folders): Promise<Undone> {
+async function carryOut(order: UndoOrder, claim: Claim, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, step, redo = false } = order;
   const cutOff = (await journal.read(id)).writes.undoing;
   let task = await folders.windUp(id, claim);

@@ -175,8 +175,9 @@ describe("authority", () => {
   test("expires, even with an approval in hand, and only reopening renews it", async () => {
     const host = await memoryHost({ worker: [outside()] });
     const task = await host.run({ expires: "1h" });
+    await host.operator.approve(task.approvals[0]);
     host.clock.advance(3_600_000);
-    const lapsed = await host.resume(await host.operator.approve(task.approvals[0]));
+    const lapsed = await host.resume(task);
     expect(lapsed.reason).toMatchObject({ code: "authority_expired", next: `docket reopen ${task.id}` });
     await expect(host.operator.retry(task)).rejects.toMatchObject(refusal);
     expect((await host.resume(await host.operator.reopen({ id: task.id }))).status).toBe("waiting");

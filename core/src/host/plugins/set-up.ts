@@ -16,6 +16,7 @@ export const kinds = [
   "workspaces",
   "worktrees",
   "meters",
+  "indexes",
   "services",
   "commands",
 ] as const;

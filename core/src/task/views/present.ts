@@ -8,6 +8,7 @@ import type {
   TaskSummary,
 } from "../../contract/operator.js";
 import type { AttemptView, StepView, TaskView } from "../../contract/task.js";
+import { allowedOrders, openApprovals } from "../allowed.js";
 import { type AttemptStep, attemptsOf, hasFailed, leadingAttempt, mayAttempt, whyStopped } from "../attempts/rules.js";
 import { isJudgeOutage, mayRevise, tierAbove } from "../rules.js";
 import {
@@ -66,7 +67,7 @@ export function summaryOf(task: Task): TaskSummary {
     strategy: `${entry.strategy.id}@${entry.strategy.version}`,
     createdAt: new Date(createdAt).toISOString(),
     steps: planOf(task).map((step) => stepSummary(step, task)),
-    approvals: pendingApprovals(task).map(({ action: _, hash: __, ...rest }) => rest),
+    approvals: openApprovals(task).map(({ action: _, hash: __, ...rest }) => rest),
     origin: entry.origin,
     closed: task.closed || undefined,
   };
@@ -84,6 +85,7 @@ export function haveSameSummary(a: Task, b: Task): boolean {
     a.status === b.status &&
     a.status.name === "running" &&
     a.closed === b.closed &&
+    a.entry === b.entry &&
     a.approval === b.approval &&
     a.steps.length === b.steps.length &&
     a.steps.every((step, index) => isSame(step, b.steps[index]))
@@ -140,7 +142,7 @@ export function resultOf(task: Task): string | null {
   return ends.map(({ number, report = "" }) => `Step ${number}: ${report}`).join("\n\n");
 }
 
-export function detailOf(task: Task): TaskDetail {
+export function detailOf(task: Task, now: number): TaskDetail {
   const { entry, status } = task;
   const undone = presentUndos(task).map(({ step }) => step ?? ("all" as const));
   return extended(summaryOf(task), {
@@ -154,7 +156,8 @@ export function detailOf(task: Task): TaskDetail {
     authority: entry.authority,
     generation: task.generation,
     book: entry.outcomes.map((text, index) => outcomeState(task, text, index + 1)),
-    approvals: pendingApprovals(task),
+    approvals: openApprovals(task),
+    orders: allowedOrders(task, now),
     steps: planOf(task).map((step) => stepDetail(step, task)),
     attempts: hasAttempts(task) ? attemptsOf(task).map((step) => attemptDetail(step, task)) : undefined,
     oneAttemptOnly: task.oneAttemptOnly,

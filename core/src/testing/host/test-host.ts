@@ -141,6 +141,7 @@ export async function openTestHost(options: TestHostOptions = {}): Promise<OpenH
     worktrees: first("worktrees"),
     store: ledger.id,
     meter: first("meters"),
+    index: first("indexes"),
   };
   const { manifest, plugin } = inlinePlugin(items, hooks);
   const base = createBase({

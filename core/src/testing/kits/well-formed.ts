@@ -19,6 +19,7 @@ export function assertWellFormed(registered: Registered): void {
     "greet",
   );
   have(registered.meters, "open");
+  have(registered.indexes, "open");
   have(judges, "judge");
   have(ledgerStores, "create", "open");
   have(providers, "create");

@@ -22,6 +22,7 @@ const defaults: DefaultPlugins = {
   worktrees: "git",
   store: "file",
   meter: "usage",
+  index: "search",
 };
 export const configSchema = settingsSchema(defaults).extend({
   projects: z.record(z.string(), z.unknown(), "must list projects by name").optional(),

@@ -56,6 +56,11 @@ export function realFolder(path: string): string | undefined {
   }
 }
 
+/** What someone who picks a project for a task needs to know of it. */
+export function choiceOf({ name, path, checks, worktree, strategy, tier, approve }: Project) {
+  return { name, path, exists: realFolder(path) !== undefined, checks, worktree, strategy, tier, approve };
+}
+
 /** The projects of a `projects` section, with absolute paths. */
 function projectsIn(section: unknown, { parse, fault }: Pick<Config, "parse" | "fault">): Project[] {
   const written = parse(z.record(z.string(), projectSchema, "must list projects by name"), section ?? {}, ["projects"]);

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Operator } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/errors";
 import { type OpenHost, type OpenOptions, openHost as openCore } from "@docket-agent/core/host";
 import { learnKeptSecrets, secretInHome } from "../files/kept-secrets.js";
+import { choiceOf, readProjects } from "../files/projects.js";
 import { noteStoreInUse } from "../files/store-in-use.js";
 import { apiOf } from "../socket/api.js";
 import { socketPath } from "../socket/path.js";
@@ -35,14 +37,17 @@ export async function openHost(options: HostOptions): Promise<OwnHost> {
     }
   };
   const secret = (name: string) => secretInHome(home, name, config.secrets);
-  const host = await openCore(base, { mode, whileLocked, onCommit: noteStore, routes: apiOf, secret });
+  const projects = () =>
+    config.secrets.maskAll(readProjects(home, options.env, undefined, config.secrets).map(choiceOf));
+  const routes = (operator: Operator) => apiOf(operator, projects);
+  const host = await openCore(base, { mode, whileLocked, onCommit: noteStore, routes, secret });
   if (!isNoted && (await host.operator.list({ limit: 1 })).tasks.length > 0) noteStore();
 
   return {
     ...host,
     async listen() {
       try {
-        host.beforeClose(await (host.isShared ? listenInTurn : listen)(home, apiOf(host.operator)));
+        host.beforeClose(await (host.isShared ? listenInTurn : listen)(home, routes(host.operator)));
       } catch (thrown) {
         helpers.log.warn(`No other command can give orders while this host runs: ${failureOf(thrown).message}`);
       }

@@ -67,6 +67,11 @@ const selectable = {
     selected: ({ defaults }) => [defaults.worktrees],
     advice: (_id, { defaults }) => onlyOne(defaults.worktrees),
   },
+  indexes: {
+    noun: "index",
+    selected: ({ defaults }) => [defaults.index],
+    advice: (_id, { defaults }) => onlyOne(defaults.index),
+  },
   meters: {
     noun: "meter",
     selected: ({ defaults }) => [defaults.meter],

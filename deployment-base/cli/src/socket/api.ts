@@ -40,7 +40,7 @@ function route(about: Omit<ApiRoute, "answer">, run: (input: object) => Promise<
 }
 
 /** The one table that the private socket and any gateway serve. */
-export function apiOf(operator: Operator): ApiRoute[] {
+export function apiOf(operator: Operator, projects: () => unknown): ApiRoute[] {
   const schemas: Record<string, z.ZodObject> = inputs;
   const operations = Object.entries(routes).map(([name, [method, path]]) => {
     const input = schemas[name] ?? (path.includes(":id") ? inputs.byId : z.object({}));
@@ -49,5 +49,8 @@ export function apiOf(operator: Operator): ApiRoute[] {
   const submitOne = route({ name: "submitOne", method: "POST", path: "/v1/tasks", input: taskInput }, async (value) => {
     return (await operator.submit({ tasks: [checkTask(value)] }))[0];
   });
-  return [submitOne, ...operations];
+  const listProjects = route({ name: "projects", method: "GET", path: "/v1/projects", input: z.object({}) }, async () =>
+    projects(),
+  );
+  return [submitOne, ...operations, listProjects];
 }

@@ -20,6 +20,8 @@ export const routes: { readonly [Name in Operation]: readonly [method: "GET" | "
   amend: ["POST", "/v1/tasks/:id/amend"],
   waive: ["POST", "/v1/tasks/:id/waive"],
   editPlan: ["POST", "/v1/tasks/:id/plan"],
+  replan: ["POST", "/v1/tasks/:id/replan"],
+  orderMany: ["POST", "/v1/orders"],
   close: ["POST", "/v1/tasks/:id/close"],
   reopen: ["POST", "/v1/tasks/:id/reopen"],
   diff: ["GET", "/v1/tasks/:id/diff"],

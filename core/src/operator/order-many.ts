@@ -1,0 +1,63 @@
+import pLimit from "p-limit";
+import type * as z from "zod";
+import { codedError, failureOf, reasonCodes } from "../contract/errors.js";
+import type { OrderedMany } from "../contract/operator.js";
+import { allHeads } from "../dispatcher/ledger/all-heads.js";
+import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
+import { suggest } from "../host/suggest.js";
+import { codeOf } from "../task/allowed.js";
+import type { Draft } from "../task/draft.js";
+import { cancel, close, refuse, retry } from "../task/orders.js";
+import type { inputs } from "./inputs.js";
+
+type Input = z.output<typeof inputs.orderMany>;
+
+/** Enough for a store to save many orders with one sync, and few enough that their tasks fit in memory. */
+const atOnce = 32;
+
+const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was changed.`);
+
+function check({ order, ids, all, code, note }: Input): void {
+  if (ids && all) throw invalid("Name tasks or ask for all of them, not both.");
+  if (!ids && !all && !code) throw invalid("Name some tasks, a code, or all of them.");
+  if (note !== undefined && order !== "close") throw invalid("Only close takes a note.");
+  if (code && !Object.hasOwn(reasonCodes, code))
+    throw invalid(`There is no code "${code}". ${suggest(code, Object.keys(reasonCodes))}`);
+}
+
+/** Oldest first, so that retried tasks keep their order in the queue. */
+async function chosen({ order, code }: Input, journal: Journal): Promise<string[]> {
+  const unfinished = order !== "close" || code !== undefined;
+  const ids: string[] = [];
+  for (const head of await allHeads(journal.store, { kind: taskKind, unfinished })) {
+    const { id, status, reason, closed } = await journal.summary(head);
+    const applies = { retry: status === "blocked", cancel: status !== "cancelled", close: !closed }[order];
+    if (code ? reason?.code === code : applies) ids.push(id);
+  }
+  return ids.reverse();
+}
+
+/** Each task takes or refuses the order by itself. `give` commits one order, and answers with the task's whole id. */
+export async function orderMany(
+  input: Input,
+  journal: Journal,
+  give: (id: string, decide: (draft: Draft) => void) => Promise<string>,
+): Promise<OrderedMany> {
+  check(input);
+  const { order, ids, code, note } = input;
+  const decide = (draft: Draft) => {
+    if (code && codeOf(draft.task) !== code) refuse(draft.task, `the order is only for ${code}`);
+    ({ retry, cancel, close })[order](draft, note);
+  };
+  const refusal = (id: string, thrown: unknown) => {
+    const { code, message } = failureOf(thrown);
+    return { id, code, message };
+  };
+  const answers = await pLimit(atOnce).map(new Set(ids ?? (await chosen(input, journal))), (id) =>
+    give(id, decide).catch((thrown) => refusal(id, thrown)),
+  );
+  return {
+    done: [...new Set(answers.filter((each) => typeof each === "string"))],
+    refused: answers.filter((each) => typeof each !== "string"),
+  };
+}

@@ -1,0 +1,27 @@
+import { failureOf } from "../contract/errors.js";
+import type { StreamHead } from "../contract/ledger.js";
+import type { Clock } from "../contract/plugin.js";
+import type { TaskSource } from "../contract/task-index.js";
+import { type Journal, pastTheEnd, streamOf, taskKind } from "../dispatcher/ledger/journal.js";
+import { detailOf } from "../task/views/present.js";
+
+function unlessGone(thrown: unknown): undefined {
+  if (!["task_not_found", "task_forgotten"].includes(failureOf(thrown).code)) throw thrown;
+}
+
+export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
+  const { store } = journal;
+  const listed = async (head: StreamHead) => ({ summary: await journal.summary(head), revision: head.revision });
+  return {
+    async page(cursor) {
+      const { heads, next } = await store.list({ kind: taskKind, limit: 1000, cursor });
+      return { tasks: await Promise.all(heads.map(listed)), next };
+    },
+    listed: (id) => store.read(streamOf(id), pastTheEnd).then((found) => found && listed(found.head), unlessGone),
+    detail: (id) => journal.outline(id).then((task) => detailOf(task, clock.now()), unlessGone),
+    onChange(listener) {
+      journal.onCommit(({ id }) => listener(id));
+      journal.onElsewhere(listener);
+    },
+  };
+}
