@@ -253,7 +253,7 @@ export interface Operator {
     readonly limit?: number | undefined;
     readonly cursor?: string | undefined;
     readonly unfinished?: boolean | undefined;
-    /** Each word must occur in the task's id, request or reports, in any letter case. */
+    /** Each word must occur in the task's request or reports, in any letter case. The start of its id will do too. */
     readonly search?: string | undefined;
     readonly status?: TaskStatus | readonly TaskStatus[] | undefined;
     readonly project?: string | undefined;

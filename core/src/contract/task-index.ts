@@ -21,7 +21,7 @@ export interface ListedTask {
 /** The ledger's tasks, for an index to read. A task that is no longer there reads as undefined. */
 export interface TaskSource {
   /** Newest first. */
-  page(cursor: string | undefined): Promise<{ tasks: ListedTask[]; next?: string | undefined }>;
+  page(cursor: string | undefined, unfinished?: boolean): Promise<{ tasks: ListedTask[]; next?: string | undefined }>;
   listed(id: string): Promise<ListedTask | undefined>;
   detail(id: string): Promise<TaskDetail | undefined>;
   /** Tells of each commit from now on, by any node. The listener must be quick, and must not throw. */

@@ -13,8 +13,8 @@ export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
   const { store } = journal;
   const listed = async (head: StreamHead) => ({ summary: await journal.summary(head), revision: head.revision });
   return {
-    async page(cursor) {
-      const { heads, next } = await store.list({ kind: taskKind, limit: 1000, cursor });
+    async page(cursor, unfinished) {
+      const { heads, next } = await store.list({ kind: taskKind, limit: 1000, cursor, unfinished });
       return { tasks: await Promise.all(heads.map(listed)), next };
     },
     listed: (id) => store.read(streamOf(id), pastTheEnd).then((found) => found && listed(found.head), unlessGone),

@@ -7,18 +7,31 @@ export interface Row {
   readonly createdAt: number;
   /** In lower case. */
   readonly project: string | undefined;
-  status: TaskStatus;
-  revision: number;
-  isGone: boolean;
+  readonly status: TaskStatus;
+  readonly revision: number;
+}
+
+export function rowOf({ summary: { id, status, project, createdAt }, revision }: ListedTask): Row {
+  return { id, createdAt: Date.parse(createdAt), project: project?.toLowerCase(), status, revision };
+}
+
+/** Reads the ledger's list afresh, a page at a time. */
+export async function* pagesOf(source: TaskSource, unfinished?: boolean): AsyncGenerator<Row[]> {
+  let cursor: string | undefined;
+  do {
+    const { tasks, next } = await source.page(cursor, unfinished);
+    yield tasks.map(rowOf);
+    cursor = next;
+  } while (cursor);
 }
 
 /** The ledger's tasks in its order. Older pages are read when a search first gets to them, and then kept up to date. */
 export class Tasks {
   readonly #source: TaskSource;
   readonly #rows = new Map<string, Row>();
-  /** Those that came after the first page was read, oldest first, and those of the pages, newest first. */
+  /** Those that came after the first page was read, oldest first. */
   #later: Row[] = [];
-  #paged: Row[] = [];
+  #pages: Row[][] = [];
   #cursor: string | undefined;
   #hasAll = false;
   readonly #changed = new Set<string>();
@@ -29,46 +42,37 @@ export class Tasks {
     source.onChange((id) => this.#changed.add(id));
   }
 
-  get(id: string): Row | undefined {
-    return this.#rows.get(id);
+  get hasAll(): boolean {
+    return this.#hasAll;
   }
 
-  /** Every task in batches, newest first, as of this call or later. */
+  ids(): Iterable<string> {
+    return this.#rows.keys();
+  }
+
+  /** Every task in batches, as of this call or later. */
   async *newestFirst(): AsyncGenerator<readonly Row[]> {
     await this.#inTurn(() => this.#catchUp());
     yield this.#later.toReversed();
-    for (let from = 0; from < this.#paged.length || !this.#hasAll; ) {
-      if (from === this.#paged.length) await this.#inTurn(() => this.#readPage(from));
-      const batch = this.#paged.slice(from, from + 1000);
-      from += batch.length;
-      yield batch;
+    for (let number = 0; number < this.#pages.length || !this.#hasAll; number++) {
+      if (number === this.#pages.length) await this.#inTurn(() => this.#readPage(number));
+      yield this.#pages[number] ?? [];
     }
   }
 
-  drop(id: string): void {
-    const row = this.#rows.get(id);
-    if (row) row.isGone = true;
-    this.#rows.delete(id);
+  drop(ids: readonly string[]): void {
+    if (ids.filter((id) => this.#rows.delete(id)).length === 0) return;
+    const isKept = ({ id }: Row) => this.#rows.has(id);
+    this.#later = this.#later.filter(isKept);
+    this.#pages = this.#pages.map((page) => page.filter(isKept));
   }
 
-  #add({ summary: { id, status, project, createdAt }, revision }: ListedTask, list: Row[]): void {
-    if (this.#rows.has(id)) return;
-    const row = {
-      id,
-      createdAt: Date.parse(createdAt),
-      project: project?.toLowerCase(),
-      status,
-      revision,
-      isGone: false,
-    };
-    this.#rows.set(id, row);
-    list.push(row);
-  }
-
-  async #readPage(known: number): Promise<void> {
-    if (this.#hasAll || this.#paged.length > known) return;
+  async #readPage(number: number): Promise<void> {
+    if (this.#hasAll || number < this.#pages.length) return;
     const { tasks, next } = await this.#source.page(this.#cursor);
-    for (const task of tasks) this.#add(task, this.#paged);
+    const page = tasks.map(rowOf);
+    for (const row of page) this.#rows.set(row.id, row);
+    this.#pages.push(page);
     [this.#cursor, this.#hasAll] = [next, next === undefined];
   }
 
@@ -76,22 +80,24 @@ export class Tasks {
     await this.#readPage(0);
     const ids = [...this.#changed];
     this.#changed.clear();
-    const read = await pLimit(16)
-      .map(ids, (id) => this.#source.listed(id))
-      .catch((thrown) => {
-        for (const id of ids) this.#changed.add(id);
-        throw thrown;
-      });
-    for (const [index, task] of read.entries()) {
-      const id = ids[index] as string;
-      const row = this.#rows.get(id);
-      if (!task) this.drop(id);
-      else if (row) Object.assign(row, { status: task.summary.status, revision: task.revision });
-      else if (!this.#isOnLaterPage(task)) this.#add(task, this.#later);
+    try {
+      // Only the whole list tells a new task from an old one that has changed.
+      while (!this.#hasAll && ids.some((id) => !this.#rows.has(id))) await this.#readPage(this.#pages.length);
+      const found = await pLimit(16).map(ids, (id) => this.#source.listed(id));
+      for (const task of found) if (task) this.#update(rowOf(task));
+      this.drop(ids.filter((_, index) => !found[index]));
+    } catch (thrown) {
+      for (const id of ids) this.#changed.add(id);
+      throw thrown;
     }
   }
 
-  #isOnLaterPage({ summary }: ListedTask): boolean {
-    return !this.#hasAll && Date.parse(summary.createdAt) < (this.#paged[0]?.createdAt ?? 0);
+  #update(row: Row): void {
+    const known = this.#rows.get(row.id);
+    if (known) Object.assign(known, row);
+    else {
+      this.#rows.set(row.id, row);
+      this.#later.push(row);
+    }
   }
 }

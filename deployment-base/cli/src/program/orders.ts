@@ -10,6 +10,18 @@ const orderAction = <Args extends unknown[]>(give: (operator: Operator, ...args:
     (await import("../commands/tasks/order.js")).order(context, (operator) => give(operator, ...args)),
   );
 
+/** An order that takes several tasks. `all` says which ones `--all` means. */
+const forMany = (program: Command, name: "retry" | "cancel" | "close", all: string) =>
+  program
+    .command(`${name} [tasks...]`)
+    .option("--all", all)
+    .option("--code <code>", "only those that stopped with this code, such as model_unavailable")
+    .action(
+      action(async (context, ids: string[], flags: object) =>
+        (await import("../commands/tasks/order-many.js")).orderMany(context, name, ids, flags),
+      ),
+    );
+
 export function addOrderCommands(program: Command): void {
   program.commandsGroup("Act on a task:");
   program
@@ -36,10 +48,7 @@ export function addOrderCommands(program: Command): void {
     .description("refuse what a task waits for")
     .option("--note <text>", "why; the worker is told")
     .action(orderAction((operator, id: string, { note }: Noted) => operator.deny({ id, note })));
-  program
-    .command("retry <task>")
-    .description("go on from where a task blocked")
-    .action(orderAction((operator, id: string) => operator.retry({ id })));
+  forMany(program, "retry", "every blocked task").description("go on from where a task blocked");
   program
     .command("recheck <task>")
     .description("judge the saved evidence again, with no worker call")
@@ -83,17 +92,12 @@ export function addOrderCommands(program: Command): void {
         operator.waive({ id, outcome, note }),
       ),
     );
-  program
-    .command("close <task>")
+  forMany(program, "close", "every task in the book, running ones too")
     .description("remove a task from the task book, and cancel it if it is unfinished")
-    .option("--note <text>", "why")
-    .action(orderAction((operator, id: string, { note }: Noted) => operator.close({ id, note })));
+    .option("--note <text>", "why");
   program
     .command("reopen <task> [text]")
     .description("start a task afresh, with the text as a clarification")
     .action(orderAction((operator, id: string, text: string | undefined) => operator.reopen({ id, text })));
-  program
-    .command("cancel <task>")
-    .description("stop a task for good")
-    .action(orderAction((operator, id: string) => operator.cancel({ id })));
+  forMany(program, "cancel", "every unfinished task").description("stop a task for good");
 }

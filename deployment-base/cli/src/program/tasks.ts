@@ -83,6 +83,11 @@ export function addTaskCommands(program: Command): void {
     .description("list tasks, newest first")
     .option("--limit <n>", "how many (default: 20, or all with --json)", positiveNumber)
     .option("--unfinished", "leave out completed and cancelled tasks")
+    .option("--search <text>", "only tasks with all these words in their request or reports")
+    .option("--status <status>", "only queued, running, waiting, blocked, completed or cancelled; repeatable", repeated)
+    .option("--project <name>", "only that project's tasks, or with none those of no project")
+    .option("--since <when>", "only those submitted since a UTC day or time, or an age such as 12h or 7d")
+    .option("--until <when>", "only those submitted up to then")
     .action(action(async (context, flags: object) => (await inspect()).list(context, flags)));
   program
     .command("show <task>")
@@ -95,8 +100,9 @@ export function addTaskCommands(program: Command): void {
     .action(action(async (context, id: string, flags: object) => (await inspect()).show(context, id, flags)));
   program
     .command("plan <task>")
-    .description("draw a task's plan, or edit one that has not started")
+    .description("draw a task's plan, or change one that has not started")
     .option("--edit <file>", "replace the plan with the steps in this file, written as --json prints them")
+    .addOption(new Option("--send-back <note>", "have it planned again, with this note").conflicts("edit"))
     .action(
       action(async (context, id: string, flags: object) =>
         (await import("../commands/tasks/plan.js")).plan(context, id, flags),

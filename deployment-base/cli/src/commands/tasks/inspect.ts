@@ -2,22 +2,28 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { TaskEvent } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { receiptMarkdown } from "@docket-agent/kit/receipt/markdown";
-import type { Context } from "../../context.js";
+import { type Context, quoted } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describeEvidence } from "../../render/evidence.js";
 import { narrator } from "../../render/narrator.js";
 import { describeList } from "../../render/task.js";
 import { asJson } from "../../render/text.js";
 import { summaryOf } from "./changes.js";
+import { type FilterFlags, filtersOf } from "./filters.js";
 import { exitCodeFor, isSettled, printTask, sayWhatContinues } from "./following/outcome.js";
 import { defaultLimit, listTasks, sayThereAreMore } from "./pages.js";
 
-export function list(context: Context, flags: { limit?: number; unfinished?: boolean }): Promise<void> {
-  const { unfinished, limit = defaultLimit(context) } = flags;
+export function list(context: Context, flags: FilterFlags & { limit?: number }): Promise<void> {
+  const [{ limit = defaultLimit(context) }, filters] = [flags, filtersOf(flags)];
+  const given = Object.entries(filters).flatMap(([name, value]) =>
+    value === undefined ? [] : value === true ? `--${name}` : `--${name} ${quoted(`${value}`)}`,
+  );
   return withSession(context, "read", async ({ operator }) => {
-    const { tasks, more } = await listTasks(operator, { limit, unfinished });
-    context.print(tasks, () => (tasks.length > 0 ? describeList(tasks) : "No tasks."));
-    if (more) sayThereAreMore(context, `docket list${unfinished ? " --unfinished" : ""}`, limit);
+    const { tasks, more } = await listTasks(operator, { limit, ...filters });
+    context.print(tasks, () =>
+      tasks.length > 0 ? describeList(tasks) : given.length > 0 && !flags.unfinished ? "No task matches." : "No tasks.",
+    );
+    if (more) sayThereAreMore(context, ["docket list", ...given].join(" "), limit);
   });
 }
 

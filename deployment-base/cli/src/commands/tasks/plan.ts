@@ -3,8 +3,11 @@ import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describePlan } from "../../render/plan.js";
 import { sayWhatContinues } from "./following/outcome.js";
+import { order } from "./order.js";
 
-export async function plan(context: Context, id: string, { edit }: { edit?: string }): Promise<void> {
+export async function plan(context: Context, id: string, flags: { edit?: string; sendBack?: string }): Promise<void> {
+  const { edit, sendBack: note } = flags;
+  if (note !== undefined) return order(context, (operator) => operator.replan({ id, note }));
   const steps =
     edit === undefined
       ? undefined
