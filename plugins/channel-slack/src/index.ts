@@ -1,10 +1,14 @@
-import type { Plugin } from "@docket-agent/core";
+import type { Plugin, Service } from "@docket-agent/core";
+import { type Config, config } from "./config.js";
 
-const name = "channel-slack";
-
-export default {
-  name,
-  setup(host) {
-    host.hooks.services.tap(name, (register) => register({ id: name, open: () => ({}) }));
+const plugin: Plugin<Config> = {
+  name: "channel-slack",
+  config,
+  setup(host, settings) {
+    const open: Service["open"] = async (context) =>
+      Object.keys(settings.rooms).length > 0 ? (await import("./service.js")).open(host, context, settings) : {};
+    host.hooks.services.tap(plugin.name, (register) => register({ id: plugin.name, open }));
   },
-} satisfies Plugin;
+};
+
+export default plugin;

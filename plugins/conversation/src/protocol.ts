@@ -22,11 +22,14 @@ export const conversationName = z
  * submission.
  */
 export type Grants = Omit<TaskInput, "task" | "outcomes" | "key" | "steps">;
-const grants = z.looseObject({ workspace: z.string(), secrets: z.array(z.string()).optional() }) as z.ZodType<Grants>;
+export const grants = z.looseObject({
+  workspace: z.string(),
+  secrets: z.array(z.string()).optional(),
+}) as z.ZodType<Grants>;
 
 const about = z.object({ conversation: conversationName });
 const position = z.int().nonnegative();
-const tooLong = `A message holds up to ${limits.messageLength} characters. Put long text in a file, and name the file.`;
+export const tooLong = `A message holds up to ${limits.messageLength} characters. Put long text in a file, and name the file.`;
 
 export const inputs = {
   join: about,
@@ -89,3 +92,4 @@ export interface Outputs {
 
 export type CallName = keyof typeof inputs;
 export type Input<Name extends CallName> = z.output<(typeof inputs)[Name]>;
+export type Calls = { [Name in CallName]: (input: Input<Name>) => Promise<Outputs[Name]> };

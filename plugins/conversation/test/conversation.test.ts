@@ -85,6 +85,7 @@ describe("delegation", () => {
         mask: String,
         reader: () => {},
         onChange: () => () => {},
+        onForget: () => () => {},
       });
     };
     const made = [];

@@ -1,29 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { Approval, CommandContext, Operator, TaskSummary } from "@docket-agent/core";
+import type { CommandContext, Operator, TaskSummary } from "@docket-agent/core";
+import { type Asker, pendingApproval, type Screen } from "../orders/orders.js";
+import { describeAnswer, describeNotice, describeRefusal, describeRequest, describeTold } from "../orders/render.js";
 import type { CallName, Input, Notice, Outputs } from "../protocol.js";
-import { codeOf, oneLine } from "../text.js";
+import { codeOf } from "../text.js";
 import type { Flags } from "./flags.js";
-import { describeAnswer, describeNotice } from "./render.js";
-
-/** One thing that the chat shows. `--json` prints these. */
-export interface Entry {
-  readonly type: string;
-  readonly [detail: string]: unknown;
-}
-
-/** Where the chat is shown: a terminal, or a pipe. */
-export interface Screen {
-  show(entry: Entry, text: string): void;
-  /** Absent where nobody can be asked. */
-  confirm?(question: string): Promise<boolean>;
-  /** Resolves once no question is waiting. Nothing may be printed between an action and the question about it. */
-  questionAnswered?(): Promise<void>;
-}
 
 export const isLive = ({ status }: TaskSummary): boolean => status === "queued" || status === "running";
 
 /** The client's side of a conversation. It keeps nothing that a crash could lose. */
-export class Chat {
+export class Chat implements Asker {
+  readonly conversation: string;
   readonly context: CommandContext;
   readonly operator: Operator;
   readonly flags: Flags;
@@ -37,6 +24,7 @@ export class Chat {
   constructor(context: CommandContext, operator: Operator, flags: Flags, screen: Screen) {
     this.context = context;
     this.operator = operator;
+    this.conversation = flags.conversation;
     this.flags = flags;
     this.screen = screen;
   }
@@ -66,10 +54,10 @@ export class Chat {
     this.#answering = id;
     try {
       const { answer, refusals, told } = await this.call("say", { id, text, grants: this.flags.grants });
-      for (const text of refusals) this.screen.show({ type: "refused", text }, `Not delegated: ${oneLine(text, 500)}`);
+      for (const text of refusals) this.screen.show({ type: "refused", text }, describeRefusal(text));
       for (const task of told) {
         this.touched.add(task);
-        this.screen.show({ type: "clarified", task }, `Your message was added to task ${task}, word for word.`);
+        this.screen.show({ type: "clarified", task }, describeTold(task));
       }
       this.screen.show({ type: "answer", text: answer }, describeAnswer(answer));
     } finally {
@@ -102,23 +90,14 @@ export class Chat {
     await this.#showing.catch(() => {});
   }
 
-  /** The approval request, if it still waits for an answer. */
-  async pending(task: string, id: string): Promise<Approval | undefined> {
-    return (await this.operator.show({ id: task })).approvals.find((approval) => approval.id === id);
-  }
-
   async #announce(notice: Notice): Promise<void> {
     if (notice.type === "delegated") this.touched.add(notice.task);
-    const approval = notice.type === "approval" && (await this.pending(notice.task, notice.approval));
+    const approval = notice.type === "approval" && (await pendingApproval(this.operator, notice.task, notice.approval));
     await this.screen.questionAnswered?.();
     if (notice.type !== "approval") return this.screen.show(notice, describeNotice(notice, this.context));
     if (!approval) return;
-    const id = this.screen.confirm ? "" : ` ${approval.id}`;
-    const lines = [
-      `Task ${notice.task} waits for you: ${oneLine(notice.title)}`,
-      this.context.describeApproval(approval),
-      `Answer with /approve${id}, or /deny${id} and a note.`,
-    ];
-    this.screen.show({ ...notice, approval }, lines.join("\n"));
+    const id = this.screen.confirm ? "" : approval.id;
+    const text = describeRequest(notice, this.context.describeApproval(approval), id, this.context);
+    this.screen.show({ ...notice, approval }, text);
   }
 }

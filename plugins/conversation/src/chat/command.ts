@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { createInterface } from "node:readline";
 import type { CommandContext, Host, Operator } from "@docket-agent/core";
-import { Chat, type Entry, isLive } from "./chat.js";
+import type { Entry } from "../orders/orders.js";
+import { describeGrants, describeSession, describeTasks } from "../orders/render.js";
+import { Chat, isLive } from "./chat.js";
 import { type Flags, readFlags, usage } from "./flags.js";
-import { handle } from "./orders.js";
-import { describeGrants, describeSession, describeTasks } from "./render.js";
+import { handle } from "./input.js";
 import { Terminal } from "./terminal.js";
 
 const pollMs = 30_000;

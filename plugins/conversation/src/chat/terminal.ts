@@ -1,6 +1,6 @@
 import type { CommandContext } from "@docket-agent/core";
 import { LineEditor } from "@docket-agent/kit/line-editor";
-import type { Entry, Screen } from "./chat.js";
+import type { Entry, Screen } from "../orders/orders.js";
 
 const prompts = { ready: "> ", busy: "… " };
 

@@ -1,11 +1,12 @@
 import type { Host, ModelReply, Role, ServiceContext } from "@docket-agent/core";
 import { type Input, limits, type Outputs } from "../protocol.js";
 import { messageOf } from "../text.js";
-import { type Conversations, noticesIn } from "./conversations.js";
+import { noticesIn } from "./conversation-state.js";
+import type { Conversations } from "./conversations.js";
 import { history, messagesOf } from "./history.js";
 import { system } from "./prompt.js";
 import { isRead, read, readerFor } from "./reading.js";
-import { answerOf, type Session, type Sessions, type Turn } from "./sessions.js";
+import { answerOf, endOf, type Session, type Sessions, type Turn } from "./sessions.js";
 import { runCall, tools } from "./tools.js";
 import type { Watch } from "./watch.js";
 
@@ -18,6 +19,8 @@ export interface Dependencies {
   readonly watch: Watch;
 }
 
+export type Message = Input<"say"> & { readonly sender?: string };
+
 const maxNewsItems = 10;
 const newsLookBackEvents = 100;
 const maxCallsPerReply = 10;
@@ -25,20 +28,21 @@ const maxCallsPerReply = 10;
 const leftOpenMs = 30_000;
 
 /** Answers one message. The assistant speaks only when the operator has, so no task's result can start a turn. */
-export async function answer(deps: Dependencies, input: Input<"say">, signal: AbortSignal): Promise<Outputs["say"]> {
+export async function answer(deps: Dependencies, input: Message, signal: AbortSignal): Promise<Outputs["say"]> {
   const { host, role, sessions } = deps;
   const session = await sessions.current(input.conversation);
   const before = await finishOpenCalls(deps, session);
-  if (!before.some(({ said }) => said.id === input.id)) await saveMessage(deps, session, input);
+  if (!before.some(({ said }) => said.id === input.id)) await saveMessage(deps, session, input, endOf(before.at(-1)));
 
   const turns = await sessions.turns(session);
   const index = turns.findIndex(({ said }) => said.id === input.id);
-  const turn = turns[index] as Turn;
+  const turn = turns[index];
+  if (!turn) throw host.error("order_refused", `Session ${session.id} was removed meanwhile. Say it again.`);
   const earlier = history(turns.slice(0, index), host.roles[role]?.maxInputBytes ?? Infinity);
   const replies = () => turn.steps.filter(({ type }) => type === "replied").length;
   const offered = [...tools, ...(readerFor(deps.context, turn.said.grants)?.tools ?? [])];
   while (index === turns.length - 1 && answerOf(turn) === undefined && replies() < limits.modelCallsPerMessage) {
-    const request = { system: system(turn.said.grants), messages: [...earlier, ...messagesOf(turn)], tools: offered };
+    const request = { system: system(turn.said), messages: [...earlier, ...messagesOf(turn)], tools: offered };
     const reply = await deps.context.complete(role, request, signal).catch((thrown) => {
       const why = signal.aborted ? "It was interrupted." : messageOf(thrown);
       throw host.error("order_refused", `The assistant (the ${role} role) gave no answer. ${why}`);
@@ -64,9 +68,9 @@ export async function finishOpenCalls(deps: Dependencies, session: Session): Pro
   return turns;
 }
 
-async function saveMessage(deps: Dependencies, session: Session, input: Input<"say">): Promise<void> {
+async function saveMessage(deps: Dependencies, session: Session, input: Message, position: number): Promise<void> {
   const { host, context, conversations, sessions, watch } = deps;
-  const { conversation, id, grants } = input;
+  const { conversation, id, grants, sender } = input;
   await watch.scan(conversation, []);
   const revision = (await conversations.read(conversation))?.revision ?? 0;
   const since = await conversations.read(conversation, Math.max(session.heard, revision - newsLookBackEvents));
@@ -77,15 +81,20 @@ async function saveMessage(deps: Dependencies, session: Session, input: Input<"s
   if (context.mask(JSON.stringify(grants)) !== JSON.stringify(grants)) {
     throw host.error("input_invalid", "A flag of docket chat holds a secret's value. Name the variable with --secret.");
   }
-  await sessions.add(session, {
-    type: "said",
-    id,
-    text,
-    at: host.clock.now(),
-    grants,
-    notices,
-    heard: since?.revision ?? 0,
-  });
+  await sessions.add(
+    session,
+    {
+      type: "said",
+      id,
+      text,
+      sender,
+      at: host.clock.now(),
+      grants,
+      notices,
+      heard: since?.revision ?? 0,
+    },
+    position,
+  );
 }
 
 const endings = { stop: "", length: "(Cut off by the output limit.)", refused: "(The model refused to answer.)" };
@@ -137,6 +146,6 @@ async function record(
   turn: Turn,
   step: Turn["steps"][number],
 ): Promise<void> {
-  await sessions.add(session, step);
+  await sessions.add(session, step, endOf(turn));
   turn.steps.push(step);
 }

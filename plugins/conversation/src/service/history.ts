@@ -6,7 +6,7 @@ import type { Turn } from "./sessions.js";
 const maxHistoryBytes = 64_000;
 
 export const messagesOf = ({ said, steps }: Turn): Message[] => [
-  { role: "user", text: renderMessage(said.text, said.notices) },
+  { role: "user", text: renderMessage(said) },
   ...steps.map(({ message }) => message),
 ];
 

@@ -1,11 +1,14 @@
 import { EventEmitter, once } from "node:events";
 import type { Host, OpenService, Role, ServiceContext, TaskEvent } from "@docket-agent/core";
 import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
-import { type CallName, type Input, inputs, type Outputs } from "../protocol.js";
+import type { Channels } from "../channel/channels.js";
+import { type CallName, type Calls, inputs } from "../protocol.js";
 import { codeOf, messageOf } from "../text.js";
 import { answer, type Dependencies, finishOpenCalls } from "./assistant.js";
-import { type Conversations, conversationOf, newConversation, noticesIn, originOf } from "./conversations.js";
-import { Sessions } from "./sessions.js";
+import { conversationOf, newConversation, noticesIn, originOf } from "./conversation-state.js";
+import { Conversations } from "./conversations.js";
+import { forget } from "./forget.js";
+import { Sessions, sessionKind } from "./sessions.js";
 import { Streams } from "./streams.js";
 import { Watch } from "./watch.js";
 
@@ -15,13 +18,19 @@ type Types = readonly TaskEvent["type"][];
 const restartEvents: Types = ["reopened", "rechecked"];
 const stopEvents: Types = ["approval_requested", "waiting", "blocked", "completed", "cancelled"];
 
+const channelCalls = ["receive", "take", "settle"];
+
 export function openService(host: Host, role: Role, context: ServiceContext): OpenService {
   const { records, operator } = context;
   const closing = new AbortController();
   const changes = new EventEmitter().setMaxListeners(0);
-  const wake = (conversation: string) => void changes.emit(originOf(conversation));
-  const conversations: Conversations = new Streams("conversation", records, host);
-  const sessions = new Sessions(new Streams("session", records, host), conversations, host);
+  let channels: Promise<Channels> | undefined;
+  const wake = (conversation: string) => {
+    changes.emit(originOf(conversation));
+    void channels?.then((opened) => opened.taskChanged(conversation));
+  };
+  const conversations = new Conversations(records, host);
+  const sessions = new Sessions(new Streams(sessionKind, records, host), conversations, host);
   const watch = new Watch(conversations, operator, wake);
   const deps: Dependencies = { host, role, context, conversations, sessions, watch };
   const answering = new Map<string, AbortController>();
@@ -39,6 +48,8 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     else wake(conversation);
   });
 
+  const stopForgetting = context.onForget((tasks) => forget(deps, tasks));
+
   /** Finishes the current session's open calls and returns it, or says why it cannot be used. */
   async function currentSession(conversation: string) {
     try {
@@ -51,7 +62,7 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     }
   }
 
-  const calls: { [Name in CallName]: (input: Input<Name>) => Promise<Outputs[Name]> } = {
+  const calls: Calls = {
     join: ({ conversation }) =>
       queue.run(conversation, async () => {
         const { shown } = (await conversations.read(conversation))?.state ?? newConversation;
@@ -111,7 +122,12 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
 
   return {
     async call(name, given) {
-      if (closing.signal.aborted) throw gone();
+      // A post that went out as the host began to stop is still recorded.
+      if (closing.signal.aborted && name !== "settle") throw gone();
+      if (channelCalls.includes(name)) {
+        channels ??= import("../channel/channels.js").then(({ Channels }) => new Channels(deps, calls, closing.signal));
+        return (await channels).call(name, given);
+      }
       if (!Object.hasOwn(inputs, name)) throw host.error("input_invalid", `A conversation has no call "${name}".`);
       const input = inputs[name as CallName].safeParse(given);
       if (!input.success) throw host.error("input_invalid", input.error.issues.map((each) => each.message).join(" "));
@@ -122,6 +138,8 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     async close() {
       closing.abort();
       stopListening();
+      stopForgetting();
+      await (await channels)?.drained();
       await queue.drained();
     },
   };

@@ -1,13 +1,16 @@
 import type { Host, Message } from "@docket-agent/core";
 import { type Grants, limits, type Notice, type SessionInfo, type SessionView } from "../protocol.js";
 import { codeOf, messageOf, oneLine } from "../text.js";
-import { type Conversations, newConversation } from "./conversations.js";
+import { newConversation } from "./conversation-state.js";
+import type { Conversations } from "./conversations.js";
 import type { Streams } from "./streams.js";
 
 export interface Said {
   readonly type: "said";
   readonly id: string;
   readonly text: string;
+  /** Who wrote it, in a chat service. */
+  readonly sender?: string | undefined;
   /** When it was saved. */
   readonly at?: number;
   /** What the tasks that this message leads to may do. */
@@ -49,6 +52,11 @@ export interface Turn {
   readonly steps: Extract<SessionEvent, { type: "replied" | "returned" }>[];
 }
 
+export const sessionKind = "session";
+
+/** How many events a session has when this is its last turn. */
+export const endOf = (turn: Turn | undefined): number => (turn ? turn.at + 1 + turn.steps.length : 1);
+
 /** How far back a session is ever read from its latest message. */
 const lookBackEvents = 200;
 
@@ -72,16 +80,16 @@ export class Sessions {
   /** The session that the conversation is bound to. Its first is opened here. */
   async current(conversation: string): Promise<Session> {
     const saved = await this.#conversations.read(conversation);
-    if (!saved) return this.open(conversation);
+    if (!saved?.state.sessions) return this.open(conversation, 1);
     const session = await this.#owned(conversation, saved.state.session);
     if (session) return session;
     const fault = `The conversation ${conversation} is bound to a session that is damaged or not its own.`;
     throw this.#host.error("order_refused", `${fault} Start one with /new, or choose one with /sessions and /resume.`);
   }
 
-  async open(conversation: string): Promise<Session> {
+  async open(conversation: string, given?: number): Promise<Session> {
     const saved = await this.#conversations.read(conversation);
-    const number = (saved?.state.sessions ?? 0) + 1;
+    const number = given ?? (saved?.state.sessions ?? 0) + 1;
     const state = {
       conversation,
       title: "",
@@ -137,8 +145,14 @@ export class Sessions {
     return { id: session.id, title: session.title, updatedAt: session.updatedAt, last };
   }
 
-  async add({ id, ...known }: Session, event: SessionEvent): Promise<void> {
-    await this.#streams.change(id, ({ state, revision } = { state: known, revision: 0 }) => {
+  /** Only at the `position` that the caller has seen, so two nodes that answer one message cannot both act on it. */
+  async add({ id }: Session, event: SessionEvent, position: number): Promise<void> {
+    await this.#streams.change(id, (saved) => {
+      if (saved?.revision !== position) {
+        const message = `Session ${id} was ${saved ? "changed by another node" : "removed"} meanwhile. Say it again.`;
+        throw this.#host.error("order_refused", message, { transient: true });
+      }
+      const { state, revision } = saved;
       const turn = event.type === "said" && {
         title: state.title || oneLine(event.text, 60),
         heard: event.heard,

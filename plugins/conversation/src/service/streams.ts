@@ -16,16 +16,22 @@ export class Streams<State, Event> {
   readonly #kind: string;
   readonly #records: Records;
   readonly #host: Host;
+  readonly #isFinished: (state: State) => boolean;
 
-  constructor(kind: string, records: Records, host: Host) {
+  constructor(kind: string, records: Records, host: Host, isFinished: (state: State) => boolean = () => true) {
+    this.#isFinished = isFinished;
     this.#kind = kind;
     this.#records = records;
     this.#host = host;
   }
 
   /** The state, and the events after the first `from`. */
-  async read(id: string, from = pastEveryEvent): Promise<(Saved<State> & { events: Event[] }) | undefined> {
-    const found = await this.#records.read(`${this.#kind}/${id}`, from);
+  async read(
+    id: string,
+    from = pastEveryEvent,
+    limit?: number,
+  ): Promise<(Saved<State> & { events: Event[] }) | undefined> {
+    const found = await this.#records.read(`${this.#kind}/${id}`, from, limit);
     if (!found) return undefined;
     const { head, events } = found;
     return {
@@ -37,13 +43,16 @@ export class Streams<State, Event> {
   /** Saves what `decide` gives, and asks it again if another writer came first. No events means no change. */
   async change(
     id: string,
-    decide: (saved: Saved<State> | undefined) => Change<State, Event> | Promise<Change<State, Event>>,
+    decide: (
+      saved: Saved<State> | undefined,
+    ) => Change<State, Event> | undefined | Promise<Change<State, Event> | undefined>,
   ): Promise<void> {
     await updateState<State>(this.#records, `${this.#kind}/${id}`, async (before, head) => {
-      const { state, events } = await decide(head && this.#undamaged(id, before as State, head));
-      if (events.length === 0) return undefined;
+      const change = await decide(head && this.#undamaged(id, before as State, head));
+      if (!change?.events.length) return undefined;
+      const { state, events } = change;
       const at = this.#host.clock.now();
-      return { state, events: events.map((event) => ({ ...event, at })), finished: true };
+      return { state, events: events.map((event) => ({ at, ...event })), finished: this.#isFinished(state) };
     });
   }
 

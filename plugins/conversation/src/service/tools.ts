@@ -3,7 +3,7 @@ import { eventsSince } from "@docket-agent/kit/service";
 import * as z from "zod";
 import { limits } from "../protocol.js";
 import { clipped, codeOf, messageOf } from "../text.js";
-import { originOf } from "./conversations.js";
+import { originOf } from "./conversation-state.js";
 import { reportLength } from "./prompt.js";
 import type { Said } from "./sessions.js";
 import type { Watch } from "./watch.js";

@@ -3,7 +3,8 @@ import { receiptText } from "@docket-agent/kit/receipt";
 import { eventsSince } from "@docket-agent/kit/service";
 import { type Input, limits, type Notice } from "../protocol.js";
 import { clipped, codeOf } from "../text.js";
-import { type ConversationEvent, type Conversations, newConversation, type Reported } from "./conversations.js";
+import { type ConversationEvent, newConversation, type Reported } from "./conversation-state.js";
+import type { Conversations } from "./conversations.js";
 
 const maxTextLength = 10_000;
 const maxFiles = 100;

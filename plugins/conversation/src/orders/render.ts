@@ -1,13 +1,33 @@
-import type { CommandContext, TaskSummary } from "@docket-agent/core";
+import type { TaskSummary } from "@docket-agent/core";
+import { indented } from "@docket-agent/kit/safe-text";
 import type { Grants, Notice, Outputs, SessionView } from "../protocol.js";
 import { clipped, oneLine } from "../text.js";
 
 /** Docket's own lines start at the margin. A model's or a worker's never do, so they cannot imitate Docket's. */
-const quoted = (text: string) => text.replace(/^(?=.)/gm, "  ");
 
-export const describeAnswer = (text: string): string => `Assistant:\n${quoted(text)}`;
+/** How the reader types commands. */
+export interface Typing {
+  /** A `docket …` command line. */
+  command(line: string): string;
+  /** What starts one of the conversation's commands. A slash, unless it is given. */
+  readonly mark?: string;
+}
 
-export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, { command }: CommandContext): string {
+export const describeRefusal = (text: string): string => `Not delegated: ${oneLine(text, 500)}`;
+
+export const describeTold = (task: string): string => `Your message was added to task ${task}, word for word.`;
+
+/** `id` is what the commands are shown with, if anything. */
+export const describeRequest = ({ task, title }: Notice, action: string, id: string, { mark = "/" }: Typing): string =>
+  [
+    `Task ${task} waits for you: ${oneLine(title)}`,
+    action,
+    `Answer with ${mark}approve${id && ` ${id}`}, or ${mark}deny${id && ` ${id}`} and a note.`,
+  ].join("\n");
+
+export const describeAnswer = (text: string): string => `Assistant:\n${indented(text)}`;
+
+export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, typing: Typing): string {
   const head = (what: string) => `Task ${notice.task} ${what}: ${oneLine(notice.title)}`;
   switch (notice.type) {
     case "delegated":
@@ -18,22 +38,22 @@ export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, { 
       return `Task ${notice.task} is no longer in the ledger. A repair may have set it aside.`;
     case "completed": {
       const files = notice.filesChanged.length > 0 && `Files changed: ${oneLine(notice.filesChanged.join(", "), 300)}`;
-      const whole = notice.text.endsWith("…") && `The whole report: ${command(`docket show ${notice.task}`)}`;
+      const whole = notice.text.endsWith("…") && `The whole report: ${typing.command(`docket show ${notice.task}`)}`;
       const receipt = notice.receipt && `Receipt\n${notice.receipt}`;
-      return [head("completed"), quoted(notice.text), files, whole, receipt].filter(Boolean).join("\n");
+      return [head("completed"), indented(notice.text), files, whole, receipt].filter(Boolean).join("\n");
     }
     case "blocked":
-      return `${head(`is blocked (${notice.code})`)}\n${quoted(notice.text)}\nNext: ${nextStep(notice.next, command)}`;
+      return `${head(`is blocked (${notice.code})`)}\n${indented(notice.text)}\nNext: ${nextStep(notice.next, typing)}`;
   }
 }
 
-/** Shows the next step as a slash command, where the chat has one. */
-const nextStep = (next: string, command: CommandContext["command"]) =>
-  /^docket (approve|retry|cancel|continue) /.test(next) ? next.replace("docket ", "/") : command(next);
+/** Shows the next step as one of the conversation's commands, where there is one. */
+const nextStep = (next: string, { command, mark = "/" }: Typing) =>
+  /^docket (approve|retry|cancel|continue) /.test(next) ? next.replace("docket ", mark) : command(next);
 
-export function describeTasks(tasks: readonly TaskSummary[], { command }: CommandContext): string {
+export function describeTasks(tasks: readonly TaskSummary[], typing: Typing): string {
   const lines = tasks.map(({ id, status, reason, title }) => {
-    const next = reason ? `\n  ${reason.code}. Next: ${nextStep(reason.next, command)}` : "";
+    const next = reason ? `\n  ${reason.code}. Next: ${nextStep(reason.next, typing)}` : "";
     return `${id}  ${status.padEnd(7)}  ${oneLine(title, 56)}${next}`;
   });
   return lines.join("\n") || "This conversation has no unfinished task.";

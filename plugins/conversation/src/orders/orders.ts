@@ -1,28 +1,48 @@
-import type { Approval } from "@docket-agent/core";
-import { originOf } from "../service/conversations.js";
-import { codeOf, messageOf } from "../text.js";
-import type { Chat } from "./chat.js";
-import { describeSession, describeSessions, describeTasks } from "./render.js";
+import type { Approval, Operator } from "@docket-agent/core";
+import { describeApproval } from "@docket-agent/kit/approval";
+import { findTask } from "@docket-agent/kit/service";
+import type { CallName, Input, Outputs } from "../protocol.js";
+import { originOf } from "../service/conversation-state.js";
+import { codeOf } from "../text.js";
+import { describeSession, describeSessions, describeTasks, type Typing } from "./render.js";
 
-/** The slash commands. Only a line of the operator's own input ever reaches this file. */
+/** A conversation's commands. Only what a person typed ever reaches this file. */
 
-const help = `\
-/approve [ID]        show an action that waits, and approve it once
-/deny [ID] [NOTE]    refuse it; the worker is told the note
-/dispatch status     list this conversation's unfinished tasks
-/retry TASK          go on from where a task blocked
-/continue TASK TEXT  steer, answer or follow up, whatever the task's state
-/clarify TASK TEXT   add to a task's request
-/cancel TASK         stop a task for good
-/new                 start a session with an empty history
-/sessions            list this conversation's sessions
-/resume SESSION      go back to one of them
-/quit                leave, as Ctrl-D does; nothing is lost
-Anything else goes to the assistant. Ctrl-C stops its answer.`;
+/** One thing that the chat shows. `--json` prints these. */
+export interface Entry {
+  readonly type: string;
+  readonly [detail: string]: unknown;
+}
 
-const usageError = (message: string) => Object.assign(new Error(message), { code: "usage" });
+/** Where the chat is shown: a terminal, a pipe or a room. */
+export interface Screen {
+  show(entry: Entry, text: string): void;
+  /** Absent where nobody can be asked. */
+  confirm?(question: string): Promise<boolean>;
+  /** Resolves once no question is waiting. Nothing may be printed between an action and the question about it. */
+  questionAnswered?(): Promise<void>;
+}
 
-function firstWord(text: string): [word: string, rest: string] {
+/** The person who gives a command. */
+export interface Asker {
+  readonly conversation: string;
+  readonly operator: Operator;
+  readonly context: Typing;
+  readonly screen: Screen;
+  /** Gets each task that a command acts on. */
+  readonly touched?: Set<string>;
+  call<Name extends CallName>(name: Name, more: Omit<Input<Name>, "conversation">): Promise<Outputs[Name]>;
+  /** Stands in for showing the action again, where it was shown before. Throws if it may not be approved. */
+  assertWasShown?(approval: Approval): void;
+}
+
+/** The approval request, if it still waits for an answer. */
+export const pendingApproval = async (operator: Operator, task: string, id: string): Promise<Approval | undefined> =>
+  (await findTask(operator, task))?.approvals.find((approval) => approval.id === id);
+
+export const usageError = (message: string) => Object.assign(new Error(message), { code: "usage" });
+
+export function firstWord(text: string): [word: string, rest: string] {
   const [, word = "", rest = ""] = /^(\S*)\s*(.*)$/s.exec(text) ?? [];
   return [word.toLowerCase(), rest];
 }
@@ -34,7 +54,7 @@ function isMeant(given: string, id: string): boolean {
 }
 
 /** An id may be left out only where a person is then asked, and only one request can be meant. */
-async function approvalFor(chat: Chat, id: string): Promise<{ task: string; approval: Approval }> {
+async function approvalFor(chat: Asker, id: string): Promise<{ task: string; approval: Approval }> {
   const waiting = (await chat.call("tasks", {})).flatMap((task) =>
     task.approvals.map((approval) => ({ task: task.id, id: approval.id })),
   );
@@ -44,28 +64,35 @@ async function approvalFor(chat: Chat, id: string): Promise<{ task: string; appr
   const fitting = waiting.filter((each) => !id || isMeant(id, each.id));
   if (fitting.length > 1) throw usageError(`Give more of the id: ${ids}`);
   const [meant] = fitting;
-  const approval = meant && (await chat.pending(meant.task, meant.id));
+  const approval = meant && (await pendingApproval(chat.operator, meant.task, meant.id));
   if (!approval) throw usageError(`That approval does not wait in this conversation. These do: ${ids}`);
   return { task: meant.task, approval };
 }
 
-async function ownTask({ operator, flags }: Chat, id: string): Promise<{ id: string }> {
+async function ownTask({ operator, conversation }: Asker, id: string): Promise<{ id: string }> {
   const task = id ? await operator.wait({ id, waitMs: 0 }) : undefined;
-  if (task?.origin === originOf(flags.conversation)) return { id: task.id };
+  if (task?.origin === originOf(conversation)) return { id: task.id };
   throw usageError("Name a task of this conversation. See /dispatch status.");
 }
 
-function reportOrder(chat: Chat, task: string, type: string, text: string): void {
-  chat.touched.add(task);
+function reportOrder(chat: Asker, task: string, type: string, text: string): void {
+  chat.touched?.add(task);
   chat.screen.show({ type, task }, text);
 }
 
-const orders: Record<string, (chat: Chat, rest: string) => Promise<void>> = {
+async function status(chat: Asker, rest: string): Promise<void> {
+  if (!/^(status)?$/i.test(rest)) throw usageError("Type /dispatch status. To delegate work, ask the assistant.");
+  const tasks = await chat.call("tasks", {});
+  chat.screen.show({ type: "status", tasks }, describeTasks(tasks, chat.context));
+}
+
+const orders: Record<string, (chat: Asker, rest: string) => Promise<void>> = {
   /** An approval's id is bound to the hash of one call, so what is approved is what was just shown. */
   async approve(chat, rest) {
     const { task, approval } = await approvalFor(chat, rest.toLowerCase());
-    const { screen, context, operator } = chat;
-    screen.show({ type: "action", task, approval }, context.describeApproval(approval));
+    const { screen, operator } = chat;
+    if (chat.assertWasShown) chat.assertWasShown(approval);
+    else screen.show({ type: "action", task, approval }, describeApproval(approval));
     if (screen.confirm && !(await screen.confirm(`Approve ${approval.id}, this once? [y/N] `))) {
       return screen.show({ type: "undecided", task }, "Not approved. It still waits.");
     }
@@ -82,11 +109,8 @@ const orders: Record<string, (chat: Chat, rest: string) => Promise<void>> = {
     await chat.operator.deny({ id: approval.id, note: note || undefined });
     reportOrder(chat, task, "denied", `Denied ${approval.id}.`);
   },
-  async dispatch(chat, rest) {
-    if (!/^(status)?$/i.test(rest)) throw usageError("Type /dispatch status. To delegate work, ask the assistant.");
-    const tasks = await chat.call("tasks", {});
-    chat.screen.show({ type: "status", tasks }, describeTasks(tasks, chat.context));
-  },
+  dispatch: status,
+  status,
   async retry(chat, rest) {
     const { id } = await chat.operator.retry(await ownTask(chat, rest.toLowerCase()));
     reportOrder(chat, id, "retried", `Task ${id} goes on.`);
@@ -120,29 +144,16 @@ const orders: Record<string, (chat: Chat, rest: string) => Promise<void>> = {
     const session = await chat.call("resume", { session: rest });
     chat.screen.show({ type: "session", session }, describeSession(session));
   },
-  help: async (chat) => chat.screen.show({ type: "help", text: help }, help),
 };
 
-const nonFatalCodes = ["usage", "input_invalid", "order_refused", "task_not_found", "host_gone"];
+export const isOrder = (name: string): boolean => Object.hasOwn(orders, name);
 
-/**
- * Acts on one input. Several pasted lines are a message whatever they hold, and so is a line that starts with a path.
- */
-export async function handle(chat: Chat, input: string): Promise<"done" | "failed" | "quit"> {
-  const line = input.trim();
-  if (line === "") return "done";
-  const [word, rest] = firstWord(line);
-  const name = /^\/[a-z]*$/.test(word) && !line.includes("\n") ? word.slice(1) : undefined;
-  if (name === "quit" || name === "exit") return "quit";
-  try {
-    if (name === undefined) await chat.say(line);
-    else if (Object.hasOwn(orders, name)) await orders[name]?.(chat, rest);
-    else throw usageError(`There is no command /${name}, and nothing was sent. See /help.`);
-    return "done";
-  } catch (thrown) {
-    const code = codeOf(thrown) ?? "";
-    if (!nonFatalCodes.includes(code)) throw thrown;
-    chat.screen.show({ type: "error", code, message: messageOf(thrown) }, messageOf(thrown));
-    return "failed";
-  }
+export async function runOrder(chat: Asker, name: string, rest: string): Promise<void> {
+  if (!isOrder(name))
+    throw usageError(`There is no command ${chat.context.mark ?? "/"}${name}, and nothing was sent. See /help.`);
+  await orders[name]?.(chat, rest);
 }
+
+/** The person is told of these, and the conversation goes on. */
+export const isRefusal = (thrown: unknown): boolean =>
+  ["usage", "input_invalid", "order_refused", "task_not_found"].includes(codeOf(thrown) ?? "");

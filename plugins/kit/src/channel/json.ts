@@ -1,0 +1,8 @@
+/** Undefined for what is not JSON, such as a proxy's error page. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
