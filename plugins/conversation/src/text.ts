@@ -9,6 +9,3 @@ export const oneLine = (text: string, maxLength = 80): string => clipped(text.re
 export const codeOf = (thrown: unknown): string | undefined => (thrown as Partial<CodedError> | undefined)?.code;
 
 export const messageOf = (thrown: unknown): string => (thrown as Partial<Error> | undefined)?.message ?? String(thrown);
-
-/** Every word that has the form of a task's id. */
-export const idsIn = (text: string): string[] => text.match(/\b[a-z0-9]{12}\b/g) ?? [];

@@ -3,7 +3,7 @@ import { allHeads } from "@docket-agent/kit/service";
 import * as z from "zod";
 import type { Calls } from "../protocol.js";
 import type { Dependencies } from "../service/assistant.js";
-import { conversationKind, parseStream } from "../service/conversations.js";
+import { conversationKind } from "../service/conversations.js";
 import { conversationAt, Inbox } from "./inbox.js";
 import { type ChannelInput, inputs } from "./inputs.js";
 import { leasesOf } from "./leases.js";
@@ -134,7 +134,7 @@ export class Channels {
     const now = host.clock.now();
     if (sweptAt !== undefined && Math.abs(now - sweptAt) < sweepEveryMs) return sweptAt + sweepEveryMs;
     for await (const { stream, damage } of allHeads(context.records, { kind: conversationKind, unfinished: true })) {
-      const { name } = parseStream(stream);
+      const name = stream.slice(conversationKind.length + 1);
       if (damage !== undefined || !name.startsWith(`${channel}.`)) continue;
       if (agenda.sweeps % sweepsPerScan === 0) agenda.unscanned.add(name);
       agenda.due.set(name, 0);

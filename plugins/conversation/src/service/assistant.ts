@@ -37,7 +37,7 @@ export async function answer(deps: Dependencies, input: Message, signal: AbortSi
   const turns = await sessions.turns(session);
   const index = turns.findIndex(({ said }) => said.id === input.id);
   const turn = turns[index];
-  if (!turn) throw host.error("order_refused", `Session ${session.id} was removed meanwhile. Say it again.`);
+  if (!turn) throw host.error("order_refused", `Session ${session.id} was emptied meanwhile. Say it again.`);
   const earlier = history(turns.slice(0, index), host.roles[role]?.maxInputBytes ?? Infinity);
   const replies = () => turn.steps.filter(({ type }) => type === "replied").length;
   const offered = [...tools, ...(readerFor(deps.context, turn.said.grants)?.tools ?? [])];

@@ -1,6 +1,5 @@
 import type { Place } from "@docket-agent/kit/channel";
 import type { Grants, Notice } from "../protocol.js";
-import { idsIn } from "../text.js";
 import type { Change } from "./streams.js";
 
 /** What has already been reported to the conversation about one unfinished task. */
@@ -51,8 +50,6 @@ export interface Conversation {
   /** How many of its events the operator has seen. */
   readonly shown: number;
   readonly channel?: ChannelState | undefined;
-  /** Seals the stream: the conversation is moving to a copy without these tasks. */
-  readonly forgetting?: readonly string[] | undefined;
 }
 
 export interface Received {
@@ -72,7 +69,7 @@ export type ConversationEvent = { readonly at?: number | undefined } & (
   | { readonly type: "shown"; readonly upTo: number }
   | Received
   | { readonly type: "answered"; readonly text: string }
-  | { readonly type: "answering" | "released" | "posting" | "posted" | "failed" | "refused" | "skipped" | "sealed" }
+  | { readonly type: "answering" | "released" | "posting" | "posted" | "failed" | "refused" | "skipped" }
   | { readonly type: "forgotten"; readonly sender?: string | undefined }
 );
 
@@ -100,24 +97,4 @@ export function withPostsQueued({ state, events }: ConversationChange, revision:
     type === "noticed" || type === "answered" ? revision + index : [],
   );
   return { state: { ...state, channel: { ...channel, outbox: [...channel.outbox, ...added] } }, events };
-}
-
-/** Any message or answer may quote a task, so only those stay that still wait for their turn and name none. */
-export function withoutTasks({ state: { forgetting, ...state }, events }: ConversationChange): ConversationChange {
-  const tasks = new Set(forgetting);
-  const { inbox = [], outbox = [], answering } = state.channel ?? {};
-  const waiting = new Set([...inbox.slice(answering ? 1 : 0).map(({ position }) => position), ...outbox]);
-  const stays = (event: ConversationEvent, position: number) => {
-    const isTalk = event.type === "received" || event.type === "answered";
-    return (!isTalk || waiting.has(position)) && !idsIn(JSON.stringify(event)).some((id) => tasks.has(id));
-  };
-  const watched = Object.fromEntries(Object.entries(state.watched).filter(([id]) => !tasks.has(id)));
-  return {
-    state: { ...state, watched },
-    events: events.map((event, position) =>
-      stays(event, position)
-        ? event
-        : { type: "forgotten", at: event.at, sender: "sender" in event ? event.sender : undefined },
-    ),
-  };
 }

@@ -7,8 +7,7 @@ import { codeOf, messageOf } from "../text.js";
 import { answer, type Dependencies, finishOpenCalls } from "./assistant.js";
 import { conversationOf, newConversation, noticesIn, originOf } from "./conversation-state.js";
 import { Conversations } from "./conversations.js";
-import { forget } from "./forget.js";
-import { Sessions, sessionKind } from "./sessions.js";
+import { Sessions } from "./sessions.js";
 import { Streams } from "./streams.js";
 import { Watch } from "./watch.js";
 
@@ -30,7 +29,7 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     void channels?.then((opened) => opened.taskChanged(conversation));
   };
   const conversations = new Conversations(records, host);
-  const sessions = new Sessions(new Streams(sessionKind, records, host), conversations, host);
+  const sessions = new Sessions(new Streams("session", records, host), conversations, host);
   const watch = new Watch(conversations, operator, wake);
   const deps: Dependencies = { host, role, context, conversations, sessions, watch };
   const answering = new Map<string, AbortController>();
@@ -47,8 +46,6 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     if (has(restartEvents)) watch.add(conversation, task).catch((thrown) => host.log.warn(messageOf(thrown)));
     else wake(conversation);
   });
-
-  const stopForgetting = context.onForget((tasks) => forget(deps, tasks));
 
   /** Finishes the current session's open calls and returns it, or says why it cannot be used. */
   async function currentSession(conversation: string) {
@@ -138,7 +135,6 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
     async close() {
       closing.abort();
       stopListening();
-      stopForgetting();
       await (await channels)?.drained();
       await queue.drained();
     },

@@ -52,8 +52,6 @@ export interface Turn {
   readonly steps: Extract<SessionEvent, { type: "replied" | "returned" }>[];
 }
 
-export const sessionKind = "session";
-
 /** How many events a session has when this is its last turn. */
 export const endOf = (turn: Turn | undefined): number => (turn ? turn.at + 1 + turn.steps.length : 1);
 
@@ -149,7 +147,7 @@ export class Sessions {
   async add({ id }: Session, event: SessionEvent, position: number): Promise<void> {
     await this.#streams.change(id, (saved) => {
       if (saved?.revision !== position) {
-        const message = `Session ${id} was ${saved ? "changed by another node" : "removed"} meanwhile. Say it again.`;
+        const message = `Session ${id} was changed meanwhile, by another node or an erase. Say it again.`;
         throw this.#host.error("order_refused", message, { transient: true });
       }
       const { state, revision } = saved;

@@ -11,6 +11,10 @@ export interface Change<State, Event> {
   readonly events: readonly Event[];
 }
 
+export type Decide<State, Event> = (
+  saved: Saved<State> | undefined,
+) => Change<State, Event> | undefined | Promise<Change<State, Event> | undefined>;
+
 /** One kind of ledger stream. Its state is the stream's summary, so nothing has to read a whole history. */
 export class Streams<State, Event> {
   readonly #kind: string;
@@ -41,18 +45,13 @@ export class Streams<State, Event> {
   }
 
   /** Saves what `decide` gives, and asks it again if another writer came first. No events means no change. */
-  async change(
-    id: string,
-    decide: (
-      saved: Saved<State> | undefined,
-    ) => Change<State, Event> | undefined | Promise<Change<State, Event> | undefined>,
-  ): Promise<void> {
+  async change(id: string, decide: Decide<State, Event>): Promise<void> {
     await updateState<State>(this.#records, `${this.#kind}/${id}`, async (before, head) => {
       const change = await decide(head && this.#undamaged(id, before as State, head));
       if (!change?.events.length) return undefined;
       const { state, events } = change;
       const at = this.#host.clock.now();
-      return { state, events: events.map((event) => ({ at, ...event })), finished: this.#isFinished(state) };
+      return { state, events: events.map((event) => ({ ...event, at })), finished: this.#isFinished(state) };
     });
   }
 
