@@ -6,8 +6,10 @@ export function oneLine(text: string, maxLength = 100): string {
   return `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-export const count = (number: number, thing: string): string =>
-  `${number.toLocaleString("en-US")} ${thing}${number === 1 ? "" : "s"}`;
+/** A whole number with commas. The first `toLocaleString` in a process takes as long as a sandboxed command. */
+export const grouped = (number: number): string => `${number}`.replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const count = (number: number, thing: string): string => `${grouped(number)} ${thing}${number === 1 ? "" : "s"}`;
 
 export function table(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, column) =>

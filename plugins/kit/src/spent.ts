@@ -1,5 +1,5 @@
 import type { Spent } from "@docket-agent/core";
-import { count } from "./layout.js";
+import { count, grouped } from "./layout.js";
 
 export const totalSpent = (all: readonly Spent[]): Spent =>
   all.reduce(
@@ -16,6 +16,6 @@ export const totalSpent = (all: readonly Spent[]): Spent =>
 
 export function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd, workingMs, estimated }: Spent): string {
   const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
-  const tokens = `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en-US")} out`;
+  const tokens = `${count(inputTokens, "token")} in, ${grouped(outputTokens)} out`;
   return `Used ${count(modelCalls, "model call")}, ${tokens}, ${(workingMs / 1000).toFixed(1)} s, ${cost}${estimated ? " (estimated)" : ""}`;
 }

@@ -23,7 +23,7 @@ export interface RunningHost {
 export async function connect(home: string): Promise<RunningHost | undefined> {
   if (!existsSync(home)) return undefined;
   const socket = socketPath(home);
-  if (!isOurs(socket)) return undefined;
+  if (!existsSync(socket) || !isOurs(socket)) return undefined;
   const calls = new AbortController();
   setMaxListeners(0, calls.signal);
   const way = { socketPath: socket, signal: calls.signal, agent: new Agent({ keepAlive: true }) };

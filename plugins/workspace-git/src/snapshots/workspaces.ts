@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { Host, Place, Workspaces, Writing, Written } from "@docket-agent/core";
+import type { Change, Diff, Host, Place, Workspaces, Writing, Written } from "@docket-agent/core";
 import { adopt } from "../adoption/adopt.js";
 import { saveDependencies } from "../forks/dependencies.js";
 import { fork } from "../forks/fork.js";
@@ -76,6 +76,17 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     };
   }
 
+  /** A run ends with a summary of the diff that its judges have just read, and snapshots never change. */
+  let latest: { readonly key: string; readonly summary: Diff } | undefined;
+  async function diffOrSummary(place: Place, changes: readonly Change[], maxPatchBytes?: number): Promise<Diff> {
+    const store = storeOf(place);
+    const key = JSON.stringify([store.folder, place.worktree?.branch, changes]);
+    if (!maxPatchBytes && latest?.key === key) return latest.summary;
+    const made = await diff(place, changes, store, maxPatchBytes);
+    latest = { key, summary: { ...made, patch: "", notes: [] } };
+    return made;
+  }
+
   return {
     id: "git",
     snapshot,
@@ -105,7 +116,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
       return adopt({ place, store: storeOf(place), git, signal: undefined }, adoption, ready, snapshot);
     },
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
-    diff: (place, changes, maxPatchBytes) => diff(place, changes, storeOf(place), maxPatchBytes),
+    diff: diffOrSummary,
     planUndo: async (place, changes) => planUndo((await snapshot(place)).id, changes, storeOf(place)),
     async restore(place, plan, again) {
       const store = storeOf(place);
