@@ -56,6 +56,14 @@ export interface SandboxScopes {
   end(scope: string): Promise<void>;
 }
 
+/** How much of something, such as memory, a confined command may use. `text` is for the operator. */
+export interface ResourceLimit {
+  readonly resource: string;
+  /** `off` is the operator's choice. `unsupported` means that it cannot be enforced on this machine. */
+  readonly status: "held" | "off" | "unsupported";
+  readonly text: string;
+}
+
 /** The means of confinement. Which commands must be confined is for the gates to say. */
 export interface Sandbox {
   readonly id: string;
@@ -65,6 +73,8 @@ export interface Sandbox {
   hidden?(): readonly string[];
   /** `env` is already free of secrets that were not granted. A throw fails the call: it never runs unconfined. */
   confine(command: string, limits: Confinement, env: ConfinedCommand["env"]): Promise<ConfinedCommand>;
+  /** What `docket doctor` says of the limits that keep one command from exhausting the machine. */
+  resourceLimits?(): Promise<readonly ResourceLimit[]>;
   /** It honours `Confinement.copy`. */
   readonly showsCopies?: boolean | undefined;
   /** Without it, each command stands alone, and a service is reached only if it listens on the host's loopback. */

@@ -8,8 +8,12 @@ const heldLength = 600_000;
 /** How long to wait for output from a process that left the group and still holds the pipe. */
 const strayMs = 250;
 
-/** The first line ends the group when descriptor 3 closes, which it does even if the host is killed. */
+/**
+ * The first line ends the group when descriptor 3 closes, which it does even if the host is killed. The second has Linux
+ * end this program before the host when memory runs out.
+ */
 const wrapper = `( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & )
+echo 1000 2>/dev/null >/proc/self/oom_score_adj
 exec "$@" 3<&-`;
 
 /** Starts a program in a process group of its own, which ends with the program or with this process. */
@@ -62,33 +66,42 @@ export async function startProcess(
   return { output: () => ({ text: output, cut }), ended: endOf(child, timeoutMs, signal) };
 }
 
+/** Counts in short ticks, so that a pause of the host uses up only one. A command can be held up by it, on a full pipe. */
+function afterRunningFor(ms: number, then: () => void): NodeJS.Timeout {
+  const ticks = Math.max(10, Math.ceil(ms / 1000));
+  let left = ticks;
+  return setInterval(() => --left === 0 && then(), ms / ticks);
+}
+
 export async function endOf(child: ChildProcess, timeoutMs: number | undefined, signal: AbortSignal): Running["ended"] {
-  let timedOut = false;
+  let isLate = false;
   const endGroup = () => killGroup(child.pid as number);
   const timer =
     timeoutMs === undefined
       ? undefined
-      : setTimeout(() => {
-          timedOut = true;
+      : afterRunningFor(timeoutMs, () => {
+          isLate = true;
           endGroup();
-        }, timeoutMs);
+        });
   signal.addEventListener("abort", endGroup);
   if (signal.aborted) endGroup();
   const closed = once(child, "close");
   const [code, killedBy] = await once(child, "exit");
-  clearTimeout(timer);
+  clearInterval(timer);
   signal.removeEventListener("abort", endGroup);
-  const stray = setTimeout(() => {
+  const stray = afterRunningFor(strayMs, () => {
     for (const stream of child.stdio) stream?.destroy();
-  }, strayMs);
+  });
   await closed;
-  clearTimeout(stray);
+  clearInterval(stray);
   if (killedBy) signal.throwIfAborted();
 
+  // A timer can fire before the host hears that the command has already ended by itself.
+  const timedOut = isLate && killedBy === "SIGKILL";
   const ending = killedBy ? `killed by ${killedBy}` : `exit code ${code}`;
   return {
     ending: timedOut ? `timed out after ${Number(timeoutMs) / 1000} s` : ending,
-    succeeded: code === 0 && !timedOut,
+    succeeded: code === 0,
   };
 }
 

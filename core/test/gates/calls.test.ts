@@ -117,6 +117,12 @@ test("a command's output is bounded, a timeout ends it, and nothing is left runn
   await eventually(() => expect(["left", "slow"].filter((file) => isRunning(host.read(file).trim()))).toEqual([]));
 });
 
+test.runIf(process.platform === "linux")("a command goes before the host when memory runs out", async () => {
+  const command = "cat /proc/self/oom_score_adj";
+  const { results } = await attempt([["shell", { command, timeoutMs: 30_000 }]], { task: { allow: [command] } });
+  expect(outputs(results)).toEqual(["1000\n[exit code 0]"]);
+});
+
 describe("secrets", () => {
   const env = {
     PATH: process.env.PATH,

@@ -74,6 +74,7 @@ test("a sound home is well, and a wrong config and a lost ledger are each report
   rmSync(join(broken.home, "ledger"), { recursive: true });
   const [well, ill] = await Promise.all([sound.docket("doctor"), broken.docket("doctor", "--json")]);
   expect(well).toMatchObject({ code: 0, stdout: expect.stringContaining("All is well.") });
+  expect(well.stdout).toMatch(/^limits\n.+ok +memory: .+ past .+\n.+ok +processes: .+\n.+ok +temporary space: /m);
   expect(ill.code).toBe(4);
   expect(notOk(ill)).toMatchObject([
     { part: "config", message: expect.stringMatching(/docket\.yaml:\d+: .*Did you mean "model"/) },

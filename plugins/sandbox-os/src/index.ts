@@ -1,5 +1,6 @@
 import type { Plugin } from "@docket-agent/core";
 import * as z from "zod";
+import { resourceSettings } from "./resources/sizes.js";
 import { type Config, createSandbox } from "./sandbox.js";
 
 const name = "sandbox-os";
@@ -14,6 +15,7 @@ const plugin: Plugin<Config> = {
   name,
   config: z.strictObject({
     hidden: z.array(path).default([]),
+    limits: resourceSettings.default({}),
     overlays: z.boolean().default(true),
     unixSockets: z.boolean().default(true),
     macosLoopback: z.boolean().default(false),

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 
@@ -56,5 +56,14 @@ export function entriesOf(folder: string): Dirent[] {
   } catch {
     // It is gone, or this user cannot read it.
     return [];
+  }
+}
+
+/** Empty for a file that is gone, or that this user cannot read. */
+export function textAt(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
   }
 }

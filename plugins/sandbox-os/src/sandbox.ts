@@ -2,11 +2,13 @@ import { join } from "node:path";
 import type { Sandbox } from "@docket-agent/core";
 import { credentialPaths, operatorPaths } from "./credentials.js";
 import { probeMachine } from "./machine.js";
+import type { ResourceSettings } from "./resources/sizes.js";
 import { Kept } from "./scopes/kept.js";
 import type { Scopes } from "./scopes/scopes.js";
 
 export interface Config {
   readonly hidden: readonly string[];
+  readonly limits: ResourceSettings;
   readonly overlays: boolean;
   readonly unixSockets: boolean;
   readonly macosLoopback: boolean;
@@ -56,6 +58,7 @@ export function createSandbox(config: Config, home: string): Sandbox {
       loaded ??= load();
       return (await loaded).confine(command, limits, env);
     },
+    resourceLimits: async () => (await import("./resources/allowance.js")).describeLimits(config.limits, home),
     showsCopies: process.platform === "linux",
     scopes: {
       list: () => kept.scopes(),

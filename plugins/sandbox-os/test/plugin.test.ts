@@ -30,3 +30,37 @@ test("where user namespaces are forbidden, it says what to change", (context) =>
   const said = execFileSync("bwrap", [...forbidding, process.execPath, "-e", script], { encoding: "utf8" });
   expect(said).toMatch(/cannot start a sandbox \(bwrap: .+\).+apparmor_restrict_unprivileged_userns/);
 });
+
+const limitsWith = async (limits) => {
+  const { sandboxes } = await loadPlugin(plugin, { config: { limits } });
+  return sandboxes[0].resourceLimits();
+};
+
+test("every limit holds by default, and none turns one off", async (context) => {
+  needLinux(context, "");
+  expect((await limitsWith({})).map(({ status }) => status)).toEqual(["held", "held", "held"]);
+  const none = await limitsWith({ memory: "none", processes: " None", temporarySpace: "NONE" });
+  expect(none.map(({ status }) => status)).toEqual(["off", "off", "off"]);
+});
+
+test.for([
+  ["8GB", "8 GB"],
+  [" 1.5 gb", "1.5 GB"],
+  ["512m", "512 MB"],
+  ["2Gi", "2.1 GB"],
+  ["1024MiB", "1.1 GB"],
+])("a size of %s is %s", async ([memory, shown], context) => {
+  needLinux(context, "");
+  expect((await limitsWith({ memory }))[0].text).toContain(`past ${shown}`);
+});
+
+test.each([
+  [{ memory: 4096 }, "with its unit"],
+  [{ memory: "0GB" }, "at least 1MB"],
+  [{ temporarySpace: "50%" }, "with its unit"],
+  [{ temporarySpace: null }, "or none"],
+  [{ processes: 0 }, "above 0"],
+  [{ processes: 1.5 }, "whole number"],
+])("limits of %j are refused", async (limits, message) => {
+  await expect(limitsWith(limits)).rejects.toThrow(message);
+});

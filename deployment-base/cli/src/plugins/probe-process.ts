@@ -2,6 +2,7 @@ import { codedError, failureOf } from "@docket-agent/core/errors";
 import { assemble, readManifest } from "@docket-agent/core/host";
 import { loadPackage } from "@docket-agent/core/testing";
 import { agentChecks } from "../commands/doctor/agents.js";
+import { limitChecks } from "../commands/doctor/limits.js";
 import { retiredModelChecks } from "../commands/doctor/retired.js";
 import { listTasks } from "../commands/tasks/pages.js";
 import { ledgerOf, loadBase } from "../host/base.js";
@@ -40,10 +41,14 @@ async function tryPlugin(folder: string): Promise<Probed> {
 
 async function tryConfig(plugins: readonly string[]): Promise<Probed> {
   const base = loadBase(optionsWith(plugins), false);
-  const { policy } = (await assemble(base)).runtime.toolbox;
+  const { policy, sandbox } = (await assemble(base)).runtime.toolbox;
   await ledgerOf(base);
   const unused = plugins.map(readManifest).map((each) => [each.name, unusedParts(each, base.config)]);
-  return { unused: Object.fromEntries(unused), noSandbox: policy.isSandboxOff ? undefined : policy.noSandbox() };
+  return {
+    unused: Object.fromEntries(unused),
+    noSandbox: policy.isSandboxOff ? undefined : policy.noSandbox(),
+    checks: await limitChecks(policy.noSandbox() ? undefined : sandbox),
+  };
 }
 
 async function tryLedger(plugins: readonly string[]): Promise<Probed> {

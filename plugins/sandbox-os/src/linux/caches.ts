@@ -15,7 +15,7 @@ import { isLikelyUsed } from "../homes/caches.js";
 import type { SettingsFile } from "../homes/settings.js";
 import type { Limits } from "../limits.js";
 import { entriesOf, entryAt, isWithin, isWithinAny, outermost } from "../paths.js";
-import { removeFolder, runSystem } from "../scopes/kept.js";
+import { kilobytesIn, removeFolder, runSystem } from "../scopes/kept.js";
 import type { Opening } from "../scopes/scopes.js";
 import type { Keeper } from "./keeper.js";
 
@@ -150,9 +150,8 @@ export class Caches {
     const [aside, place] = [`${source}-new-${basename(part)}`, join(source, basename(part))];
     await removeFolder(aside);
     mkdirSync(aside);
-    // Both fail over a file that this user cannot read, or that has just gone, and a cache does without it.
-    const size = await runSystem("du", "-sk", part).catch(({ stdout }: { stdout: string }) => stdout);
-    if (Number.parseInt(size, 10) < maxCopiedKilobytes)
+    // It fails over a file that this user cannot read, or that has just gone, and a cache does without it.
+    if ((await kilobytesIn(part)) < maxCopiedKilobytes)
       await runSystem("cp", "-a", "--reflink=auto", `${part}/.`, aside).catch(() => {});
     for (const path of this.#opening.limits.hidden.filter((each) => isWithin(each, part)))
       rmSync(join(aside, relative(part, path)), { recursive: true, force: true });

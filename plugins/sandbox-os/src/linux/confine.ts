@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { shellLine } from "@docket-agent/kit/text";
 import type { Linux } from "../machine.js";
 import { Repositories } from "../repositories.js";
+import { allowanceFor, kernelProcessCap } from "../resources/allowance.js";
+import { raiseWith, Watch, type Watched } from "../resources/watch.js";
 import type { Config } from "../sandbox.js";
 import { runSystem } from "../scopes/kept.js";
 import type { Platform } from "../scopes/scopes.js";
@@ -24,11 +26,30 @@ tries=0
 while [ -n "$pid" ] && read -r _ _ state _ <"/proc/$pid/stat" && [ "$state" != Z ] && [ $((tries += 1)) -lt 2000 ]
 do sleep 0.005; done`;
 
-export function bubblewrap(machine: Linux, { overlays, unixSockets }: Config): Platform {
+const refusedProcess =
+  /(can(not|'t)|unable to|failed to) (fork|create .*thread)|(fork|spawn|thread).*(EAGAIN|temporarily unavailable)/i;
+
+/** The mounts that a command can fill, which take memory. */
+function inMemory(mounts: readonly string[]): string[] {
+  const after = (option: string) => mounts.filter((_path, index) => mounts[index - 1] === option);
+  const readOnly = after("--remount-ro");
+  return ["/dev", ...after("--tmpfs").filter((path) => !readOnly.includes(path))];
+}
+
+export function bubblewrap(machine: Linux, { overlays, unixSockets, limits: resources }: Config): Platform {
   const repositories = new Repositories();
+  const allowance = allowanceFor(resources);
+  const cap = kernelProcessCap(allowance);
+  // The option is -u in bash and -p in dash. Both fail if the user's own limit is lower.
+  const start = cap ? `({ ulimit -u ${cap} || ulimit -p ${cap}; } 2>/dev/null; exec "$@")` : '"$@"';
+  const explainCap = (output: string) =>
+    cap && refusedProcess.test(output.slice(-10_000))
+      ? `The sandbox lets a command have ${allowance.processes} processes and threads. ${raiseWith("processes")}`
+      : undefined;
   return async (opening) => {
     const found = unixSockets ? findSockets(opening.limits) : undefined;
     const keeper = await Keeper.start(machine, opening.scratch);
+    const watch = new Watch(allowance, opening.kept);
     const bridge = new Bridge(keeper, machine.socat);
     const sockets = found && new HostSockets(keeper);
     const files = new PrivateFiles(opening, machine.socat ? new URL(`http://127.0.0.1:${proxyPort}`) : undefined);
@@ -58,6 +79,8 @@ export function bubblewrap(machine: Linux, { overlays, unixSockets }: Config): P
         const guards = guardsFor([...readOnly, ...limits.hidden], writable);
         const mounts = mountArguments({ ...limits, writable }, guards, staged, files, scratch);
         await sockets?.guard(limits, scratch);
+        const watched: Watched = { info, inMemory: inMemory(mounts) };
+        scratch.onClose(watch.add(watched));
 
         const options = [
           ...mounts,
@@ -67,13 +90,13 @@ export function bubblewrap(machine: Linux, { overlays, unixSockets }: Config): P
           "9",
           ...(sockets ? [] : ["--seccomp", "8"]),
         ];
-        const run = `"$@" 9>${shellLine([info])}${sockets ? "" : ` 8<${shellLine([filter])}`}`;
+        const run = `${start} 9>${shellLine([info])}${sockets ? "" : ` 8<${shellLine([filter])}`}`;
         const outer = [run, "code=$?", copyBack ?? [], guards.flatMap(noticeOf), "exit $code"].flat().join("\n");
         const confined = innerLayer(machine, options, [...limits.shell, command]);
         return {
           argv: ["/bin/sh", "-c", outer, "sh", ...enter(machine, keeper.pid), ...confined],
           env: { ...files.variables(limits), ...proxyVariables },
-          explain: (output) => files.caches.explain(output),
+          explain: (output) => watched.overrun ?? explainCap(output) ?? files.caches.explain(output),
         };
       },
     };

@@ -15,6 +15,13 @@ export async function runSystem(program: string, ...args: string[]): Promise<str
   return (await promisify(execFile)(program, args, options)).stdout;
 }
 
+/** Leaves out a file that this user cannot read, or that has just gone. */
+export async function kilobytesIn(folder: string): Promise<number> {
+  return (
+    Number.parseInt(await runSystem("du", "-sk", folder).catch(({ stdout }: { stdout: string }) => stdout), 10) || 0
+  );
+}
+
 export async function removeFolder(folder: string): Promise<void> {
   if (existsSync(folder)) await runSystem("/bin/sh", "-c", removeScript, "sh", folder);
 }

@@ -97,6 +97,7 @@ export async function homeChecks(context: Context, tried: readonly Tried[], seco
         : outcome(ledger.failure, `opens, with ${count(unfinished.length, "unfinished task")}`)),
     },
     ...(config.noSandbox ? [sandboxWarning(config.noSandbox)] : []),
+    ...(config.checks ?? []),
     ...(models.checks ?? []),
     ...missing,
     ...unused,

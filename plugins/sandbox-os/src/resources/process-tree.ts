@@ -1,0 +1,78 @@
+import { readlinkSync, statfsSync } from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { entriesOf, textAt } from "../paths.js";
+
+const tmpfsType = 0x01021994;
+
+const field = (text: string, name: string) => Number(new RegExp(`^${name}:\\s+(\\d+)`, "m").exec(text)?.[1] ?? 0);
+const sum = (numbers: readonly number[]) => numbers.reduce((total, each) => total + each, 0);
+
+/** One command's processes, as its own /proc lists them. */
+export class ProcessTree {
+  readonly #root: string;
+  /** By each process's folder in that /proc. */
+  readonly #statuses = new Map<string, string>();
+
+  /** `info` is the file in which bubblewrap names the first process. Gives nothing unless the command is running. */
+  static find(info: string): ProcessTree | undefined {
+    try {
+      const { "child-pid": pid, "pid-namespace": namespace } = JSON.parse(textAt(info));
+      // Until its mounts are made, the first process still sees the host's /proc. Later its id may be another's.
+      const own = readlinkSync(`/proc/${pid}/ns/pid`);
+      const isOwn = own === `pid:[${namespace}]` && own === readlinkSync(`/proc/${pid}/root/proc/1/ns/pid`);
+      return isOwn ? new ProcessTree(pid) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private constructor(private readonly pid: number) {
+    this.#root = `/proc/${pid}/root`;
+  }
+
+  /** The kernel ends every process of a PID namespace with its first. */
+  kill(): void {
+    process.kill(this.pid, "SIGKILL");
+  }
+
+  /** Reads the processes, which the other measures need. Threads count. */
+  hasMoreProcessesThan(most: number): boolean {
+    const pids = entriesOf(`${this.#root}/proc`).filter(({ name }) => Number(name) > 1);
+    if (pids.length > most) return true;
+    for (const folder of pids.map(({ name }) => `${this.#root}/proc/${name}`))
+      this.#statuses.set(folder, textAt(`${folder}/status`));
+    return sum([...this.#statuses.values()].map((status) => field(status, "Threads"))) > most;
+  }
+
+  /** Counts memory in use that the kernel cannot drop, with the files in `inMemory`, and no reserved address space. */
+  async hasMoreMemoryThan(mostBytes: number, inMemory: readonly string[]): Promise<boolean> {
+    const files = sum(inMemory.map((folder) => this.#bytesIn(folder)));
+    const total = (texts: readonly string[], own: readonly string[], shared: readonly string[]) => {
+      const bytes = (names: readonly string[]) => 1024 * sum(texts.flatMap((text) => names.map((n) => field(text, n))));
+      // Shared memory is often those same files, mapped.
+      return bytes(own) + Math.max(files, bytes(shared));
+    };
+    if (total([...this.#statuses.values()], ["RssAnon", "VmSwap"], ["RssShmem"]) <= mostBytes) return false;
+    // That counts a page once for each process that shares it. The exact count is slow.
+    const exact: string[] = [];
+    for (const folder of this.#statuses.keys())
+      exact.push(await readFile(`${folder}/smaps_rollup`, "utf8").catch(() => ""));
+    return total(exact, ["Pss_Anon", "SwapPss"], ["Pss_Shmem"]) > mostBytes;
+  }
+
+  /** By inode, the sizes of files on that device that are open and have no name, such as pytest's captured output. */
+  async namelessFiles(device: number): Promise<[inode: number, bytes: number][]> {
+    const found: [number, number][] = [];
+    for (const folder of this.#statuses.keys()) {
+      const descriptors = await readdir(`${folder}/fd`).catch(() => []);
+      const files = await Promise.all(descriptors.map((name) => stat(`${folder}/fd/${name}`).catch(() => undefined)));
+      for (const file of files) if (file?.nlink === 0 && file.dev === device) found.push([file.ino, file.blocks * 512]);
+    }
+    return found;
+  }
+
+  #bytesIn(folder: string): number {
+    const { type, blocks, bfree, bsize } = statfsSync(`${this.#root}${folder}`);
+    return type === tmpfsType ? (blocks - bfree) * bsize : 0;
+  }
+}
