@@ -41,7 +41,7 @@ export interface Self {
 }
 
 /** Older clients start a reply with the text that it answers, which may be a model's. */
-const withoutQuote = (body: string) => body.replace(/^(>.*\n)+/, "").trim();
+const withoutQuote = (body: string) => body.replace(/^> (\* )?<@.*\n(>.*\n)*/, "").trim();
 
 /** Nothing for an event that is not a person's new text. */
 export function readMessage({ type, sender, content }: RoomEvent, self: Self) {

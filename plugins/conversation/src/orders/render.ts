@@ -42,8 +42,11 @@ export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, ty
       const receipt = notice.receipt && `Receipt\n${notice.receipt}`;
       return [head("completed"), indented(notice.text), files, whole, receipt].filter(Boolean).join("\n");
     }
-    case "blocked":
-      return `${head(`is blocked (${notice.code})`)}\n${indented(notice.text)}\nNext: ${nextStep(notice.next, typing)}`;
+    case "blocked": {
+      const next = `Next: ${nextStep(notice.next, typing)}`;
+      const answer = notice.code === "worker_blocked" && `To answer: ${nextStep(`docket continue ${notice.task} TEXT`, typing)}`;
+      return [head(`is blocked (${notice.code})`), indented(notice.text), next, answer].filter(Boolean).join("\n");
+    }
   }
 }
 

@@ -1,20 +1,12 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { assistant, needsConsent } from "@docket-agent/test-kit/assistant";
 import { bin, makeHome } from "@docket-agent/test-kit/home";
-import { type Cast, call, done, lastMessage } from "@docket-agent/test-kit/script";
+import type { Cast } from "@docket-agent/test-kit/script";
 import { onTestFinished } from "vitest";
 
-/** Delegates what follows "do: ", and otherwise answers in a word. */
-export function assistant(request) {
-  if (request.messages.at(-1).role === "tool") return "On it.";
-  const task = /(?:^|\n)do: (.*)$/s.exec(lastMessage(request))?.[1];
-  return task ? call("delegate", { task }) : "Noted.";
-}
-
-/** Asks to run one command outside the sandbox, and then reports. */
-export const needsConsent = ({ turn }) =>
-  turn === 0 ? call("shell", { command: "echo ran >> effects", outsideSandbox: true }) : done("It is over.");
+export { assistant, needsConsent };
 
 /** A home whose assistant is the `large` model. Workers run on `mid`. */
 export async function makeChatHome(parts: Cast = {}, { config = {}, env = {} } = {}) {

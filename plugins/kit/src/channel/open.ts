@@ -58,7 +58,12 @@ export function openChannel(host: Host, context: ServiceContext, rooms: Rooms, a
       since,
       async receive(message) {
         const settings = rooms[message.room];
-        if (settings && message.sentAt >= since(message.room)) await call("receive", { channel, message, settings });
+        if (!settings || message.sentAt < since(message.room)) return;
+        await call("receive", { channel, message, settings }).catch((thrown: CodedError) => {
+          // One that can never be saved would otherwise hold up every room.
+          if (thrown.transient || !["input_invalid", "order_refused"].includes(thrown.code)) throw thrown;
+          log.error({ room: message.room }, `a message was dropped: ${thrown.message}`);
+        });
       },
       connected() {
         failures = 0;
