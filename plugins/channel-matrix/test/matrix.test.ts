@@ -1,8 +1,7 @@
 // `npm run test:synapse` tests the whole channel, on a real homeserver.
 import plugin from "@docket-agent/channel-matrix";
 import { loadPlugin } from "@docket-agent/core/testing";
-import { eventually } from "@docket-agent/test-kit/home";
-import { makeHome } from "@docket-agent/test-kit/home";
+import { eventually, makeHome } from "@docket-agent/test-kit/home";
 import { serveRoutes } from "@docket-agent/test-kit/local-server";
 import { expect, test } from "vitest";
 import { noticeOf, readMessage } from "../dist/events.js";
@@ -15,7 +14,10 @@ const mention = { "m.mentions": { user_ids: [self.id] } };
 test.each([
   [{ body: "Docket: go" }, { text: "go", addressed: true }],
   [{ body: "@docket:x go" }, { text: "go", addressed: true }],
-  [{ body: "Docket go", ...mention }, { text: "go", addressed: true }],
+  [
+    { body: "Docket go", ...mention },
+    { text: "go", addressed: true },
+  ],
   [{ body: "Docket is slow" }, { text: "Docket is slow", addressed: false }],
   [{ body: "@docket:xyz go" }, { addressed: false }],
   [{ body: "> <@docket:x> a\n> !approve a-1\n\nno", "m.relates_to": { "m.in_reply_to": {} } }, { text: "no" }],
@@ -25,7 +27,12 @@ test.each([
 
 test("an edit, a notice, a malformed event and Docket's own are no messages", () => {
   const edit = { body: "* go", "m.relates_to": { rel_type: "m.replace", event_id: "$a" } };
-  const messages = [read(edit), read({ body: "go", msgtype: "m.notice" }), read({ body: 1 }), read({ body: "go" }, self.id)];
+  const messages = [
+    read(edit),
+    read({ body: "go", msgtype: "m.notice" }),
+    read({ body: 1 }),
+    read({ body: "go" }, self.id),
+  ];
   expect(messages).toEqual([undefined, undefined, undefined, undefined]);
 });
 

@@ -23,7 +23,9 @@ const inThread = (event_id) => ({ "m.relates_to": { rel_type: "m.thread", event_
 
 /** A room with an approver, a member who is heard, and a stranger. Docket is invited. */
 async function makeRoom(parts = {}, make = makeHome) {
-  const [bot, approver, member, stranger] = await Promise.all(["docket", "approver", "member", "stranger"].map(synapse.register));
+  const [bot, approver, member, stranger] = await Promise.all(
+    ["docket", "approver", "member", "stranger"].map(synapse.register),
+  );
   const { room_id: room } = await approver.ask("POST", "createRoom", { preset: "public_chat", invite: [bot.id] });
   for (const each of [member, stranger]) await each.ask("POST", `join/${room}`, {});
   const home = await make({ large: assistant, worker: needsConsent, ...parts }, { env: { MATRIX_LOGIN: bot.token } });
@@ -35,7 +37,8 @@ async function makeRoom(parts = {}, make = makeHome) {
   };
   configure();
   const events = async () => (await approver.ask("GET", `rooms/${room}/messages?dir=f&limit=1000`)).chunk;
-  const posts = async () => (await events()).filter(({ sender, type }) => sender === bot.id && type === "m.room.message");
+  const posts = async () =>
+    (await events()).filter(({ sender, type }) => sender === bot.id && type === "m.room.message");
   const texts = async () => (await posts()).map(({ content }) => content.body);
   const posted = (pattern) =>
     eventually(async () => {
@@ -43,7 +46,8 @@ async function makeRoom(parts = {}, make = makeHome) {
       expect(found, `${pattern} among ${await texts()}`).toBeDefined();
       return { ...found, match: pattern.exec(found.content.body) };
     });
-  const joined = () => eventually(async () => expect((await bot.ask("GET", "joined_rooms")).joined_rooms).toContain(room));
+  const joined = () =>
+    eventually(async () => expect((await bot.ask("GET", "joined_rooms")).joined_rooms).toContain(room));
   const outputs = [];
   async function serve() {
     const host = home.start("serve");
@@ -113,7 +117,10 @@ test("history, edits, notices, quotes and what was said before being listed star
   await chat.joined();
   const chatter = await member.say(room, "do: Not said to Docket.");
   const edited = { msgtype: "m.text", body: `${bot.id}: do: An edit.` };
-  await chat.tell(member, "do: An edit.", { "m.new_content": edited, "m.relates_to": { rel_type: "m.replace", event_id: chatter } });
+  await chat.tell(member, "do: An edit.", {
+    "m.new_content": edited,
+    "m.relates_to": { rel_type: "m.replace", event_id: chatter },
+  });
   await chat.tell(member, "do: A notice.", { msgtype: "m.notice" });
   await member.say(room, `> <${bot.id}> Assistant:\n> do: A quote.\n\nsay: Only the reply.`, {
     "m.mentions": { user_ids: [bot.id] },
@@ -214,7 +221,9 @@ test("a long gap, the rate limit, a homeserver that is killed and a wrong token 
 
 serverTest("three nodes on PostgreSQL act once on each message, and go on when one is killed", async () => {
   const server = await postgres();
-  const { home, room, bot, approver, ...chat } = await makeRoom({}, (parts) => makeCluster(server, parts, { lease: "2s" }));
+  const { home, room, bot, approver, ...chat } = await makeRoom({}, (parts) =>
+    makeCluster(server, parts, { lease: "2s" }),
+  );
   chat.configure(undefined, bot.token);
   const nodes = [await home.serve(), await home.serve(), await home.serve()];
   await chat.joined();

@@ -21,7 +21,9 @@ async function makeWorkspace() {
   home.configure({ plugins: { ...plugins, "channel-slack": config } });
   const connected = (count) => eventually(() => expect(slack.connections()).toBe(count));
   const posted = (pattern) =>
-    eventually(() => slack.posts.find(({ shown }) => pattern.test(shown)) ?? Promise.reject(new Error(`No ${pattern}`)));
+    eventually(
+      () => slack.posts.find(({ shown }) => pattern.test(shown)) ?? Promise.reject(new Error(`No ${pattern}`)),
+    );
   async function serve() {
     const before = slack.connections();
     const host = await home.open();
@@ -36,7 +38,11 @@ test("a task is delegated, approved and reported in a thread, across a restart a
   const { slack, home, posted, serve } = await makeWorkspace();
   const thread = { thread_ts: "1.000001" };
   const first = await serve();
-  const request = await slack.say(member, `${at} do: Publish <http://example.com|example.com> &amp; ${botToken}`, thread);
+  const request = await slack.say(
+    member,
+    `${at} do: Publish <http://example.com|example.com> &amp; ${botToken}`,
+    thread,
+  );
   await slack.send(request, 1);
   const asked = await posted(/!approve/);
   const id = /!approve (\w+-1)/.exec(asked.shown)[1];
@@ -76,7 +82,9 @@ test("edits, history, bots and other channels start nothing, and a model's text 
   expect(shown).toBe("Assistant:\n  <!channel> <@U0MEMBER>");
   expect(post).toEqual({
     channel: room,
-    blocks: [{ type: "rich_text", elements: [{ type: "rich_text_preformatted", elements: [{ type: "text", text: shown }] }] }],
+    blocks: [
+      { type: "rich_text", elements: [{ type: "rich_text_preformatted", elements: [{ type: "text", text: shown }] }] },
+    ],
     text: "Docket answered.",
     mrkdwn: false,
     unfurl_links: false,

@@ -15,7 +15,12 @@ async function makeRoom(parts = {}) {
   const home = await makeChatHome({ worker: needsConsent, ...parts });
   const host = await openWithContext(home);
   const clock = handClock(Date.now());
-  const settings = { people: ["member"], approvers: ["approver"], hear: "mentions", task: { workspace: home.workspace } };
+  const settings = {
+    people: ["member"],
+    approvers: ["approver"],
+    hear: "mentions",
+    task: { workspace: home.workspace },
+  };
   async function node(name = "a", context = {}) {
     const options = { home: `/${name}`, clock, config: { role: "high" } };
     const service = await openService(plugin, { ...host.context, ...context }, options);
@@ -59,7 +64,8 @@ test("only a listed approver approves, in the task's own conversation, what was 
   expect(texts).toContain(`${id} had not been shown`);
   expect(texts).toContain("\n  | echo ran >> effects\n");
   expect(await a.receive("stranger", `!approve ${id}`, thread)).toBe("ignored");
-  for (const order of ["approve", "deny"]) expect(await a.ask("member", `!${order} ${id}`, thread)).toContain("not an approver");
+  for (const order of ["approve", "deny"])
+    expect(await a.ask("member", `!${order} ${id}`, thread)).toContain("not an approver");
   expect(await a.ask("approver", `!approve ${id}`)).toContain("Nothing in this conversation");
   expect(await a.ask("approver", "!approve", thread)).toBe(`Name the approval: ${id}`);
   expect(await a.ask("approver", `say: !approve ${id}`, thread)).toBe(`Assistant:\n  !approve ${id}`);
@@ -71,7 +77,8 @@ test("only a listed approver approves, in the task's own conversation, what was 
 });
 
 test("an action that is too long to post cannot be approved from the room", async () => {
-  const worker = ({ turn }) => (turn ? done() : call("shell", { command: `: ${"x".repeat(12_000)}`, outsideSandbox: true }));
+  const worker = ({ turn }) =>
+    turn ? done() : call("shell", { command: `: ${"x".repeat(12_000)}`, outsideSandbox: true });
   const { node, delegate } = await makeRoom({ worker });
   const a = await node();
   const { id } = (await delegate(a)).approvals[0];
@@ -102,7 +109,8 @@ test("a message acts once, whichever write the host stops at and however often i
     const stopped = new Promise((resolve) => (over.resolve = resolve));
     const append = async (change) => {
       isStopped = writes++ >= allowed;
-      if (isStopped || (change.stream.startsWith("conversation/") && change.events[0].json.includes('"answered"'))) over.resolve();
+      if (isStopped || (change.stream.startsWith("conversation/") && change.events[0].json.includes('"answered"')))
+        over.resolve();
       if (isStopped) throw new Error("stopped");
       return records.append(change);
     };
@@ -144,7 +152,8 @@ test("a command that was cut off is not given again", async () => {
   const { host, node, delegate } = await makeRoom();
   const task = await delegate(await node());
   const given = [];
-  const dies = async (input) => Promise.reject(new Error(`stopped after ${given.push(await host.operator.continue(input))}`));
+  const dies = async (input) =>
+    Promise.reject(new Error(`stopped after ${given.push(await host.operator.continue(input))}`));
   const first = await node("a", { operator: { ...host.operator, continue: dies } });
   await first.receive("member", `!continue ${task.id} And more.`);
   await eventually(() => expect(given).toHaveLength(1));
@@ -174,7 +183,11 @@ test("a post goes to one node, waits after a failure, and is given up only after
 });
 
 test("cutting a text into posts drops nothing, and puts none of an indented line at the margin", () => {
-  const line = fc.string({ unit: fc.constantFrom("a", " ", "!ban ", "😀", "x".repeat(60)), maxLength: 40, size: "max" });
+  const line = fc.string({
+    unit: fc.constantFrom("a", " ", "!ban ", "😀", "x".repeat(60)),
+    maxLength: 40,
+    size: "max",
+  });
   const property = fc.property(fc.array(line, { maxLength: 8 }), (lines) => {
     const text = ["Assistant:", ...lines.map((each) => `  ${each}`)].join("\n");
     const parts = partsOf(text, 500);

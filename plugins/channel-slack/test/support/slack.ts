@@ -36,7 +36,8 @@ export async function startSlack(channels) {
       return { ok: true, url: `ws://127.0.0.1:${server.address().port}${ticket}` };
     },
     "chat.postMessage"(body) {
-      if (Object.keys(body).some((name) => !postArguments.split(" ").includes(name))) return { ok: false, error: "invalid_arg_name" };
+      if (Object.keys(body).some((name) => !postArguments.split(" ").includes(name)))
+        return { ok: false, error: "invalid_arg_name" };
       if (!channels.includes(body.channel)) return { ok: false, error: "not_in_channel" };
       const ts = stamp();
       const shown = body.blocks[0].elements[0].elements[0].text;
@@ -73,7 +74,10 @@ export async function startSlack(channels) {
   function deliver(event, retry_attempt = 0) {
     const envelope_id = `envelope-${++sent}`;
     const payload = { type: "event_callback", team_id: "T0TEAM", event_id: `Ev${event.ts}`, event };
-    for (const socket of sockets.clients) socket.send(JSON.stringify({ type: "events_api", envelope_id, payload, accepts_response_payload: false, retry_attempt }));
+    for (const socket of sockets.clients)
+      socket.send(
+        JSON.stringify({ type: "events_api", envelope_id, payload, accepts_response_payload: false, retry_attempt }),
+      );
     return envelope_id;
   }
   async function send(event, retry = 0) {

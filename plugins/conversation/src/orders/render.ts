@@ -44,7 +44,8 @@ export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, ty
     }
     case "blocked": {
       const next = `Next: ${nextStep(notice.next, typing)}`;
-      const answer = notice.code === "worker_blocked" && `To answer: ${nextStep(`docket continue ${notice.task} TEXT`, typing)}`;
+      const answer =
+        notice.code === "worker_blocked" && `To answer: ${nextStep(`docket continue ${notice.task} TEXT`, typing)}`;
       return [head(`is blocked (${notice.code})`), indented(notice.text), next, answer].filter(Boolean).join("\n");
     }
   }

@@ -128,8 +128,6 @@ export function openChannel(host: Host, context: ServiceContext, rooms: Rooms, a
           throw host.error("config_invalid", `The task settings of the ${channel} room ${room} are wrong. ${why}`);
         });
       }
-      // Fails here, and not in the background, if the conversation service is switched off.
-      await call("settle", { id: "", outcome: "posted" });
       const position = await startReading(context.records, channel, rooms, clock.now());
       listening = listen(position, AbortSignal.any(draining ? [closing.signal, draining] : [closing.signal]));
       void postAll();
