@@ -20,7 +20,7 @@ function span(word: string | Quoted): string {
   return `${fence}${space}${word.quoted}${space}${fence}`;
 }
 
-const block = (text: string) => `${fenceFor(text, 3)}text\n${text}\n${fenceFor(text, 3)}`;
+export const codeBlock = (text: string): string => `${fenceFor(text, 3)}text\n${text}\n${fenceFor(text, 3)}`;
 
 function fileList(files: readonly FileChange[]): string {
   const listed = files.slice(0, mostFiles).map(({ status, path, added, removed }) => {
@@ -37,7 +37,7 @@ export function receiptMarkdown(task: TaskDetail, files: readonly FileChange[]):
   return [
     `Docket task ${span(quoted(id))} is **${status}**${reason ? ` (${span(quoted(reason.code))})` : ""}: ${span(quoted(title))}`,
     undone && `The operator has since undone ${undone.includes("all") ? "it" : `step ${undone.join(", ")}`}.`,
-    result && `### The worker's report\n\n${block(clip(result, maxReportLength))}`,
+    result && `### The worker's report\n\n${codeBlock(clip(result, maxReportLength))}`,
     files.length > 0 && `### Changed ${count(files.length, "file")}\n\n${fileList(files)}`,
     `### Receipt\n\n${lines?.join("\n") ?? "No judge has given a verdict, so nothing is proved."}`,
   ]

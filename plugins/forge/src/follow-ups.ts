@@ -1,0 +1,70 @@
+import type { CodedError, TaskDetail } from "@docket-agent/core";
+import { quoted } from "@docket-agent/kit/excerpt";
+import type { Comment } from "./api/forge.js";
+import type { Parts } from "./parts.js";
+import { digestOf, type Link, linkOf } from "./records.js";
+import { inTurn, isNote, type Note, placeOf, say } from "./turns.js";
+import { quote } from "./wording.js";
+
+/** The task keeps this among its clarifications, which is how a comment is known to have reached it. */
+const headingOf = ({ user, id }: Comment) => `${user} wrote (${id})`;
+
+export const hasHadComments = ({ clarifications }: TaskDetail): boolean =>
+  clarifications.some((text) => /^\S+ wrote \(\w+-\d+\)/.test(text));
+
+function textOf(comment: Comment): string {
+  const { path, diff_hunk = "", body } = comment;
+  const line = quoted(diff_hunk.trimEnd().split("\n").at(-1) ?? "", 300);
+  return `${headingOf(comment)}${path ? ` on ${quoted(path, 300)}, at the diff line ${line}` : ""}:\n${body.trim()}`;
+}
+
+/** On a pull request every comment counts. On an issue people also talk among themselves, so only a reply does. */
+async function commentsFor(parts: Parts, { pull, issue }: Link, question: Note | undefined): Promise<Comment[]> {
+  if (pull) return parts.forge.feedback(pull.number);
+  if (!issue || !question) return [];
+  const comments = await parts.forge.comments(issue);
+  const at = await placeOf(parts, comments, question);
+  return at < 0 ? [] : comments.slice(at + 1);
+}
+
+/** Gives the task what the people have newly said, once. `question` is Docket's comment that awaits a reply. */
+export async function followUp(parts: Parts, link: Link, task: TaskDetail, question: Note | undefined): Promise<void> {
+  const { context, repository } = parts;
+  const { id } = task;
+  const stored = linkOf(context.records, id);
+  const heard = (saved: Link, more: readonly Comment[]) => ({
+    heard: [...new Set([...saved.heard, ...more.map((each) => each.id)])],
+  });
+  const comments = (await commentsFor(parts, link, question)).filter(
+    (each) =>
+      repository.people.includes(each.user) && !isNote(each) && each.body.trim() && !link.heard.includes(each.id),
+  );
+  if (comments.length === 0) return;
+
+  let refusal: string | undefined;
+  const isHeard = (saved: Link) => comments.every((each) => saved.heard.includes(each.id));
+  await inTurn(parts, stored, "heard", isHeard, async (saved, assertInTime) => {
+    const { clarifications, status, closed, undone } = await context.operator.wait({ id, waitMs: 0 });
+    const fresh = comments.filter(
+      (each) => !saved.heard.includes(each.id) && !clarifications.some((text) => text.includes(headingOf(each))),
+    );
+    // What the operator has stopped, only the operator starts again.
+    if (fresh.length === 0 || status === "cancelled" || closed || undone) return heard(saved, comments);
+    assertInTime();
+    try {
+      await context.operator.continue({ id, text: fresh.map(textOf).join("\n\n") });
+    } catch (thrown) {
+      const { code, message } = thrown as CodedError;
+      if (code !== "input_invalid" && code !== "order_refused") throw thrown;
+      refusal = code === "input_invalid" ? message : `The task takes no follow-up now. See: docket show ${id}`;
+      return {};
+    }
+    return heard(saved, comments);
+  });
+  if (refusal === undefined) return;
+
+  const text = `Docket task \`${id}\` could not take the latest comments.\n\n${quote(refusal, context.mask)}`;
+  const note = { key: digestOf(id, comments[0]?.id), text };
+  if (!(await say(parts, stored, link.pull?.number ?? (link.issue as number), note))) return;
+  await stored.change("refused", (saved) => heard(saved, comments));
+}
