@@ -92,6 +92,8 @@ export interface ErrorDetails {
   /** The same request may succeed later. */
   readonly transient?: boolean | undefined;
   readonly retryAfterMs?: number | undefined;
+  /** The account's quota or credit is spent, so no request will succeed until that changes. */
+  readonly outOfQuota?: boolean | undefined;
 }
 
 /** Errors cross the plugin boundary by `code` alone, so any error of this shape will do. */
@@ -105,13 +107,14 @@ export function codedError(code: ErrorCode, message: string, details?: ErrorDeta
 
 /** Reads whatever was thrown. `code` is any string: Node's own codes pass through too. */
 export function failureOf(thrown: unknown): ErrorDetails & { readonly code: string; readonly message: string } {
-  const { code, message, status, transient, retryAfterMs } = Object(thrown) as Partial<CodedError>;
+  const { code, message, status, transient, retryAfterMs, outOfQuota } = Object(thrown) as Partial<CodedError>;
   return {
     code: typeof code === "string" ? code : "internal",
     message: typeof message === "string" ? message : String(thrown),
     status,
     transient,
     retryAfterMs,
+    outOfQuota,
   };
 }
 

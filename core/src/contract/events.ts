@@ -181,8 +181,8 @@ export const decisions = [
   event("step_blocked", { step, reason }),
   // A call has no result, because its host stopped. Without `step`, it is the strategy's question.
   event("interrupted", { step: step.optional() }),
-  // `wakeAt` is when the host looks again by itself.
-  event("blocked", { reason, wakeAt: z.number().optional() }),
+  // `wakeAt` is when the host looks again by itself. With `gaveUp`, the task has waited for a provider as long as it may.
+  event("blocked", { reason, wakeAt: z.number().optional(), gaveUp: z.boolean().optional() }),
   event("waiting", { reason, wakeAt: z.number().optional() }),
   event("completed", {}),
   // Another task is changing the same folder.

@@ -39,6 +39,7 @@ export type {
   Usage,
 } from "./model.js";
 export type * from "./operator.js";
+export type * from "./outage.js";
 export type * from "./plugin.js";
 export type { Rehearsal, Rehearsed, Work } from "./rehearsal.js";
 export type * from "./sandbox.js";
@@ -62,6 +63,7 @@ export type {
   StepView,
   TaskStatus,
   TaskView,
+  Wait,
   WrittenStep,
 } from "./task.js";
 export type * from "./task-index.js";

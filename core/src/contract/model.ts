@@ -142,6 +142,8 @@ export interface Provider {
   complete(request: ModelRequest, send: Transport): Promise<ModelReply>;
   /** The server is known to refuse a request that is too long, so the host need not look for a dropped part. */
   readonly refusesOverflow?: boolean | undefined;
+  /** The server gives the cost of every reply, so its models need no prices. */
+  readonly reportsCost?: boolean | undefined;
   /** The published price of that usage in US dollars, if it is known. The server's and the config's figures win. */
   listPrice?(model: string, usage: Usage): Promise<number | undefined>;
   /** Whether the model is known to take images. A role's `images` in the config wins. */

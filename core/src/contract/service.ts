@@ -3,6 +3,7 @@ import type { TaskEvent } from "./events.js";
 import type { LedgerStore } from "./ledger.js";
 import type { ModelReply, ModelRequest, Role, Tier, ToolCall, ToolSpec } from "./model.js";
 import type { Operator, TaskSummary } from "./operator.js";
+import type { ProviderWatch } from "./outage.js";
 import type { Rehearsal } from "./rehearsal.js";
 import type { TaskInput } from "./submission.js";
 import type { Approval, Caps } from "./task.js";
@@ -71,6 +72,8 @@ export interface ServiceContext {
     request: Pick<ModelRequest, "system" | "messages" | "tools" | "output">,
     signal: AbortSignal,
   ): Promise<ModelReply>;
+  /** Sends every request to a provider through the watch. `wakeTasks` wakes those whose model is no longer down. */
+  watchProviders(watch: ProviderWatch): { wakeTasks(): Promise<void> };
   /** Throws as `operator.submit` would for a task that this host could not take, and saves nothing. */
   checkTask(task: TaskInput): Promise<void>;
   /** Offers those of `tools` that this host has. Throws as `operator.submit` would for a folder that no task may have. */

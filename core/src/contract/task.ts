@@ -14,7 +14,25 @@ export type TaskStatus = (typeof taskStatuses)[number];
 export type StepStatus =
   "pending" | "running" | "judging" | "waiting" | "blocked" | "completed" | "dropped" | "cancelled";
 
-export const reason = z.object({ code: z.string() as z.ZodType<ReasonCode>, message: z.string() });
+/** Why a serving host will take a task up again with no order. Times are in epoch milliseconds. */
+export const wait = z.object({
+  /** For `failure`, the task's own request failed, and its provider is not known to be down. */
+  cause: z.enum(["outage", "rate_limit", "failure", "day_budget"]),
+  since: z.number(),
+  /** When the task goes on. In an outage it goes on as soon as the model answers, and this is when it gives up. */
+  until: z.number(),
+  /** As `provider/model`. */
+  model: z.string().optional(),
+  /** How many waits in a row have followed a request of the task's own that failed. */
+  failures: z.int().optional(),
+});
+export type Wait = Parsed<typeof wait>;
+
+export const reason = z.object({
+  code: z.string() as z.ZodType<ReasonCode>,
+  message: z.string(),
+  wait: wait.optional(),
+});
 export type Reason = Parsed<typeof reason>;
 
 const caps = z.object({

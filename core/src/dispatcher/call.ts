@@ -51,6 +51,8 @@ export interface Round {
   /** The installed strategy with the task's id, whatever its version. */
   readonly strategy: Strategy | undefined;
   readonly sessions: Sessions;
+  /** A person is waiting for the task. */
+  readonly isAttended: boolean;
   /** See `Writer.mayWrite`. */
   writer(task: Task, since?: number): boolean | string;
   /** See `Forks.isOpen`. */

@@ -1,10 +1,12 @@
+import pLimit from "p-limit";
 import type { Placement } from "../contract/sharing.js";
+import type { Wait } from "../contract/task.js";
 import { forkNameOf, openAttempts } from "../task/attempts/rules.js";
-import type { Draft } from "../task/draft.js";
 import { isLive, isOver, type Task, whyHalted } from "../task/state.js";
 import { summaryOf } from "../task/views/present.js";
+import { hasCleared, wake } from "./decide/wake.js";
 import { Fenced, idIn, type Journal, taskKind, wakeTimeOf } from "./ledger/journal.js";
-import { missingRequirement, waitsForNode } from "./node.js";
+import { missingRequirement } from "./node.js";
 import { Run, type Stop } from "./run.js";
 import type { Runtime } from "./runtime.js";
 import { Slots } from "./slots.js";
@@ -12,6 +14,9 @@ import type { Folders } from "./workspace/folders.js";
 
 /** How often a node looks again at a task that it waits for and another node has. */
 const lookAgainMs = 500;
+/** How long a task that sleeps keeps a host up that is to exit once it is idle. */
+const lingerMs = 300_000;
+const wakesAtOnce = 64;
 
 /** Chooses which tasks this host works on, and when. Until `serve`, those are only the attended ones. */
 export class Dispatcher {
@@ -32,6 +37,7 @@ export class Dispatcher {
   /** Tasks that changed while their run was ending. */
   readonly #changed = new Set<string>();
   readonly #timers = new Map<string, AbortController>();
+  #untilIdle = false;
   #waking = 0;
   #onIdle: (() => void)[] = [];
   #reject: (thrown: unknown) => void = () => {};
@@ -46,9 +52,12 @@ export class Dispatcher {
       this.#reject = reject;
     });
     this.failed.catch(() => {});
-    journal.onCommit((task, byWorker) => {
+    runtime.outages.wakeTasks = () => this.#wakeCleared();
+    runtime.outages.hasOtherNodes = journal.store.sharing !== undefined;
+    journal.onCommit((task, byWorker, events) => {
       if (!isLive(task)) this.#attended.delete(task.id);
-      if (!byWorker) this.#notice(task);
+      if (events[0]?.type === "woken" || isOver(task)) this.#dropTimer(task.id);
+      if (!byWorker) this.#notice(task, events[0]?.type === "woken");
       if (!isOver(task) || this.#runs.has(task.id)) return;
       const forks = openAttempts(task).map(({ attempt }) => forkNameOf(task, attempt));
       for (const scope of [task.id, ...forks]) void runtime.toolbox.scopes.close(scope, true);
@@ -77,18 +86,20 @@ export class Dispatcher {
   }
 
   /** Takes up every unfinished task, the oldest first, and every one submitted from now on. */
-  async serve(): Promise<void> {
+  async serve(untilIdle = false): Promise<void> {
     this.serving = true;
+    this.#untilIdle = untilIdle;
     for (const head of await this.#journal.unfinished()) {
       if (head.wakeAt === null) continue;
-      if ((await this.#journal.summary(head)).reason) this.#wakeAt(idIn(head), head.wakeAt);
+      const { reason } = await this.#journal.summary(head);
+      if (reason) this.#wakeAt(idIn(head), hasCleared(reason.wait, this.#runtime) ? 0 : head.wakeAt);
       else if (!this.#placement) this.#enqueue(idIn(head));
     }
     this.#placement?.feed(this.#stopping.signal).catch((thrown) => this.#stopped || this.#fail(thrown));
   }
 
   async attend(id: string, waiting: boolean): Promise<Task> {
-    const task = waiting ? await this.#wake(id) : await this.#journal.read(id);
+    const task = waiting ? await this.#wake(id, true) : await this.#journal.read(id);
     if (waiting && isLive(task)) this.#attended.add(id);
     else this.#attended.delete(id);
     // Queued afresh, so that it stands in the queue that now applies to it.
@@ -105,7 +116,7 @@ export class Dispatcher {
   /** Resolves when no task is running or waiting for a slot: when serving a shared ledger, on any node. */
   async idle(): Promise<void> {
     await this.#idleHere();
-    while (this.#placement && this.serving && !this.#stopped && (await this.#anyCanMove())) {
+    while ((this.#placement || this.#untilIdle) && this.serving && !this.#stopped && (await this.#anyCanMove())) {
       await this.#runtime.clock.sleep(lookAgainMs);
       await this.#idleHere();
     }
@@ -113,7 +124,9 @@ export class Dispatcher {
 
   async #anyCanMove(): Promise<boolean> {
     const tasks = await Promise.all((await this.#journal.unfinished()).map((head) => this.#journal.summary(head)));
-    return tasks.some(({ reason }) => !reason);
+    const lingers = (wait: Wait | undefined) =>
+      wait && this.#untilIdle && (wait.cause === "rate_limit" || this.#runtime.clock.now() - wait.since < lingerMs);
+    return tasks.some(({ status, reason }) => !reason || (status === "queued" && lingers(reason.wait)));
   }
 
   #idleHere(): Promise<void> {
@@ -132,7 +145,7 @@ export class Dispatcher {
     return this.#idleHere();
   }
 
-  #notice(task: Task): void {
+  #notice(task: Task, wokeByItself = false): void {
     const run = this.#runs.get(task.id);
     if (run) {
       this.#changed.add(task.id);
@@ -140,7 +153,7 @@ export class Dispatcher {
     } else if (isLive(task)) {
       const isForOthers = this.#placement && this.#slots.free === 0 && !this.#attended.has(task.id);
       // A task that the operator has just retried or approved skips the queue.
-      if (!isForOthers) this.#enqueue(task.id, task.revision > 1);
+      if (!isForOthers) this.#enqueue(task.id, task.revision > 1 && !wokeByItself);
     }
   }
 
@@ -171,7 +184,8 @@ export class Dispatcher {
       .catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
     this.#runs.delete(id);
     if (this.#changed.delete(id)) this.#enqueue(id, true);
-    if (task && whyHalted(task)) this.#wakeAt(id, wakeTimeOf(task));
+    const reason = task && whyHalted(task);
+    if (reason) this.#wakeAt(id, hasCleared(reason.wait, this.#runtime) ? 0 : wakeTimeOf(task));
     else if (this.#placement && this.#attended.has(id)) this.#attendAgain(id);
     this.#placement?.slotFreed();
     this.#checkIdle();
@@ -186,7 +200,7 @@ export class Dispatcher {
 
   /** A task has at most one timer. */
   #after(id: string, waitMs: number, then: () => void): void {
-    this.#timers.get(id)?.abort();
+    this.#dropTimer(id);
     if (this.#stopped) return;
     const timer = new AbortController();
     this.#timers.set(id, timer);
@@ -195,6 +209,11 @@ export class Dispatcher {
       then();
     };
     this.#runtime.clock.sleep(waitMs, timer.signal).then(fire, () => {});
+  }
+
+  #dropTimer(id: string): void {
+    this.#timers.get(id)?.abort();
+    this.#timers.delete(id);
   }
 
   #wakeAt(id: string, time: number | null): void {
@@ -213,17 +232,20 @@ export class Dispatcher {
       });
   }
 
-  /** Wakes a task that can now run here, whose approval has expired or, when serving, whose judge is due a try. */
-  async #wake(id: string): Promise<Task> {
+  async #wakeCleared(): Promise<void> {
+    await pLimit(wakesAtOnce).map(await this.#journal.unfinished(), async (head) => {
+      const { reason } = await this.#journal.summary(head);
+      if (!this.#stopped && hasCleared(reason?.wait, this.#runtime)) await this.#wake(idIn(head));
+    });
+  }
+
+  async #wake(id: string, isAttended = false): Promise<Task> {
     const task = await this.#journal.read(id);
     if (!whyHalted(task)) return task;
     const canRun = !(await missingRequirement(summaryOf(task), this.#runtime));
-    return this.#journal.change(id, (draft: Draft) => {
-      const { status } = draft.task;
-      if (!("reason" in status) || status.wakeAt === undefined) return;
-      const isDue = (this.serving || status.name === "waiting") && status.wakeAt <= draft.now;
-      if (waitsForNode(status.reason) ? canRun : isDue) draft.add({ type: "woken" });
-    });
+    return this.#journal.change(id, (draft) =>
+      wake(draft, this.#runtime, { isServing: this.serving, isAttended, canRun }),
+    );
   }
 
   #fail(thrown: unknown): undefined {

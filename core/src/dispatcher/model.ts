@@ -1,9 +1,10 @@
 import type { AgentTurn } from "../contract/agent.js";
 import { codedError, failureOf } from "../contract/errors.js";
-import type { ModelReply, ModelRequest, Question, Role } from "../contract/model.js";
+import type { ModelReply, ModelRequest, Question, Role, Usage } from "../contract/model.js";
 import type { Reason } from "../contract/task.js";
 import type { CompleteOptions, Worker, WorkerModel } from "../contract/worker.js";
 import type { Scope } from "../gates/rules.js";
+import { postponementOf } from "./outages.js";
 
 export interface CallOptions extends CompleteOptions {
   readonly signal: AbortSignal;
@@ -13,6 +14,8 @@ export interface CallOptions extends CompleteOptions {
   readonly timeoutMs?: number | undefined;
   /** The caller is measuring the window, and wants the reply even if the server dropped part of the request. */
   readonly mayBeDropped?: boolean | undefined;
+  /** Hears of each wait under a rate limit, which is not the task's working time. */
+  readonly onSleep?: ((ms: number, sleeping: Promise<void>) => void) | undefined;
   /** For an agent. With no scope it works in an empty folder. */
   readonly turn?: (Partial<Omit<AgentTurn, "signal" | "start">> & { readonly scope: Scope }) | undefined;
 }
@@ -21,6 +24,9 @@ export interface CallOptions extends CompleteOptions {
 export interface Model extends WorkerModel {
   /** Present where the role names an outside agent. */
   readonly agent?: { readonly worker: Worker; greet(signal: AbortSignal): Promise<string> };
+  readonly reportsCost?: boolean | undefined;
+  /** By the config's prices, or else the published ones. */
+  price?(usage: Usage): Promise<number | undefined>;
   complete(
     request: Pick<ModelRequest, "system" | "messages" | "tools" | "output">,
     options: CallOptions,
@@ -50,10 +56,11 @@ export const requestFor = ({ system, prompt, output }: Question): Parameters<Mod
   output,
 });
 
-/** Why a task blocks when a planner's or a worker's request has failed for good. */
+/** Why a task blocks when a planner's or a worker's request has failed. */
 export function reasonForFailure(thrown: unknown, role: Role, model: Model): Reason {
   const { code, message } = failureOf(thrown);
   if (code === "plugin_failed") return { code, message };
+  if (postponementOf(thrown)) return { code: "model_unavailable", message };
   const tooLarge = code === "input_too_large" || code === "context_exceeded";
   return {
     code: tooLarge ? "input_too_large" : "model_unavailable",

@@ -1,6 +1,7 @@
 import { failureOf } from "../contract/errors.js";
 import type { Lease } from "../contract/ledger.js";
 import type { Question } from "../contract/model.js";
+import type { Clock } from "../contract/plugin.js";
 import type { Reason } from "../contract/task.js";
 import type { Workspaces } from "../contract/workspace.js";
 import { inScope } from "../gates/scope-of.js";
@@ -10,10 +11,11 @@ import type { Draft } from "../task/draft.js";
 import type { Ending } from "../task/events.js";
 import { jsonBytes } from "../task/judging/evidence.js";
 import { bounds } from "../task/rules.js";
-import { addCost } from "../task/spend.js";
+import { addCost, isProvidersFault } from "../task/spend.js";
 import { isLive, type Step, type Task } from "../task/state.js";
 import { type Call, mayNotCall, questionLane } from "./call.js";
 import { type CallOptions, reasonForFailure, requestFor } from "./model.js";
+import { postponementOf } from "./outages.js";
 import type { Runtime } from "./runtime.js";
 import { runAgent } from "./sessions/agent-turn.js";
 import { askJudge, type JudgeMeans } from "./sessions/judge-session.js";
@@ -23,6 +25,9 @@ import { Work } from "./workspace/work.js";
 type Of<Type> = Extract<Call, { type: Type }>;
 
 const maxProjectBytes = 24_000;
+
+/** A timer can end a little early, and `started` is moved on by each sleep's whole length. */
+const since = (started: number, clock: Clock) => Math.max(0, clock.now() - started);
 
 export interface Performing extends CallOptions {
   readonly lease?: Lease | undefined;
@@ -43,7 +48,7 @@ export async function perform(call: Call, whole: Task, runtime: Runtime, perform
     case "ask":
       return [await askRole(call, task, runtime, { signal, interactive })];
     case "model":
-      return [await callModel(call, step, runtime, { signal, interactive })];
+      return [await callModel(call, task, step, runtime, { signal, interactive })];
     case "agent":
       lease?.check();
       return [await runAgent(call, task, step, runtime, performing)];
@@ -76,41 +81,45 @@ async function withProject({ model, question }: Of<"ask">, task: Task, runtime: 
 }
 
 async function askRole(call: Of<"ask">, task: Task, runtime: Runtime, options: CallOptions): Promise<Ending> {
-  const [{ role, model }, { clock, dailyCap }] = [call, runtime];
-  const started = clock.now();
+  const [{ role, model }, { clock, dailyCap, outages }] = [call, runtime];
+  let started = clock.now();
+  const onSleep = (ms: number) => (started += ms);
   try {
     const question = call.seesProject ? await withProject(call, task, runtime) : call.question;
-    const { text, finish, usage, servedBy } = await model.complete(requestFor(question), options);
-    dailyCap.count(role, model.name, usage);
-    return { type: "answered", ms: clock.now() - started, text, finish, usage, servedBy };
+    const { text, finish, usage, servedBy } = await model.complete(requestFor(question), { ...options, onSleep });
+    dailyCap.count(role, model.name, usage, task);
+    return { type: "answered", ms: since(started, clock), text, finish, usage, servedBy };
   } catch (thrown) {
     options.signal.throwIfAborted();
-    return { type: "ask_failed", ms: clock.now() - started, reason: reasonForFailure(thrown, role, model) };
+    const reason = { ...reasonForFailure(thrown, role, model), wait: outages.waitAfter(thrown, model.name, task) };
+    return { type: "ask_failed", ms: isProvidersFault(reason) ? 0 : since(started, clock), reason };
   }
 }
 
 /** One request of a worker's. A failure never leads to another model. */
 async function callModel(
   { model, request: { request, fits, counted } }: Of<"model">,
+  task: Task,
   { number: step, tier, phase }: Step,
-  { clock, dailyCap, retryDelayMs }: Runtime,
+  { clock, dailyCap, outages, retryDelayMs }: Runtime,
   { signal, interactive }: CallOptions,
 ): Promise<Ending> {
   const { failures, retryAt } = phase.name === "working" ? phase : { failures: 0, retryAt: 0 };
   const waitMs = Math.min(retryAt - clock.now(), bounds.retryAfterMs);
   if (waitMs > 0) await clock.sleep(waitMs, signal);
-  const started = clock.now();
+  let started = clock.now();
+  const onSleep = (ms: number) => (started += ms);
   try {
-    const reply = await model.complete(request, { signal, interactive, fits, counted });
-    dailyCap.count(tier, model.name, reply.usage);
+    const reply = await model.complete(request, { signal, interactive, fits, counted, onSleep });
+    dailyCap.count(tier, model.name, reply.usage, task);
     const aside = request.tools.length === 0 || undefined;
-    return { type: "model_replied", step, ms: clock.now() - started, ...reply, aside };
+    return { type: "model_replied", step, ms: since(started, clock), ...reply, aside };
   } catch (thrown) {
     signal.throwIfAborted();
     const now = clock.now();
     const { code, transient, retryAfterMs = 0 } = failureOf(thrown);
     const reason = reasonForFailure(thrown, tier, model);
-    const about = { step, ms: now - started };
+    const about = { step, ms: postponementOf(thrown) ? 0 : since(started, clock) };
     if (reason.code === "input_too_large") {
       return { type: "request_refused", ...about, sent: code === "context_exceeded", message: reason.message };
     }
@@ -118,8 +127,9 @@ async function callModel(
       return { type: "request_refused", ...about, sent: true, images: true, message: reason.message };
     }
     const failed = { type: "model_failed", ...about } as const;
-    const gaveUp = (why: string) => ({ ...failed, reason: { ...reason, message: `${reason.message} (${why})` } });
-    if (!transient) return { ...failed, reason };
+    const wait = outages.waitAfter(thrown, model.name, task, failures > 0);
+    const gaveUp = (why: string) => ({ ...failed, reason: { ...reason, message: `${reason.message} (${why})`, wait } });
+    if (!transient) return { ...failed, reason: { ...reason, wait } };
     if (failures >= bounds.modelRetries) return gaveUp(`tried ${failures + 1} times`);
     if (retryAfterMs > bounds.retryAfterMs) return gaveUp(`the server asks for a wait of ${retryAfterMs / 1000} s`);
     // Jitter keeps the tasks that one outage hit from all coming back at once.

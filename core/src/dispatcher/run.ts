@@ -211,7 +211,8 @@ export class Run {
       const releases = this.#runtime.releases(strategy.id).filter((each) => !draft.task.releases.includes(each));
       if (releases.length > 0) draft.add({ type: "ran_with", releases });
     }
-    const round = { draft, runtime: this.#runtime, strategy, sessions, calls, takeSlot, writer, fork, snapshot };
+    const [runtime, isAttended] = [this.#runtime, this.#isAttended()];
+    const round = { draft, runtime, strategy, sessions, isAttended, calls, takeSlot, writer, fork, snapshot };
     await sessions.nextRequests();
     do {
       sessions.hasNews = false;

@@ -9,6 +9,7 @@ import type { Toolbox } from "../gates/toolbox.js";
 import type { Judges } from "../task/judging/judging.js";
 import type { Task } from "../task/state.js";
 import type { Models } from "./model.js";
+import type { Outages } from "./outages.js";
 
 /** Everything that running a task takes from the host. */
 export interface Runtime extends Judges {
@@ -21,6 +22,7 @@ export interface Runtime extends Judges {
   readonly toolbox: Toolbox;
   readonly secrets: Secrets;
   readonly dailyCap: DailyCap;
+  readonly outages: Outages;
   readonly clock: Clock;
   /** Core and the packages of that strategy, the workers and the judges, as `name@version`. */
   releases(strategy: string): readonly string[];

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { codedError, failureOf } from "../contract/errors.js";
 import { type Tier, tiers } from "../contract/model.js";
 import type { Models } from "../dispatcher/model.js";
+import { Outages } from "../dispatcher/outages.js";
 import type { Runtime } from "../dispatcher/runtime.js";
 import { DailyCap } from "../gates/daily-cap.js";
 import { withDeadline } from "../gates/deadline.js";
@@ -14,6 +15,7 @@ import type { Intake } from "../operator/submit.js";
 import { type Base, worktreesOf } from "./base.js";
 import { createAgents } from "./models/agents.js";
 import { createModels } from "./models/models.js";
+import { ratesForCap } from "./models/rates.js";
 import { corePackage } from "./plugins/manifest.js";
 import { suggest } from "./suggest.js";
 import { coreVersion } from "./version.js";
@@ -54,8 +56,9 @@ export async function assemble(
   const { settings, secrets, defaults } = config;
   const { dispatcher, judging, gates, budgets } = settings;
   await plugins.loadAlwaysNeeded();
+  const outages = new Outages(helpers.clock, dispatcher.retryDelay);
   const [served, tools, checks, listed, secondOpinion, sandbox] = await Promise.all([
-    createModels(base),
+    createModels(base, outages),
     plugins.all("tools"),
     plugins.find("judges", defaults.checksJudge),
     Promise.all(settings.judges.map((id, index) => plugins.configured("judges", id, ["judges", index]))),
@@ -106,7 +109,8 @@ export async function assemble(
     workers,
     models,
     toolbox,
-    dailyCap: new DailyCap(budgets.day),
+    dailyCap: new DailyCap(budgets.day, await ratesForCap(base, served)),
+    outages,
     secrets,
     clock: helpers.clock,
     prepare({ entry, generation, steps }, signal) {

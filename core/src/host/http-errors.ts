@@ -17,6 +17,9 @@ const overflow = new RegExp(
   "i",
 );
 const spentQuota = /insufficient_quota|billing/;
+/** How Anthropic and OpenRouter word a spent balance or spending limit, which they send under a 400 or a 403. */
+const spentCredit =
+  /credit balance is too low|reached your specified (workspace )?API usage limits|key limit exceeded/i;
 const badRequest = /invalid_request|invalid_api_key|authentication|permission|not_found/;
 
 /** Turns what servers say into errors. `mask` hides the secrets that the host knows. */
@@ -42,9 +45,10 @@ export function httpErrors(mask: (text: string) => string): Omit<HttpClient, "se
     if (status !== 429 && overflow.test(`${codes} ${said}`)) {
       return codedError("context_exceeded", error.message, { status });
     }
+    const outOfQuota = status === 402 || spentQuota.test(codes) || spentCredit.test(said);
     // An error with no status at all came after the request was accepted, so the fault is likely the server's.
-    const transient = !spentQuota.test(codes) && (status < 300 ? !badRequest.test(codes) : error.transient);
-    return Object.assign(error, { transient });
+    const transient = !outOfQuota && (status < 300 ? !badRequest.test(codes) : error.transient);
+    return Object.assign(error, { transient }, outOfQuota && { outOfQuota });
   };
 
   return { excerpt, statusError, modelError };

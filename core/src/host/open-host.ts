@@ -127,7 +127,7 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
     failed: dispatcher?.failed ?? new Promise(() => {}),
     async serve(how = {}) {
       await services?.serve(how);
-      await dispatcher?.serve();
+      await dispatcher?.serve(how.untilIdle);
     },
     idle: async () => dispatcher?.idle(),
     async stop(how) {

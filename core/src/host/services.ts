@@ -96,6 +96,7 @@ export function createServices(
       runtime.dailyCap.count(id, model.name, reply.usage);
       return reply;
     },
+    watchProviders: (watch) => runtime.outages.use(watch),
     checkTask: async (task) => void (await prepare(parseInput(inputs.submit, { tasks: [task] }), journal, intake)),
     reader: (workspace, tools) => readerOf(runtime.toolbox, id, realWorkspace(workspace, intake.ownPaths), tools),
     mask(text, granted = []) {

@@ -37,8 +37,8 @@ const internalEvents = [
   // The strategy failed or gave up while the task could not yet block. It is not asked again before a retry.
   event("halted", { reason }),
   event("woken", {}),
-  // The task is back in the queue: it waits for its turn, or for a host.
-  event("paused", {}),
+  // The task is back in the queue: it waits for its turn, or for a host. With a `reason`, it sleeps.
+  event("paused", { reason: reason.optional() }),
 ] as const;
 
 export const eventSchema = z.discriminatedUnion("type", [
@@ -79,8 +79,9 @@ export function publicEvent(given: Event): TaskEvent {
     case "checks_allowed":
     case "veto_asked":
     case "veto_passed":
-    case "paused":
       return internal();
+    case "paused":
+      return internal(given.reason && "Waiting, and will go on by itself.");
     default:
       return given;
   }

@@ -70,7 +70,7 @@ function changes(task: Task, event: Event): Changes {
       const used = renews ? nothingSpent : task.used;
       const approval = task.approval?.state === "denied" ? undefined : task.approval;
       const steps = task.steps.map(retried);
-      return { ...askedAnew(task), status: movedOn(task), halt: undefined, steps, used, approval };
+      return { ...askedAnew(task), status: movedOn(task), halt: undefined, failures: 0, steps, used, approval };
     }
     case "reopened": {
       const { id, entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, releases, spent } = task;
@@ -94,10 +94,11 @@ function changes(task: Task, event: Event): Changes {
       return { status: movedOn(task), ...answered(task, event) };
     case "rechecked": {
       const status = task.status.name === "running" ? running : queued;
-      return { ...askedAnew(task), status, closed: false, steps: task.steps.map((step) => rechecked(task, step)) };
+      const steps = task.steps.map((step) => rechecked(task, step));
+      return { ...askedAnew(task), status, closed: false, failures: 0, steps };
     }
     case "woken":
-      return { status: queued, steps: task.steps.map(woken) };
+      return { status: queued, halt: task.halt?.wait ? undefined : task.halt, steps: task.steps.map(woken) };
     case "cancelled":
     case "completed":
       return { status: { name: event.type } };
@@ -105,7 +106,7 @@ function changes(task: Task, event: Event): Changes {
     case "waiting":
       return { status: { name: event.type, reason: event.reason, wakeAt: event.wakeAt } };
     case "paused":
-      return { status: queued };
+      return { status: event.reason ? { ...queued, reason: event.reason, wakeAt: event.reason.wait?.until } : queued };
     case "turn_awaited":
     case "turn_taken":
     case "undo_started":
@@ -130,9 +131,9 @@ function changes(task: Task, event: Event): Changes {
     case "asked":
       return { status: running, open: { intent: event, stale: false } };
     case "answered":
-      return { open: undefined, answers: [...task.answers, { text: event.text, finish: event.finish }] };
+      return { open: undefined, failures: 0, answers: [...task.answers, { text: event.text, finish: event.finish }] };
     case "ask_failed":
-      return { open: undefined, halt: event.reason };
+      return { open: undefined, halt: event.reason, failures: event.reason.wait?.failures ?? task.failures };
     case "halted":
       return { halt: event.reason };
     case "ran_with":
@@ -178,9 +179,12 @@ function changes(task: Task, event: Event): Changes {
       const passed = withFinalStep(stepsAfter(task, event), event.step);
       return { ...(event.type === "accepted" && askedAnew(task)), status: movedOn(task), ...passed };
     }
-    case "step_started":
     case "model_replied":
+      return { failures: 0, steps: stepsAfter(task, event) };
     case "model_failed":
+    case "judge_failed":
+      return { failures: event.reason.wait?.failures ?? task.failures, steps: stepsAfter(task, event) };
+    case "step_started":
     case "context_added":
     case "worker_noted":
     case "agent_said":
@@ -193,7 +197,6 @@ function changes(task: Task, event: Event): Changes {
     case "unsaved_allowed":
     case "judge_asked":
     case "judge_answered":
-    case "judge_failed":
     case "step_returned":
     case "step_blocked":
       return { steps: stepsAfter(task, event) };
@@ -300,9 +303,11 @@ function rechecked(task: Task, step: Step): Step {
 }
 
 function woken(step: Step): Step {
-  if (step.phase.name !== "blocked" || !isJudgeOutage(step.phase.reason.code)) return step;
-  if (step.rechecks >= bounds.rechecks) return step;
+  if (step.phase.name !== "blocked") return step;
+  const { reason, before } = step.phase;
+  if (!reason.wait && (!isJudgeOutage(reason.code) || step.rechecks >= bounds.rechecks)) return step;
   // When it is the second opinion that failed, the inconclusive judge is not asked again.
-  const next = step.verdicts.at(-1)?.verdict === "inconclusive" ? { ...step, phase: step.phase.before } : resumed(step);
-  return { ...next, rechecks: step.rechecks + 1 };
+  const isSecond = before.name === "judging" && step.verdicts.at(-1)?.verdict === "inconclusive";
+  const next = isSecond ? { ...step, phase: before } : resumed(step);
+  return reason.wait ? next : { ...next, rechecks: step.rechecks + 1 };
 }

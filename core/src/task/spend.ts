@@ -6,6 +6,8 @@ import type { Task } from "./state.js";
 
 const withCalls = (spent: Spent, more: number): Spent => ({ ...spent, modelCalls: spent.modelCalls + more });
 
+export const isProvidersFault = ({ wait }: Reason): boolean => wait?.cause === "outage" || wait?.cause === "rate_limit";
+
 /** A call counts from its intent, so one that a crash cut off is counted too. */
 export function spend(spent: Spent, event: Event): Spent {
   switch (event.type) {
@@ -18,8 +20,12 @@ export function spend(spent: Spent, event: Event): Spent {
       return event.callsModel ? withCalls(spent, 1) : spent;
     case "request_refused":
       return event.sent ? spent : withCalls(spent, -1);
-    case "judge_failed":
-      return addCost(event.unsent ? withCalls(spent, -1) : spent, event);
+    case "ask_failed":
+    case "model_failed":
+    case "judge_failed": {
+      const isFree = isProvidersFault(event.reason) || (event.type === "judge_failed" && event.unsent);
+      return addCost(isFree ? withCalls(spent, -1) : spent, event);
+    }
     default:
       return "ms" in event ? addCost(spent, event) : spent;
   }

@@ -137,7 +137,8 @@ export interface StartedService {
 
 export type Status =
   | { readonly name: "queued" | "running" | "completed" | "cancelled" }
-  | { readonly name: "blocked" | "waiting"; readonly reason: Reason; readonly wakeAt?: number | undefined };
+  /** One that is `queued` with a reason sleeps: it holds no slot, and needs no operator. */
+  | { readonly name: "blocked" | "waiting" | "queued"; readonly reason: Reason; readonly wakeAt?: number | undefined };
 
 export interface Task {
   readonly id: string;
@@ -168,6 +169,8 @@ export interface Task {
   readonly answers: readonly Answer[];
   /** Why the strategy is not to be asked again: it or its question failed, or its plan's approval lapsed. */
   readonly halt: Reason | undefined;
+  /** See `Wait.failures`. A reply to its planner or to a worker starts the count again. */
+  readonly failures: number;
   readonly steps: readonly Step[];
   /** Why it gets one attempt at a time. */
   readonly oneAttemptOnly: string | undefined;
@@ -218,6 +221,7 @@ export function blankTask(id: string): Task {
     open: undefined,
     answers: [],
     halt: undefined,
+    failures: 0,
     steps: [],
     oneAttemptOnly: undefined,
     finalStep: undefined,

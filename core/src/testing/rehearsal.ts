@@ -38,6 +38,7 @@ function begin({ task, outcomes }: Asked, runtime: Runtime, strategy?: Strategy)
     sessions,
     calls: [],
     takeSlot,
+    isAttended: true,
     writer: () => true,
     fork: () => false,
     snapshot: () => undefined,

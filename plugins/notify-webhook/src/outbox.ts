@@ -1,7 +1,7 @@
 import type { Host, ServiceContext, TaskStatus, TaskSummary } from "@docket-agent/core";
 import { allHeads, eventsSince, headOf, type Update, updateState } from "@docket-agent/kit/service";
 import type { Status } from "./config.js";
-import { isNotifiable, type Notice, noticesIn } from "./notice.js";
+import { type Announcement, isNotifiable, type Notice, noticesIn } from "./notice.js";
 
 export interface Delivery {
   readonly notice: Notice;
@@ -64,6 +64,17 @@ export class Outbox {
   adopt(task: string, seen: number): Promise<unknown> {
     const event = { type: "adopted", at: this.host.clock.now() };
     return this.change(task, (entry) => (entry ? undefined : toUpdate({ seen, over: false, due: [] }, event)));
+  }
+
+  /** It gets an entry of its own, under a key that is no task's. */
+  async announce(given: Announcement): Promise<[key: string, entry: Entry | undefined]> {
+    const [key, notice] = [`host-${given.id}`, { ...given, id: `msg_${given.id}` }];
+    const due = [{ notice, madeAt: notice.at, attempts: 0, triedAt: 0, nextAt: 0 }];
+    const event = { type: "announced", at: notice.at };
+    return [
+      key,
+      await this.change(key, (entry) => (entry ? undefined : toUpdate({ seen: 0, over: true, due }, event))),
+    ];
   }
 
   /** `show` would read the task's record again, and ask git for its worktree's diff. */

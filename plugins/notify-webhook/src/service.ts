@@ -2,7 +2,7 @@ import type { Host, OpenService, ServiceContext, TaskEvent } from "@docket-agent
 import { Loop } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 import type { Config, Endpoint } from "./config.js";
-import { isNotifiable, type Notice } from "./notice.js";
+import { type Announcement, announcement, isNotifiable, type Notice } from "./notice.js";
 import { Outbox } from "./outbox.js";
 import { post } from "./post.js";
 import { Sender } from "./sender.js";
@@ -66,6 +66,9 @@ async function watch(host: Host, context: ServiceContext, settings: Config, name
   });
 
   return {
+    async announce(notice: Announcement) {
+      if (endpoint.on.includes("blocked")) found(...(await outbox.announce(notice)));
+    },
     serve() {
       sender.takeOver();
       sweeper = new Loop(host, async () => {
@@ -93,6 +96,14 @@ export async function open(host: Host, context: ServiceContext, settings: Config
   return {
     async serve() {
       for (const each of watches) each.serve();
+    },
+    async call(name, input) {
+      const { data } = announcement.safeParse(input);
+      if (name !== "announce" || !data) {
+        throw host.error("input_invalid", 'The service has one call, "announce", with an id, type, title and message.');
+      }
+      await Promise.all(watches.map((each) => each.announce({ ...data, at: host.clock.now() })));
+      return null;
     },
     close: async () => void (await Promise.allSettled(watches.map((each) => each.close()))),
   };

@@ -37,6 +37,7 @@ export function createProvider(host: Host, options: Options): Provider {
       return complete(request, send);
     },
     refusesOverflow: vendor !== undefined,
+    reportsCost: dialect === "openrouter",
     listPrice: (model, usage) => listPrice(seller, model, usage),
     takesImages: takesImages(host, server),
     listModels: () => fetchModels(host, { url: server.at("models"), headers }),

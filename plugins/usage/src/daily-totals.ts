@@ -1,17 +1,23 @@
-import type { Clock, DayUsage, LedgerStore, OpenMeter, StreamHead, Usage } from "@docket-agent/core";
+import type { Clock, DayUsage, LedgerStore, OpenMeter, Rates, StreamHead, Usage } from "@docket-agent/core";
 import { headOf } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
 const usageKind = "usage";
 const [saveEveryMs, dayMs] = [1000, 86_400_000];
 
-const rowsIn = (head: StreamHead | undefined): DayUsage[] => JSON.parse(head?.summary ?? "null") ?? [];
+/** `project` is absent for work outside the configured projects. */
+export type Spend = DayUsage & { readonly project?: string | undefined };
 
-/** Adds up rows of the same day, role and model. */
-function totalled(rows: readonly DayUsage[]): DayUsage[] {
-  const totals: { -readonly [Key in keyof DayUsage]: DayUsage[Key] }[] = [];
+const rowsIn = (head: StreamHead | undefined): Spend[] => JSON.parse(head?.summary ?? "null") ?? [];
+
+/** Adds up rows of the same day, role, model and project. */
+function totalled(rows: readonly Spend[]): Spend[] {
+  const totals: { -readonly [Key in keyof Spend]: Spend[Key] }[] = [];
   for (const row of rows) {
-    const total = totals.find(({ day, role, model }) => role === row.role && model === row.model && day === row.day);
+    const total = totals.find(
+      ({ day, role, model, project }) =>
+        role === row.role && model === row.model && day === row.day && project === row.project,
+    );
     if (!total) {
       totals.push({ ...row });
       continue;
@@ -25,6 +31,11 @@ function totalled(rows: readonly DayUsage[]): DayUsage[] {
   return totals;
 }
 
+function costOf({ model, role, inputTokens, outputTokens, costUsd }: Spend, rates: Rates | undefined): number | null {
+  const rate = rates?.get(model) ?? rates?.get(role);
+  return costUsd ?? (rate ? inputTokens * rate.input + outputTokens * rate.output : null);
+}
+
 /**
  * What each day has cost, in one stream a day whose summary holds its totals. It saves within a second, or at once
  * under a daily cap, so a crash can cost it that much. A task's own figures are in its events, and are exact.
@@ -34,8 +45,8 @@ export class DailyTotals implements OpenMeter {
   readonly #isCapped: boolean;
   readonly #clock: Clock;
   readonly #inTurn = pLimit(1);
-  readonly #unsaved: DayUsage[] = [];
-  #saved: readonly DayUsage[] = [];
+  readonly #unsaved: Spend[] = [];
+  #saved: readonly Spend[] = [];
   #today = { number: Number.NaN, name: "" };
   #timer: NodeJS.Timeout | undefined;
 
@@ -64,10 +75,10 @@ export class DailyTotals implements OpenMeter {
     this.#saved = rowsIn(await headOf(this.#store, `${usageKind}/${this.#day}`));
   }
 
-  add(role: string, model: string, usage: Usage | undefined): void {
+  add(role: string, model: string, usage: Usage | undefined, project?: string): void {
     const { inputTokens = 0, outputTokens = 0, costUsd = null } = usage ?? {};
     const mark = usage?.estimated ? ({ estimated: true } as const) : undefined;
-    this.#unsaved.push({ day: this.#day, role, model, calls: 1, inputTokens, outputTokens, costUsd, ...mark });
+    this.#unsaved.push({ day: this.#day, role, model, project, calls: 1, inputTokens, outputTokens, costUsd, ...mark });
     // A store that has failed fails the next commit of a task too, and that stops the host.
     this.#timer ??= setTimeout(() => this.#save().catch(() => {}), this.#isCapped ? 0 : saveEveryMs).unref();
   }
@@ -78,23 +89,31 @@ export class DailyTotals implements OpenMeter {
     return this.#save();
   }
 
-  today(): ReturnType<OpenMeter["today"]> {
+  today(rates?: Rates): ReturnType<OpenMeter["today"]> {
     const day = this.#day;
     const rows = [...this.#saved, ...this.#unsaved].filter((row) => row.day === day);
-    const [all] = totalled(rows.map((row) => ({ ...row, role: "", model: "" })));
+    const [all] = totalled(
+      rows.map((row) => ({ ...row, role: "", model: "", project: "", costUsd: costOf(row, rates) })),
+    );
     return all
       ? { day, tokens: all.inputTokens + all.outputTokens, costUsd: all.costUsd }
       : { day, tokens: 0, costUsd: 0 };
   }
 
   async days(limit: number): Promise<DayUsage[]> {
+    const days = await this.byProject(limit);
+    return days.flatMap((rows) => totalled(rows.map(({ project: _, ...row }) => row)));
+  }
+
+  /** The rows of each of the last `limit` days on which anything was spent, newest first. */
+  async byProject(limit: number): Promise<Spend[][]> {
     await this.#save();
     // Around midnight, a node may start yesterday's stream after another has started today's.
     const { heads } = await this.#store.list({ kind: usageKind, limit: limit + 1 });
     return heads
       .toSorted((a, b) => b.stream.localeCompare(a.stream))
       .slice(0, limit)
-      .flatMap(rowsIn);
+      .map(rowsIn);
   }
 
   close(): Promise<void> {

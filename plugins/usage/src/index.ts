@@ -14,6 +14,8 @@ const row = z.object({
   estimated: z.literal(true).exactOptional(),
 });
 
+const period = z.strictObject({ days: z.int().min(1).max(366).default(30) });
+
 export default {
   name: "usage",
   setup({ hooks, clock, error }) {
@@ -24,9 +26,14 @@ export default {
       return totals;
     };
     const call: NonNullable<OpenService["call"]> = async (name, input) => {
+      const { data: asked } = period.safeParse(input ?? {});
+      if (name === "spend" && asked && totals) return { rows: (await totals.byProject(asked.days)).flat() };
       const { data: rows } = z.array(row).safeParse(input);
       if (name !== "include" || !rows || !totals) {
-        throw error("input_invalid", 'The usage service has one call, "include", which takes rows of usage.');
+        throw error(
+          "input_invalid",
+          'The usage service takes "spend", with `days` from 1 to 366, and "include", with rows.',
+        );
       }
       await totals.include(rows);
       return null;

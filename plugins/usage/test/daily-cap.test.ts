@@ -1,3 +1,4 @@
+import { eventually, makeHome, temporaryFolder } from "@docket-agent/test-kit/home";
 import { memoryHost, ownPackage } from "@docket-agent/test-kit/memory-host";
 import { call, done, verdict } from "@docket-agent/test-kit/script";
 import { expect, test } from "vitest";
@@ -9,6 +10,7 @@ const endless = ({ turn }) => ({ ...call("read", { path: `${turn}` }), usage });
 const counted = { worker: [{ text: done(), usage }], reviewer: [{ text: verdict(), usage }] };
 /** A dollar for each reply. */
 const priced = (role) => ({ [role]: { model: `scripted/${role}`, prices: { input: 1000, output: 1000 } } });
+const allPriced = Object.assign({}, ...["dispatcher", "simple", "medium", "high", "reviewer"].map(priced));
 const capped = (day, roles = {}) => ({ plugins, config: { budgets: { day }, roles } });
 
 test("a day's usage is by role and model, planner and judge included, and matches the tasks' own", async () => {
@@ -29,7 +31,7 @@ test.each([
   [{ tokens: 2500 }, "2500 tokens"],
   [{ costUsd: 2.5 }, "$2.5"],
 ])("the day's cap of %j stops every task, and neither a restart nor a retry lifts it", async (cap, says) => {
-  const first = await memoryHost({ worker: endless }, capped(cap, priced("medium")));
+  const first = await memoryHost({ worker: endless }, capped(cap, allPriced));
   const task = await first.run();
   expect(task.reason.message).toContain(`The day (2030-01-01, UTC) has used its ${says}`);
 
@@ -65,13 +67,48 @@ test("a cap counts what was spent that day before it was set", async () => {
   expect([(await host.run()).reason.code, host.asked().length]).toEqual(["budget_exhausted", 2]);
 });
 
-test("a reply of unknown cost stops the work under a cap on cost, and not under one on tokens", async () => {
-  const first = await memoryHost(counted, capped({ costUsd: 100 }, priced("reviewer")));
-  const task = await first.run();
-  expect([task.reason.message, first.asked()]).toEqual([expect.stringMatching(/^The day .*is unknown/), ["medium"]]);
+test("a cap on cost is refused at the start while a role has no price, and a cap on tokens is not", async () => {
+  const first = await memoryHost(counted, capped({ tokens: 100_000 }));
+  await expect(first.restart(capped({ costUsd: 100 }, { ...allPriced, high: "scripted/high" }))).rejects.toMatchObject({
+    code: "config_invalid",
+    message: expect.stringMatching(/^roles.high: budgets.day.costUsd is set, and scripted.high has no known price/),
+  });
+});
 
-  const host = await first.restart(capped({ tokens: 100_000 }));
-  expect((await host.resume(await host.operator.retry(task))).status).toBe("completed");
+test("what was spent before a role had prices counts at those prices", async () => {
+  const first = await memoryHost(counted, { plugins });
+  await first.run();
+  const host = await first.restart(capped({ costUsd: 3.5 }, allPriced));
+  expect((await host.run()).status).toBe("completed");
+  expect((await host.run()).reason.message).toContain("has used its $3.5");
+});
+
+test.each([
+  ["at midnight", async (host) => host.clock.advance(dayMs)],
+  ["once the cap is raised", async (host) => (await host.restart(capped({ tokens: 100_000 }))).serve()],
+])("the planners, workers and judges that the day's cap has stopped go on by themselves %s", async (_, next) => {
+  const host = await memoryHost(counted, capped({ tokens: 5000 }));
+  await Promise.all([host.run(), host.run()]);
+  const stopped = [await host.run(), await host.run(), await host.run({ strategy: "planned" })];
+  expect(stopped.map(({ status, reason }) => [status, reason.wait.until])).toEqual(
+    Array(3).fill(["blocked", Date.UTC(2030, 0, 2)]),
+  );
+  await host.serve();
+  await next(host);
+  const reader = await host.another();
+  await eventually(async () => expect((await reader.operator.list({ unfinished: true })).tasks).toEqual([]));
+});
+
+test("spending is by project too, which a day's usage adds up", async () => {
+  const meter = { id: "usage", name: "spend", input: { days: 7 } };
+  const home = await makeHome();
+  home.configure({ projects: { shop: { path: home.workspace } } });
+  const host = await home.open();
+  await host.run();
+  await host.run({ workspace: temporaryFolder() });
+  const { rows } = (await host.operator.callService(meter)).result;
+  expect(rows.filter(({ role }) => role === "judge").map(({ project }) => project)).toEqual(["shop", undefined]);
+  expect((await host.operator.usage({})).map(({ calls }) => calls)).toEqual([2, 2]);
 });
 
 test("two hosts on one ledger each add to the day, and a third starts from their sum", async () => {

@@ -3,7 +3,7 @@ import type { Reason } from "../../contract/task.js";
 import { expireApprovals } from "../../task/approvals.js";
 import { type AttemptStep, hasFailed } from "../../task/attempts/rules.js";
 import { bounds, isInDoubt, isJudgeOutage } from "../../task/rules.js";
-import { hasAttempts, isActive, isLive, pendingApprovals, reasonOf, type Task } from "../../task/state.js";
+import { hasAttempts, isActive, isLive, pendingApprovals, reasonOf, type Task, whyHalted } from "../../task/state.js";
 import { isDirty } from "../../task/writes.js";
 import type { Round } from "../call.js";
 import { aboutAttempt, limitAttempts } from "./attempts.js";
@@ -52,7 +52,7 @@ export function advance(round: Round, newsForStrategy: boolean, wantsSlot: () =>
 }
 
 /** A call in doubt comes first, and then an approval: the operator should see those before anything else. */
-function block({ draft, runtime }: Round, stop: Reason | undefined): void {
+function block({ draft, runtime, isAttended }: Round, stop: Reason | undefined): void {
   const { steps, entry } = draft.task;
   const inDoubt = steps.find(isInDoubt);
   const approvals = pendingApprovals(draft.task);
@@ -67,10 +67,19 @@ function block({ draft, runtime }: Round, stop: Reason | undefined): void {
   const step = inDoubt ?? (stop ? undefined : stopped);
   const idle = `The ${entry.strategy.id} strategy has nothing to do, and has not finished the task.`;
   const reason = (step && reasonOf(step)) ?? stop ?? { code: "strategy_failed", message: idle };
+  // A spent budget is for the operator to know of, and whoever waits for a task is told why it has stopped.
+  if (reason.wait && reason.wait.cause !== "day_budget" && !isAttended) {
+    if (whyHalted(draft.task) !== reason) draft.add({ type: "paused", reason });
+    return;
+  }
   const mayWake = step && isJudgeOutage(reason.code) && step.rechecks < bounds.rechecks;
-  const wakeAt = mayWake ? draft.now + runtime.recheckDelayMs * 2 ** step.rechecks : undefined;
+  const recheckAt = mayWake ? draft.now + runtime.recheckDelayMs * 2 ** step.rechecks : undefined;
   const more = step?.attempt?.fork ? aboutAttempt(draft.task, step as AttemptStep) : "";
-  draft.add({ type: "blocked", reason: { ...reason, message: reason.message + more }, wakeAt });
+  draft.add({
+    type: "blocked",
+    reason: { ...reason, message: reason.message + more },
+    wakeAt: reason.wait?.until ?? recheckAt,
+  });
 }
 
 function strategyMissing(task: Task, installed: Strategy | undefined): Reason {

@@ -92,12 +92,12 @@ export async function runAgent(
         permit: (asked) => permit(asked, scope, toolbox, task.id, signal),
       },
     });
-    dailyCap.count(tier, model.name, reply.usage);
+    dailyCap.count(tier, model.name, reply.usage, task);
     return { type: "model_replied", step, ms: clock.now() - started, ...reply };
   } catch (thrown) {
     signal.throwIfAborted();
     const usage = costUsd > 0 ? { inputTokens: 0, outputTokens: 0, costUsd } : undefined;
-    if (usage) dailyCap.count(tier, model.name, usage);
+    if (usage) dailyCap.count(tier, model.name, usage, task);
     const isOutOfTime = failureOf(thrown).code === "call_timeout";
     const ms = Math.max(clock.now() - started, isOutOfTime ? timeoutMs : 0);
     // With `model` and no usage, the cost counts as unknown.

@@ -11,7 +11,7 @@ import {
   judgment,
 } from "../../contract/judge.js";
 import type { Role, Usage } from "../../contract/model.js";
-import type { Reason } from "../../contract/task.js";
+import type { Reason, Wait } from "../../contract/task.js";
 import type { CommandResult } from "../../contract/tool.js";
 import { type Deadline, handled, withDeadline } from "../../gates/deadline.js";
 import { OutsideWatch } from "../../gates/outside-watch.js";
@@ -20,6 +20,7 @@ import { clip } from "../../task/clip.js";
 import { isJudgeOutage } from "../../task/rules.js";
 import type { Task } from "../../task/state.js";
 import { type CallOptions, modelFor, requestFor } from "../model.js";
+import { postponementOf } from "../outages.js";
 import type { Runtime } from "../runtime.js";
 import type { Work } from "../workspace/work.js";
 import { evidenceFor } from "./evidence-for.js";
@@ -74,11 +75,13 @@ function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
 export async function askJudge(call: JudgeCall, means: JudgeMeans, options: CallOptions): Promise<Result> {
   const { lane: step, brief, record } = call;
   const { runtime, task, work } = means;
-  const { models, secrets, clock, dailyCap } = runtime;
+  const { models, secrets, clock, dailyCap, outages } = runtime;
   const started = clock.now();
   let { judge } = call;
   let asked: Omit<Cost, "ms"> = {};
-  const soFar = (): Cost => ({ ms: clock.now() - started, ...asked });
+  let sleptMs = 0;
+  let wait: Wait | undefined;
+  const soFar = (): Cost => ({ ms: Math.max(0, clock.now() - started - sleptMs), ...asked });
   // The judge's own intent has counted one call.
   let isCounted = judge.callsModel;
   let refusal: Reason | undefined;
@@ -106,8 +109,17 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
       signal.throwIfAborted();
       const copy = model.agent && (await work.snapshots()) ? await fork({ at: "after" }) : undefined;
       const turn = copy && { scope: copy.scope, hasCopy: true };
-      const reply = await model.complete(content, { interactive: options.interactive, timeoutMs, signal, turn });
-      dailyCap.count("judge", model.name, reply.usage);
+      const onSleep = (ms: number, sleeping: Promise<void>) => {
+        sleptMs += ms;
+        given.excuse(`sleep ${sleptMs}`, sleeping);
+      };
+      const how = { interactive: options.interactive, timeoutMs, signal, turn, onSleep };
+      const reply = await model.complete(content, how).catch((thrown) => {
+        // Kept here, since the judge may throw an error of its own. Any other failure gets the usual rechecks.
+        if (postponementOf(thrown)) wait = outages.waitAfter(thrown, model.name, task);
+        throw thrown;
+      });
+      dailyCap.count("judge", model.name, reply.usage, task);
       asked = { model: model.name, servedBy: reply.servedBy, usage: sum(asked.usage, reply.usage) };
       return reply;
     };
@@ -149,7 +161,7 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
     const { data, error } = verdict.safeParse(answer);
     if (error) throw codedError("judge_malformed", `It returned no valid verdict.\n${z.prettifyError(error)}`);
     // A judge with a service of its own counts that itself.
-    if (!asked.model && (data.model ?? data.usage)) dailyCap.count("judge", data.model ?? judge.id, data.usage);
+    if (!asked.model && (data.model ?? data.usage)) dailyCap.count("judge", data.model ?? judge.id, data.usage, task);
     const said = secrets.maskAll(data);
     return {
       type: "judge_answered",
@@ -166,13 +178,14 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
     options.signal.throwIfAborted();
     const { code, message } = failureOf(thrown);
     const said = clip(secrets.mask(message), 2000);
-    const reason = { code: reasonCodeFor(code), message: `The ${judge.id} judge gave no verdict: ${said}` };
+    const reason = { code: reasonCodeFor(code), message: `The ${judge.id} judge gave no verdict: ${said}`, wait };
     const unsent = (!deadline && isCounted) || undefined;
     return {
       type: "judge_failed",
       step,
       judge: judge.id,
       ...soFar(),
+      ...(wait && { ms: 0 }),
       reason: refusal ?? reason,
       unsent,
       stayedInside: watch?.stayedInside,

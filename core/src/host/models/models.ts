@@ -1,7 +1,8 @@
 import { type CodedError, codedError, failureOf } from "../../contract/errors.js";
-import type { ModelReply, Provider, Role } from "../../contract/model.js";
+import type { ModelReply, Provider, Role, Usage } from "../../contract/model.js";
 import { limits } from "../../contract/submission.js";
 import type { Model, Models } from "../../dispatcher/model.js";
+import type { Outages } from "../../dispatcher/outages.js";
 import type { Base } from "../base.js";
 import { type RoleSettings, rolesWithModels } from "../settings.js";
 import { suggest } from "../suggest.js";
@@ -18,7 +19,7 @@ interface Server {
 }
 
 /** Resolves each configured role to exactly its model. */
-export async function createModels(base: Base): Promise<Models> {
+export async function createModels(base: Base, outages: Outages): Promise<Models> {
   const { settings, fault } = base.config;
   const providers = await createProviders(base);
   const servers = new Map<string, Server>();
@@ -31,7 +32,7 @@ export async function createModels(base: Base): Promise<Models> {
     const [name] = splitModelName(chosen.model);
     const server = servers.get(name);
     if (!server) throw fault(["roles", role], `there is no provider "${name}". ${suggest(name, [...servers.keys()])}`);
-    return [role, createModel(role, chosen, server, base)];
+    return [role, createModel(role, chosen, server, base, outages)];
   });
   return Object.fromEntries(models);
 }
@@ -44,18 +45,26 @@ function fitWindow({ config, helpers }: Base, name: string, window: number): voi
   }
 }
 
-function createModel(role: Role, settings: RoleSettings, { provider, bind, detectDrops }: Server, base: Base): Model {
+function createModel(
+  role: Role,
+  settings: RoleSettings,
+  { provider, bind, detectDrops }: Server,
+  base: Base,
+  outages: Outages,
+): Model {
   const { secrets } = base.config;
   const { model: name, thinking, maxInputBytes, maxOutputTokens, prices, guided, images } = settings;
   const [, model] = splitModelName(name);
   const mayDrop = detectDrops && !provider.refusesOverflow;
   let toldWindow: number | undefined;
 
+  const price = async (usage: Usage) => (prices ? configuredCost(usage, prices) : provider.listPrice?.(model, usage));
+
   /** The server's own figure wins over the config's, and that over the published one. */
   async function billed(reply: ModelReply, bytes: number) {
     const usage = usageOf(reply, bytes);
     if (usage.costUsd !== undefined) return usage;
-    const costUsd = prices ? configuredCost(usage, prices) : await provider.listPrice?.(model, usage);
+    const costUsd = await price(usage);
     return costUsd === undefined ? usage : { ...usage, costUsd };
   }
 
@@ -100,6 +109,12 @@ function createModel(role: Role, settings: RoleSettings, { provider, bind, detec
     return { text: secrets.mask(text), calls, finish, echo, servedBy, usage: await billed(reply, bytes) };
   };
 
+  /** A server may quote the key that it refuses. */
+  function masked(thrown: unknown): never {
+    const { code, message, ...details } = failureOf(thrown);
+    throw codedError(code as CodedError["code"], secrets.mask(message), details);
+  }
+
   return {
     name,
     guided,
@@ -111,11 +126,8 @@ function createModel(role: Role, settings: RoleSettings, { provider, bind, detec
     get maxInputBytes() {
       return base.helpers.roles[role]?.maxInputBytes ?? maxInputBytes;
     },
-    complete: (request, options) =>
-      complete(request, options).catch((thrown) => {
-        // A server may quote the key that it refuses.
-        const { code, message, ...details } = failureOf(thrown);
-        throw codedError(code as CodedError["code"], secrets.mask(message), details);
-      }),
+    price,
+    reportsCost: provider.reportsCost,
+    complete: (request, options) => outages.call(name, options, () => complete(request, options).catch(masked)),
   };
 }

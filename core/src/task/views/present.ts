@@ -33,6 +33,7 @@ const extended = <Base extends object, More extends object>(base: Base, more: Mo
 
 export function nextCommand(task: Task, code: ReasonCode): string {
   const { id } = task;
+  if (task.status.name === "queued") return `docket resume ${id}`;
   if (code === "approval_needed") return `docket approve ${pendingApprovals(task)[0]?.id}`;
   if (code === "grant_missing") return `docket amend ${id} GRANT`;
   if (code === "authority_expired") return `docket reopen ${id}`;

@@ -137,9 +137,9 @@ export function describeTask(task: TaskDetail, context: Context, diff?: Diff, re
     describeHiddenChecks(task),
     receipt ? `Receipt\n${receiptText(receipt)}` : usage.modelCalls > 0 && describeUsage(usage),
     ...task.approvals.map((approval) => `${describeApproval(approval)}\n${describeChoice(approval, context)}`),
-    status === "blocked" &&
-      reason &&
-      `Blocked (${reason.code})\n${indented(reason.message)}\n${describeWaysOn(task, context)}`,
+    reason &&
+      status !== "waiting" &&
+      `${status === "blocked" ? "Blocked" : "Asleep"} (${reason.code})\n${indented(reason.message)}\n${describeWaysOn(task, context)}`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

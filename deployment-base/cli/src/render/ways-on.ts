@@ -1,4 +1,4 @@
-import type { ReasonCode, TaskDetail } from "@docket-agent/core";
+import type { ReasonCode, TaskDetail, Wait } from "@docket-agent/core";
 import type { Context } from "../context.js";
 
 /** When it helps, and the command after `docket`, less the task's id. */
@@ -35,6 +35,12 @@ const ways: Partial<Record<ReasonCode, readonly Way[]>> = {
 };
 
 /** The lines that end a blocked task: the host's own next step, and the others that may suit. */
+function describeWait({ cause, until }: Wait): string {
+  const time = new Date(until).toISOString().replace(/\.\d+/, "");
+  const when = cause === "outage" ? `once the model answers, and waits until ${time}` : `from ${time}`;
+  return `Under docket serve it goes on by itself ${when}.`;
+}
+
 export function describeWaysOn({ id, reason, checks, steps, attempts = [] }: TaskDetail, { command }: Context): string {
   if (!reason) return "";
   const hasWorker = steps.some(({ status, call }) => status === "blocked" && !call);
@@ -47,5 +53,5 @@ export function describeWaysOn({ id, reason, checks, steps, attempts = [] }: Tas
     (reason.code !== "plan_denied" || (isUntouched && !steps.some(({ call }) => call)));
   const others = (ways[reason.code] ?? []).filter(suits);
   const lines = others.map(([when, name, rest]) => `${when}: ${command(`docket ${name} ${id} ${rest}`.trimEnd())}`);
-  return [`Next: ${command(reason.next)}`, ...lines].join("\n");
+  return [...(reason.wait ? [describeWait(reason.wait)] : []), `Next: ${command(reason.next)}`, ...lines].join("\n");
 }
