@@ -97,7 +97,9 @@ test("the example config opens, and the example task file reads", async () => {
 });
 
 test("every link leads to a file and a heading, and the README lists every page", () => {
-  const pages = readdirSync(join(root, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
+  const pages = readdirSync(join(root, "docs"), { recursive: true }).flatMap((name) =>
+    name.endsWith(".md") ? `docs/${name}` : [],
+  );
   const anchors = (name) =>
     page(name)
       .match(/^#+ .*/gm)

@@ -50,7 +50,7 @@ const passedIn = ({ json }) => json.cases.flatMap(({ name, ok }) => (ok ? name :
 
 test("the guide's strategy compiles in a new package, passes the kit, and runs a task", async () => {
   const home = await makeHome({ planner: ["High\n"] });
-  const { folder, examples } = await newPlugin(home, "triage", "strategy", "docs/writing-plugins.md");
+  const { folder, examples } = await newPlugin(home, "triage", "strategy", "docs/contributors/writing-plugins.md");
   expect(examples).toEqual(["src/index.ts", "src/conformance.ts"]);
   const { devDependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const vendored = ["core", "compat"].map((name) => devDependencies[`@docket-agent/${name}`].replace("file:", ""));
@@ -67,7 +67,7 @@ test("the guide's strategy compiles in a new package, passes the kit, and runs a
 
 test("the guide's worker compiles in a new package, and passes the kit", async () => {
   const home = await makeHome();
-  const { examples } = await newPlugin(home, "formatter", "worker", "docs/writing-workers.md");
+  const { examples } = await newPlugin(home, "formatter", "worker", "docs/contributors/writing-workers.md");
   expect(examples).toEqual(["src/index.ts"]);
   const tested = await home.docket("plugin", "test", "formatter", "--json");
   expect(tested).toMatchObject({ code: 0, json: { ok: true } });
