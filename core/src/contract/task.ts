@@ -210,6 +210,8 @@ export interface TaskView extends Request {
   readonly waived: readonly number[];
   /** The steps that the operator wrote, if any. */
   readonly written?: readonly WrittenStep[] | undefined;
+  /** The plan that the operator has sent back, until the next is saved. The last clarification says why. */
+  readonly sentBack?: readonly PlannedStep[] | undefined;
   /** Empty until a plan is saved. A revision adds steps and drops others, so a number never changes its step. */
   readonly steps: readonly StepView[];
   readonly revisions: number;

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { codedError, failureOf } from "../contract/errors.js";
 import { type Tier, tiers } from "../contract/model.js";
 import type { Models } from "../dispatcher/model.js";
@@ -12,7 +11,7 @@ import { contains, denied, hiddenFrom, writtenChecks } from "../gates/rules.js";
 import { Toolbox } from "../gates/toolbox.js";
 import { assertFits } from "../operator/request-size.js";
 import type { Intake } from "../operator/submit.js";
-import { type Base, worktreesOf } from "./base.js";
+import { type Base, ledgerFolderOf, worktreesOf } from "./base.js";
 import { createAgents } from "./models/agents.js";
 import { createModels } from "./models/models.js";
 import { ratesForCap } from "./models/rates.js";
@@ -22,12 +21,9 @@ import { coreVersion } from "./version.js";
 
 const prepareTimeoutMs = 900_000;
 
-/** The ledger can lie outside the home. */
-function ownPathsOf({ config, ownPaths, helpers: { home } }: Base): string[] {
-  const { path } = config.settings.ledger;
-  const ledger = resolve(home, typeof path === "string" ? path : "ledger");
-  const realHome = realPath(home);
-  const others = [...ownPaths, ledger].map((each) => realPath(each));
+function ownPathsOf(base: Base): string[] {
+  const realHome = realPath(base.helpers.home);
+  const others = [...base.ownPaths, ledgerFolderOf(base)].map((each) => realPath(each));
   return [realHome, ...others.filter((other) => !contains(realHome, other))];
 }
 

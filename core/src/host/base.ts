@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { ZodType } from "zod";
 import { type CodedError, codedError } from "../contract/errors.js";
 import { configFields as fields } from "../contract/fields.js";
@@ -88,4 +89,10 @@ export async function configuredLedger({ config, plugins }: Base): Promise<Confi
   const { store, ...own } = config.settings.ledger;
   const driver = await plugins.configured("ledgerStores", store, ["ledger", "store"]);
   return { driver, options: config.parse(driver.options, own, ["ledger"], ["store"]) };
+}
+
+/** Where a store that keeps files has them. It can lie outside the home. */
+export function ledgerFolderOf({ config, helpers }: Base): string {
+  const { path } = config.settings.ledger;
+  return resolve(helpers.home, typeof path === "string" ? path : "ledger");
 }

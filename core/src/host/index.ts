@@ -7,6 +7,7 @@ export { allHeads } from "../dispatcher/ledger/all-heads.js";
 export type { Model } from "../dispatcher/model.js";
 export type { Stop } from "../dispatcher/run.js";
 export type { Runtime } from "../dispatcher/runtime.js";
+export { realPath } from "../gates/real-path.js";
 export { isSecretName } from "../gates/secret-shapes.js";
 export { Secrets } from "../gates/secrets.js";
 export { inputs } from "../operator/inputs.js";
@@ -21,6 +22,7 @@ export {
   type Connect,
   configuredLedger,
   createBase,
+  ledgerFolderOf,
 } from "./base.js";
 export { createProviders, splitModelName } from "./models/providers.js";
 export { bytesForWindow } from "./models/window.js";

@@ -143,7 +143,8 @@ function changes(task: Task, event: Event): Changes {
     case "plan_edited":
     case "plan_dropped": {
       const steps = event.type === "plan_edited" ? event.steps : [];
-      return { ...planned(task, [], steps), status: movedOn(task), halt: undefined };
+      const sentBack = event.type === "plan_dropped" ? task.steps.map(({ plan }) => plan) : undefined;
+      return { ...planned(task, [], steps), status: movedOn(task), halt: undefined, sentBack };
     }
     case "revised": {
       const kept = task.steps.map(
@@ -219,6 +220,7 @@ const planned = (task: Task, kept: readonly Step[], added: readonly PlannedStep[
   answers: [],
   approval: undefined,
   plannedWith: task.clarifications.length,
+  sentBack: undefined,
   steps: [...kept, ...added.map((plan, index) => pendingStep(plan, kept.length + index + 1))],
 });
 

@@ -150,6 +150,8 @@ export interface Task {
   readonly clarifications: readonly string[];
   /** How many of those the strategy had when it last made a plan. */
   readonly plannedWith: number;
+  /** The plan that the operator last sent back, until the next is made. */
+  readonly sentBack: readonly PlannedStep[] | undefined;
   readonly earlier: readonly EarlierWork[] | undefined;
   /** The operator's note, by the number of the outcome. */
   readonly waived: Readonly<Record<number, string>>;
@@ -208,6 +210,7 @@ export function blankTask(id: string): Task {
     original: undefined,
     clarifications: [],
     plannedWith: 0,
+    sentBack: undefined,
     earlier: undefined,
     waived: {},
     generation: 1,

@@ -25,6 +25,9 @@ export default {
       let loop: Loop | undefined;
       let [isStarting, sweptAt] = [true, Number.NEGATIVE_INFINITY];
       async function keepUp({ signal }: AbortController) {
+        await words.look();
+        // A home in which nobody has searched pays nothing.
+        if (words.isEmpty) return;
         // The host opens the index for its first list with a filter.
         if (!search) await operator.list({ status: "running", limit: 1 });
         await search?.catchUp(signal);

@@ -55,7 +55,6 @@ export class Search implements OpenIndex {
 
   /** Indexes every task that has changed, so that no search has to. */
   async catchUp(signal: AbortSignal): Promise<void> {
-    await this.words.look();
     for await (const rows of this.#tasks.newestFirst()) {
       const missing = rows.filter((row) => !this.words.has(row));
       while (missing.length > 0 && !signal.aborted) await this.#read(missing.splice(0, readsAtOnce));
@@ -112,8 +111,7 @@ export class Search implements OpenIndex {
       // In the list's order: the tasks that match, and those that may.
       let [kept, unknown]: [Row[], Row[]] = [[], []];
       for (const row of rows) {
-        const answer = (idStart !== undefined && row.id.startsWith(idStart)) || matcher(row);
-        const isMatch = answer instanceof Promise ? await answer : answer;
+        const isMatch = (idStart !== undefined && row.id.startsWith(idStart)) || matcher(row);
         if (isMatch !== false) kept.push(row);
         if (isMatch === undefined) unknown.push(row);
         if (unknown.length < readsAtOnce && row !== rows.at(-1)) continue;

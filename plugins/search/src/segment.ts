@@ -71,8 +71,8 @@ export function unpack(segment: Segment): Words[] {
   }));
 }
 
-/** For each task, 1 if every term is a part of one of its words. */
-export function matchesIn(segment: Segment, terms: readonly string[]): Uint8Array {
+/** For each task, how many of the terms are part of one of its words, up to the first that is not. */
+export function termsFound(segment: Segment, terms: readonly string[]): Uint16Array {
   const { ids, vocabulary, wordEnds } = segment;
   const found = new Uint16Array(ids.length);
   let left = ids.length;
@@ -90,7 +90,7 @@ export function matchesIn(segment: Segment, terms: readonly string[]): Uint8Arra
     }
     left = kept;
   }
-  return Uint8Array.from(found, (count) => Number(count === terms.length));
+  return found;
 }
 
 export function encode({ ids, ...arrays }: Segment): Buffer {

@@ -1,20 +1,16 @@
 import pLimit from "p-limit";
 import type { Files } from "./files.js";
-import { matchesIn, pack, type Segment, unpack, type Words } from "./segment.js";
+import { pack, type Segment, termsFound, unpack, type Words } from "./segment.js";
 import type { Row } from "./tasks.js";
 
 /** Making a segment of this size holds the host up for about a tenth of a second. */
 const maxPerSegment = { tasks: 2048, characters: 4_000_000 };
 
-/** What is kept in memory of a segment. Its words are read again for each search. */
-interface Saved extends Pick<Segment, "ids" | "createdAt" | "revisions"> {
-  readonly name: string;
-  readonly postings: number;
-}
+type Saved = Segment & { readonly name: string };
 type Place = { readonly file: Saved; readonly at: number };
 
 /** Whether a task has every term, or undefined if the index lacks that task as it now is. */
-export type Matcher = (row: Row) => boolean | undefined | Promise<boolean | undefined>;
+export type Matcher = (row: Row) => boolean | undefined;
 
 /** The words of each task. New ones wait in memory until they are saved as a segment. */
 export class WordIndex {
@@ -36,14 +32,16 @@ export class WordIndex {
     return this.#unsaved.size >= maxPerSegment.tasks || this.#unsavedCharacters >= maxPerSegment.characters;
   }
 
+  get isEmpty(): boolean {
+    return this.#saved.size + this.#unsaved.size === 0;
+  }
+
   ids(): string[] {
     return [...this.#places.keys(), ...this.#unsaved.keys(), ...this.#leaving];
   }
 
-  has({ id, createdAt, revision }: Row): boolean {
-    const [words, place] = [this.#unsaved.get(id), this.#places.get(id)];
-    if (words) return words.revision === revision && words.createdAt === createdAt;
-    return place?.file.revisions[place.at] === revision && place.file.createdAt[place.at] === createdAt;
+  has(row: Row): boolean {
+    return this.#find(row) !== undefined;
   }
 
   add(words: Words): void {
@@ -52,22 +50,16 @@ export class WordIndex {
     this.#unsavedCharacters += words.text.length;
   }
 
-  /** For one search, which reads each segment at most once. */
+  /** For one search, which scans each segment at most once. */
   matcher(terms: readonly string[]): Matcher {
-    const matches = new Map<Saved, Uint8Array | undefined>();
-    const matcher: Matcher = (row) => {
-      if (!this.has(row)) return undefined;
-      const words = this.#unsaved.get(row.id);
-      if (words) return terms.every((term) => words.text.includes(term));
-      const { file, at } = this.#places.get(row.id) as Place;
-      if (matches.has(file)) return matches.get(file) && matches.get(file)?.[at] === 1;
-      return this.#files.read(file.name).then(async (segment) => {
-        matches.set(file, segment && matchesIn(segment, terms));
-        if (!segment) await this.#inTurn(() => this.#lose(file));
-        return matcher(row);
-      });
+    const counts = new Map<Saved, Uint16Array>();
+    return (row) => {
+      const found = this.#find(row);
+      if (!found) return undefined;
+      if ("text" in found) return terms.every((term) => found.text.includes(term));
+      if (!counts.has(found.file)) counts.set(found.file, termsFound(found.file, terms));
+      return counts.get(found.file)?.[found.at] === terms.length;
     };
-    return matcher;
   }
 
   /** Takes in what other processes have saved and forgotten. */
@@ -113,9 +105,17 @@ export class WordIndex {
     }
   }
 
-  #load(name: string, { ids, createdAt, revisions, postings }: Segment): void {
-    // Copies, since a view would keep the whole file in memory.
-    const file = { name, ids, createdAt: createdAt.slice(), revisions: revisions.slice(), postings: postings.length };
+  #find({ id, createdAt, revision }: Row): Words | Place | undefined {
+    const words = this.#unsaved.get(id);
+    if (words) return words.revision === revision && words.createdAt === createdAt ? words : undefined;
+    const place = this.#places.get(id);
+    return place?.file.revisions[place.at] === revision && place.file.createdAt[place.at] === createdAt
+      ? place
+      : undefined;
+  }
+
+  #load(name: string, segment: Segment): void {
+    const [file, { ids, revisions }] = [{ ...segment, name }, segment];
     this.#saved.set(name, file);
     for (const [at, id] of ids.entries()) {
       const other = this.#places.get(id);
@@ -128,12 +128,6 @@ export class WordIndex {
     for (const id of file.ids) if (this.#places.get(id)?.file === file) this.#places.delete(id);
   }
 
-  /** Another process may have merged it into a new one. */
-  #lose(file: Saved): Promise<void> {
-    this.#unload(file);
-    return this.#look();
-  }
-
   #isInUse(file: Saved, id: string): boolean {
     return this.#places.get(id)?.file === file && !this.#unsaved.has(id) && !this.#leaving.has(id);
   }
@@ -143,7 +137,7 @@ export class WordIndex {
     let room = this.isFull ? 0 : maxPerSegment.tasks - this.#unsaved.size;
     return [...this.#saved.values()].filter((file) => {
       const inUse = file.ids.filter((id) => this.#isInUse(file, id)).length;
-      const isSmall = inUse < maxPerSegment.tasks / 4 && file.postings < maxPerSegment.characters / 32;
+      const isSmall = inUse < maxPerSegment.tasks / 4 && file.postings.length < maxPerSegment.characters / 32;
       if (inUse * 2 >= file.ids.length && !(isSmall && inUse <= room)) return false;
       room -= inUse;
       return true;
@@ -155,8 +149,7 @@ export class WordIndex {
     const tasks = [...this.#unsaved.values()];
     this.#unsavedCharacters = 0;
     for (const file of old) {
-      const segment = file.ids.some((id) => this.#isInUse(file, id)) && (await this.#files.read(file.name));
-      if (segment) tasks.push(...unpack(segment).filter(({ id }) => this.#isInUse(file, id)));
+      tasks.push(...unpack(file).filter(({ id }) => this.#isInUse(file, id)));
       if (tasks.length >= maxPerSegment.tasks / 2) await this.#write(tasks.splice(0));
     }
     await this.#write(tasks);

@@ -124,12 +124,11 @@ test.each([
   ["damaged", (file) => writeFileSync(file, readFileSync(file, "latin1").replace("needle", "noodle"), "latin1")],
   ["emptied", (file) => writeFileSync(file, "")],
   ["deleted", (file) => rmSync(file)],
-])("an index that is %s under a host is made again", async (_, harm) => {
+])("an index that is %s is made again", async (_, harm) => {
   const first = await open();
   const { id } = await first.run({ task: "A needle." });
   await found(first, { search: "needle" });
   const host = await first.restart();
-  await found(host, { search: "needle" });
   for (const file of filesOf(host)) harm(file);
   expect([await found(host, { search: "noodle" }), await found(host, { search: "needle" })]).toEqual([[], [id]]);
   await host.end();
@@ -146,11 +145,12 @@ test("a search works where no index can be saved, and so does forgetting", async
   expect(await found(host, { search: "needle" })).toEqual([]);
 });
 
-test("a serving host indexes by itself, and a forgotten task's words are then in no file", async () => {
+test("once somebody has searched, a serving host indexes by itself, and a forgotten task's words are in no file", async () => {
   const host = await open();
-  const [leak, kept] = [await host.run({ task: "Use hunter2xyz." }), await host.run({ task: "Use another." })];
+  const kept = await host.run({ task: "Use another." });
+  await found(host, { search: "use" });
+  const leak = await host.run({ task: "Use hunter2xyz." });
   await host.serve();
-  expect(filesOf(host)).toEqual([]);
   await eventually(() => {
     host.clock.advance(10_000);
     expect(isOnDisk(host, "hunter2xyz")).toBe(true);

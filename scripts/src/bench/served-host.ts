@@ -50,6 +50,7 @@ export function clientOf({ url, token, home, workspace, child }: Served) {
       const { heapUsed, external, rss } = await probe(true);
       return { heapMb: (heapUsed + external) / 2 ** 20, residentMb: rss / 2 ** 20 };
     },
+    cpuMs: async () => (await probe(false)).cpuMs,
     async cpuShare(ms: number) {
       const stream = await request("v1/stream");
       const [before, start] = [await probe(false), performance.now()];

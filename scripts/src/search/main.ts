@@ -39,9 +39,10 @@ const list = (host: ServedHost, query: Record<string, string>) =>
   host.get<TaskPage>(`v1/tasks?${new URLSearchParams(query)}`);
 
 async function timeQueries(host: ServedHost) {
-  const rows: Record<string, { median: number; worst: number }> = {};
+  const rows: Record<string, { median: number; worst: number; "host CPU": number }> = {};
   for (const [name, [query, least, most]] of Object.entries(queries)) {
     const times: number[] = [];
+    const before = await host.cpuMs();
     for (let round = 0; round < 9; round++) {
       const search = async () => {
         const { length } = (await list(host, query)).tasks;
@@ -49,7 +50,11 @@ async function timeQueries(host: ServedHost) {
       };
       times.push(await timed(search));
     }
-    rows[name] = { median: Math.round(median(times)), worst: Math.round(Math.max(...times)) };
+    rows[name] = {
+      median: Math.round(median(times)),
+      worst: Math.round(Math.max(...times)),
+      "host CPU": Math.round(((await host.cpuMs()) - before) / times.length),
+    };
   }
   return rows;
 }

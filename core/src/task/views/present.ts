@@ -221,6 +221,7 @@ export function viewOf(task: Task): TaskView {
     earlier: task.earlier,
     tier: entry.tier,
     written: entry.steps,
+    sentBack: task.sentBack,
     answers,
     steps: planOf(task).map((step) => stepView(step, task)),
     revisions,

@@ -13,22 +13,32 @@ export function addLedgerCommands(program: Command): void {
     compact: "write a checkpoint and delete the files that it replaces",
     repair: "set damaged bytes aside, and block the tasks that they belonged to",
   } as const;
-  const withFolder = {
-    backup: "copy the ledger into an empty folder, also while a host runs",
-    restore: "verify a backup, then restore the ledger or its missing files from it",
-  } as const;
   for (const name of Object.keys(plain) as (keyof typeof plain)[]) {
     ledger
       .command(name)
       .description(plain[name])
       .action(action(async (context) => (await commands())[name](context)));
   }
-  for (const name of Object.keys(withFolder) as (keyof typeof withFolder)[]) {
-    ledger
-      .command(`${name} <dir>`)
-      .description(withFolder[name])
-      .action(action(async (context, folder: string) => (await commands())[name](context, folder)));
-  }
+  ledger
+    .command("backup <dir>")
+    .description("copy the ledger alone into an empty folder, also while a host runs")
+    .action(
+      action(async (context, folder: string) => {
+        await (await commands()).backup(context, folder);
+        if (!context.json)
+          context.say(`For the config, pins and snapshots too: ${context.command("docket backup DIR")}`);
+      }),
+    );
+  ledger
+    .command("restore <dir>")
+    .description("verify a backup, then restore the ledger or its missing files from it")
+    .action(
+      action(async (context, folder: string) => {
+        const { ledgerIn, restore } = await import("../commands/backup/restore.js");
+        const saved = await ledgerIn(context, folder);
+        return saved === undefined ? restore(context, folder) : (await commands()).restore(context, saved);
+      }),
+    );
   ledger
     .command("migrate")
     .description("copy the home's earlier ledger into the store that the config now names; the original is kept")

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import type { Distribution } from "../distribution.js";
 import { action } from "./action.js";
+import { addBackupCommands } from "./backup.js";
 import { addBundledCommands } from "./bundled.js";
 import { addLedgerCommands } from "./ledger.js";
 import { addOrderCommands } from "./orders.js";
@@ -50,6 +51,7 @@ export function createProgram(distribution: Distribution): Command {
   addProjectCommands(program);
 
   program.commandsGroup("Maintain the home:");
+  addBackupCommands(program);
   addPluginCommands(program);
   addLedgerCommands(program);
   // Groups are shown in the order of their first commands, and `run` is the first of all.

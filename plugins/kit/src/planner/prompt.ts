@@ -1,5 +1,6 @@
 import type { TaskView } from "@docket-agent/core";
 import { earlierWorkText } from "../earlier-work.js";
+import { clip } from "../excerpt.js";
 import type { PlanShape } from "./format.js";
 
 const tierRule = `Give each step the least capable tier that is enough, by reasoning difficulty alone.
@@ -39,7 +40,15 @@ const numbered = (title: string, items: readonly string[]) =>
 /** A strategy does not know its planner's window, so this suits a small one. */
 const maxEarlierBytes = 4000;
 
-export function requestText({ task, clarifications, outcomes, waived, checks, tier, earlier }: TaskView): string {
+/** A note such as "merge steps 2 and 3" means nothing without it. As JSON, so that no step can pass for a heading. */
+function sentBackText(steps: TaskView["sentBack"] = []): string {
+  const share = Math.floor(maxEarlierBytes / steps.length);
+  const lines = steps.map(({ task, tier, after }) => JSON.stringify({ task: clip(task, share), tier, after }));
+  return numbered("Your last plan, which the operator sent back. Change it as the clarifications say", lines);
+}
+
+export function requestText(view: TaskView): string {
+  const { task, clarifications, outcomes, waived, checks, tier, earlier, sentBack } = view;
   // A waived outcome keeps its place, so that the others keep their numbers.
   const required = outcomes.map((text, index) =>
     waived.includes(index + 1) ? `(Waived by the operator, so it needs no step.) ${text}` : text,
@@ -49,6 +58,7 @@ export function requestText({ task, clarifications, outcomes, waived, checks, ti
     numbered("The operator's clarifications", clarifications),
     numbered("Required outcomes", required),
     numbered("Checks that the host runs after the last step", checks),
+    sentBackText(sentBack),
     earlierWorkText(earlier, maxEarlierBytes),
     earlier ? "\n\nPlan only what is left to do." : "",
     tier ? `\n\nThe operator has chosen the ${tier} tier for every step.` : "",

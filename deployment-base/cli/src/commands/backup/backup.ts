@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { codedError, failureOf, isCommandCode } from "@docket-agent/core/errors";
+import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
+import type { Context } from "../../context.js";
+import { ledgerOf, loadBase } from "../../host/base.js";
+import { homeOptions } from "../../host/session.js";
+import { holds } from "../../host/with-project.js";
+import { count } from "../../render/text.js";
+import { partsOf, sizeOf, writeContents } from "./contents.js";
+import { syncFolder } from "./files.js";
+import { HomeCopy } from "./save-home.js";
+
+function claim(folder: string, sources: readonly string[]): void {
+  const advice = "Name a folder that is empty or does not exist, outside the home.";
+  const around = sources.find((source) => holds(realPath(source), realPath(folder)));
+  if (around) throw codedError("input_invalid", `${folder} is in ${around}, which is to be backed up. ${advice}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
+  if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
+}
+
+/** Gives an error of the file system a code and a next step. */
+export function explained(thrown: unknown, what: string, next: string): unknown {
+  const { code, message } = failureOf(thrown);
+  return isCommandCode(code) ? thrown : codedError("input_invalid", `${what}: ${message}\n${next}`);
+}
+
+/** The ledger is copied first, so every snapshot that it names is there to be copied after it. */
+export async function backup(context: Context, given: string, { secrets = false }: { secrets?: boolean }) {
+  const { home } = context;
+  const base = loadBase(homeOptions(context, "stores"), true);
+  const { driver, options } = await ledgerOf(base);
+  const folder = resolve(context.cwd, given);
+  const [parts, ledgerFolder, secretsFolder] = [partsOf(folder), ledgerFolderOf(base), join(home, "secrets")];
+  const failed = (thrown: unknown) =>
+    explained(thrown, `No backup was made in ${folder}`, "Check the path, its permissions and the free space.");
+  try {
+    claim(folder, [home, ledgerFolder, ...["worktrees", "plugins", "skills"].map((name) => join(home, name))]);
+  } catch (thrown) {
+    throw failed(thrown);
+  }
+
+  try {
+    const ledger = await driver.backup?.(options, parts.ledger);
+    const leftOut = [ledgerFolder, ...(secrets ? [] : [secretsFolder])].map((path) => realPath(path));
+    const copy = new HomeCopy(parts.home, leftOut);
+    const entries = await copy.save(home);
+    const lacksSecrets = !secrets && existsSync(secretsFolder);
+    const about = { madeAt: new Date().toISOString(), home: realpathSync.native(home), store: driver.id };
+    writeContents(folder, { ...about, hasLedger: ledger !== undefined, lacksSecrets, entries });
+    for (const each of [folder, dirname(folder)]) await syncFolder(each);
+
+    const { notes } = copy;
+    if (!ledger) notes.push(`The tasks are not in it: back up the ${driver.id} ledger with its database's own tools.`);
+    if (lacksSecrets) notes.push("The dashboard's token and other logins are left out. To include them: --secrets");
+    const size = sizeOf(entries);
+    const what = `${ledger ? `the ledger's ${count(ledger.streams, "record")}, and ` : ""}${count(size.files, "file")} of the home`;
+    context.print({ folder, ...size, ledger: ledger ?? null, notes }, () =>
+      [`Backed up to ${folder}: ${what}.`, ...notes].join("\n"),
+    );
+  } catch (thrown) {
+    for (const part of Object.values(parts)) rmSync(part, { recursive: true, force: true });
+    throw failed(thrown);
+  }
+}
