@@ -87,9 +87,14 @@ export function callsOf(host: Host, { operator, records }: ServiceContext, watch
       if (status !== "completed") throw refused(`Task ${id} is ${status}, and only completed work is sent.`);
       const stored = linkOf(records, id);
       const link = await stored.read();
-      if (link && to && !watcherNamed(to, id).owns(link)) throw refused(`Task ${id} already belongs to ${link.url}.`);
-      if (link) await stored.change("asked", () => ({ isEnded: false, outcome: undefined }));
-      else await stored.create({ task: id, url: watcherNamed(to ?? project, id).parts.repository.url, heard: [] });
+      const own = link && watcherOf(link);
+      const watcher = own && !to ? own : watcherNamed(to ?? project, id);
+      if (own && own !== watcher) throw refused(`Task ${id} already belongs to ${link.url}.`);
+      const { url } = watcher.parts.repository;
+      // Its url was wrong, or has changed. Numbers from the old one mean nothing here.
+      const moved = own ? {} : { url, issue: undefined, pull: undefined, sent: undefined };
+      if (link) await stored.change("asked", () => ({ ...moved, isEnded: false, outcome: undefined }));
+      else await stored.create({ task: id, url, heard: [] });
       return publishNow(id);
     },
 

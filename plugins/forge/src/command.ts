@@ -77,6 +77,6 @@ export async function run(host: Host, args: readonly string[], context: CommandC
   }
   const view = result as LinkView;
   print(view, () => describe(view, context));
-  if (view.isEnded) return 1;
+  if (view.isEnded || view.problem) return 1;
   return view.outcome ? { sent: 0, unchanged: 0, stopped: 1, held: 3 }[view.outcome.type] : 3;
 }

@@ -69,7 +69,7 @@ export const assertUsable = ({ context, project }: Parts): Promise<void> =>
 export async function takeIn(parts: Parts, issue: Issue): Promise<boolean> {
   const { host, context, forge, repository } = parts;
   const { number } = issue;
-  const stored = takenOf(context.records, repository.url, number);
+  const stored = takenOf(context.records, repository.url, issue.id);
   const taken: Taken = (await stored.read()) ?? {};
   const started = async (task: string) => {
     await linkOf(context.records, task).create({ task, url: repository.url, issue: number, heard: [] });
@@ -78,10 +78,12 @@ export async function takeIn(parts: Parts, issue: Issue): Promise<boolean> {
     return true;
   };
   if (taken.task) {
-    const reopened = { isEnded: false };
-    await linkOf(context.records, taken.task).change("reopened", (link) =>
-      link.isEnded && !link.pull ? reopened : undefined,
-    );
+    await linkOf(context.records, taken.task).change("found_again", ({ url, issue, isEnded, pull }) => {
+      // One that was transferred to another repository has a new number, and its pull request stays behind.
+      if (issue !== number) return undefined;
+      if (url !== repository.url) return { url: repository.url };
+      return isEnded && !pull ? { isEnded: false } : undefined;
+    });
     return true;
   }
   const earlier = taken.triedAt && (await submittedSince(parts, number, taken.triedAt));

@@ -81,5 +81,6 @@ export class Stored<State extends Turns> {
 export const linkOf = (records: Records, task: string) =>
   new Stored<Link>(records, `${linkKind}/${task}`, ({ isEnded }) => isEnded === true);
 
-export const takenOf = (records: Records, url: string, issue: number) =>
-  new Stored<Taken>(records, `forge-issue/${digestOf(url.toLowerCase())}-${issue}`, () => true);
+/** By the forge's id for the issue, which stays when its repository is renamed or moved. */
+export const takenOf = (records: Records, url: string, issueId: number) =>
+  new Stored<Taken>(records, `forge-issue/${digestOf(new URL(url).host)}-${issueId}`, () => true);

@@ -66,16 +66,18 @@ export class Watcher {
     return this.#tasks.has(task) && Boolean(this.#changed.add(task));
   }
 
+  /** A failure is the task's `problem`. */
   async publishNow(task: string): Promise<void> {
     const { host, context, signal } = this.parts;
-    await this.#queue.run(task, async () => {
+    this.#failures.delete(task);
+    const publishing = this.#queue.run(task, async () => {
       // Another node may have the turn, or one that died.
       while (((await linkOf(context.records, task).read())?.turnUntil ?? 0) > host.clock.now()) {
         await host.clock.sleep(turnPollMs, signal);
       }
       await advance(this.parts, task, true);
     });
-    this.#failures.delete(task);
+    await publishing.catch((thrown) => this.#noteFailure(task, thrown));
   }
 
   /** Polls if that is due, and attends to the tasks that have changed. Resolves to the time until the next poll. */
@@ -123,7 +125,7 @@ export class Watcher {
 
   /** One issue or task that keeps failing holds up no other. A forge that is down, or asks for a pause, holds up all. */
   async #withBackoff(key: string, work: () => Promise<void>): Promise<void> {
-    const { host, context, signal } = this.parts;
+    const { host, signal } = this.parts;
     const last = this.#failures.get(key);
     if (signal.aborted || (last && last.retryAt > host.clock.now())) return;
     try {
@@ -131,12 +133,19 @@ export class Watcher {
       this.#failures.delete(key);
     } catch (thrown) {
       if (signal.aborted) return;
-      const { code, retryAfterMs, message: said } = thrown as CodedError;
+      const { code, retryAfterMs } = thrown as CodedError;
       if (key !== wholeRepository && (retryAfterMs !== undefined || code === "http_network")) throw thrown;
-      const [count, message] = [(last?.count ?? 0) + 1, context.mask(said)];
-      const waitMs = retryAfterMs ?? Math.min(this.settings.pollEvery * 2 ** (count - 1), longestWaitMs);
-      this.#failures.set(key, { count, message, retryAt: host.clock.now() + waitMs });
+      const message = this.#noteFailure(key, thrown);
       if (message !== last?.message) host.log.warn({ about: key || undefined }, `${message} It will be tried again.`);
     }
+  }
+
+  #noteFailure(key: string, thrown: unknown): string {
+    const { host, context } = this.parts;
+    const { retryAfterMs = 0, message: said } = thrown as CodedError;
+    const [count, message] = [(this.#failures.get(key)?.count ?? 0) + 1, context.mask(said)];
+    const waitMs = retryAfterMs || Math.min(this.settings.pollEvery * 2 ** (count - 1), longestWaitMs);
+    this.#failures.set(key, { count, message, retryAt: host.clock.now() + waitMs });
+    return message;
   }
 }

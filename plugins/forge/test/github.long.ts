@@ -68,7 +68,7 @@ test("a label becomes a pull request, and a review a second commit; strangers, d
   expect(sh(shop.root, `grep -rl ${token} . || true`)).toBe("");
 });
 
-test("an issue that was edited after its label is turned down once, and taken when it is labelled again", async () => {
+test("an issue that was edited after its label is turned down once, and taken once when it is labelled again", async () => {
   const shop = await openShop();
   const { github } = shop;
   const issue = github.edit(github.label(github.open("Tidy up", "Harmless."), "ann"), "Changed since.");
@@ -81,6 +81,12 @@ test("an issue that was edited after its label is turned down once, and taken wh
   expect((await shop.notes(issue, 2))[1]).toContain("completed with no new commit");
   expect(await host.tasks()).toHaveLength(1);
   expect(JSON.stringify(shop.model.requests)).toContain("Changed since.");
+
+  await host.end();
+  shop.write("../home/docket.yaml", shop.read("../home/docket.yaml").replace("acme/shop", "acme/renamed"));
+  const next = await shop.serve();
+  await shop.polled();
+  expect([(await next.tasks()).length, (await next.order("list")).tasks.length]).toEqual([1, 1]);
 });
 
 serverTest(
@@ -151,6 +157,9 @@ test("send pushes the verified commit or nothing, and never forces", async () =>
   expect((await send(task)).outcome.why).toContain("has moved since");
   expect(github.git("git branch")).toBe("* main");
   sh(folder, `git reset -q --hard ${verified}`);
+  github.intercept = () => ({ status: 401, reply: {} });
+  expect((await send(task)).problem).toContain("Check the token.");
+  github.intercept = () => undefined;
   expect(await send(task)).toMatchObject({ sent: verified, outcome: { type: "sent" }, pull: { number: 1 } });
   expect(await send(task)).toMatchObject({ sent: verified, outcome: { type: "sent" }, pull: { number: 1 } });
 

@@ -14,6 +14,7 @@ export const text = z
 export const time = z.iso.datetime({ offset: true }).transform((given) => Date.parse(given));
 
 export const issue = z.object({
+  id: z.int(),
   number: z.int(),
   state: z.string(),
   title: z.string(),

@@ -132,10 +132,8 @@ export class Outbound {
     if (isOk) return undefined;
     const refusal = /^!\t.*\t(\[(remote )?rejected\].*)/m.exec(out)?.[1];
     if (!refusal) throw this.failure("push", err);
-    return this.host.http.excerpt(
-      [refusal, ...linesOf(err).filter((line) => line.startsWith("remote:"))].join(" "),
-      600,
-    );
+    const said = err.match(/(?<=^remote: ).+/gm) ?? [];
+    return this.host.http.excerpt([refusal, ...said].join(" "), 600);
   }
 
   get #remote(): string {

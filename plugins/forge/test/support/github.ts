@@ -60,6 +60,7 @@ export async function startGitHub() {
   };
   const issueOf = ({ number, state, title, body, updated_at, labels, head }) =>
     whole("issue", {
+      id: 1000 + number,
       number,
       state,
       title,
@@ -141,7 +142,7 @@ export async function startGitHub() {
         reply: await answerQuery(body, { repository: { issue: ({ number }) => threads[number - 1] } }),
       };
     }
-    const given = url.pathname.replace("/api/v3", "").replace("/repos/acme/shop", repo);
+    const given = url.pathname.replace("/api/v3", "").replace(/\/repos\/acme\/\w+/, repo);
     const path = given.replace(/\/(issue|pull)s\/\d+/, "/$1s/{$1_number}");
     const query = url.searchParams;
     const checkReply = checkRequest(method, path, query, body);
@@ -160,7 +161,7 @@ export async function startGitHub() {
 
   const server = createServer(async (request, response) => {
     const [url, input] = [new URL(request.url, origin), await buffer(request).catch(() => Buffer.alloc(0))];
-    const line = `${request.method} ${url.pathname.replace("/api/v3/repos/acme/shop", "")}`;
+    const line = `${request.method} ${url.pathname.replace(/\/api\/v3\/repos\/acme\/\w+/, "")}`;
     const instead = github.intercept(line);
     if (!instead && url.pathname.includes(".git/")) return serveGit(root, request, url, input, response);
     try {
