@@ -8,6 +8,7 @@ function memorySubject() {
   let places = 0;
   return {
     driver,
+    rewrites: true,
     fresh: () => ({ name: `ledger-${places++}` }),
     lose: ({ name }) => driver.ledgers.delete(name),
     loseEvents: (options, stream) => streamOf(options, stream).events.splice(0),

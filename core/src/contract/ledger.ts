@@ -70,10 +70,12 @@ export interface Append {
 /** `fenced` wins when the claim is stale and the revision is wrong too. Only `committed` changes anything. */
 export type AppendResult = "committed" | "conflict" | "fenced";
 
-export interface Removal {
-  readonly stream: string;
-  /** The revision that the caller has seen. A stream that is at another, or is not there, is left alone. */
-  readonly expected: number;
+/** Removes a stream, or gives it other content in its place in the order of creation. */
+export interface Rewrite {
+  /** The stream as the caller has seen it. Its summary counts too, since a rewrite can bring a revision back. */
+  readonly head: Pick<StreamHead, "stream" | "revision" | "summary">;
+  /** At least one event, and no large value. Without it the stream reads as never created, and can be created again. */
+  readonly content?: { readonly events: readonly StoredEvent[]; readonly state: StreamState } | undefined;
 }
 
 export interface StreamQuery {
@@ -117,8 +119,12 @@ export interface LedgerStore {
   release(claim: Claim): Promise<void>;
   /** Without it, the host takes itself to be the only writer. */
   readonly sharing?: Sharing | undefined;
-  /** Removes streams for good, with the values that no other stream has, and names those that it removed. */
-  remove?(removals: readonly Removal[]): Promise<readonly string[]>;
+  /**
+   * All or nothing, and durable: `conflict` unless every stream is as it was seen. Afterwards no file or row has their
+   * old content, or a value that only they referred to, and a call with no rewrites ensures that after a crash. With
+   * `scrub`, what the store has set aside goes too. Without this method, nothing can be pruned or erased.
+   */
+  rewrite?(rewrites: readonly Rewrite[], options?: { readonly scrub?: boolean }): Promise<"committed" | "conflict">;
   /** Checkpoints and collects now, where the store has such work. */
   compact?(): Promise<void>;
   /** Waits for appends under way, then gives up the ledger. */

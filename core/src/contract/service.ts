@@ -1,6 +1,6 @@
 import type { ZodObject, ZodType } from "zod";
 import type { TaskEvent } from "./events.js";
-import type { LedgerStore } from "./ledger.js";
+import type { LedgerStore, Rewrite } from "./ledger.js";
 import type { ModelReply, ModelRequest, Role, Tier, ToolCall, ToolSpec } from "./model.js";
 import type { Operator, TaskSummary } from "./operator.js";
 import type { ProviderWatch } from "./outage.js";
@@ -51,6 +51,30 @@ export interface WorkspaceReader {
   read(call: ToolCall, maxShown: number, signal: AbortSignal): Promise<{ text: string; failed: boolean }>;
 }
 
+export interface ForgetRequest {
+  readonly tasks: readonly string[];
+  /** Erasing also removes what may only hold a copy, such as the files that a repair has set aside. */
+  readonly how: "pruned" | "erased";
+  /** Also those with work that their repository's checkout does not have. */
+  readonly unmerged?: boolean | undefined;
+  readonly dryRun?: boolean | undefined;
+}
+
+export interface Forgotten {
+  readonly removed: readonly (Pick<TaskSummary, "id" | "title" | "createdAt"> & {
+    readonly worktree?: string | undefined;
+  })[];
+  /** `why` is a sentence, with the way on. */
+  readonly spared: readonly { readonly id: string; readonly why: string }[];
+  /** Files of forgotten tasks that are still there, and why. The next call tries again. */
+  readonly left: readonly string[];
+}
+
+export type ForgetListener = (
+  tasks: readonly string[],
+  how: ForgetRequest["how"],
+) => Promise<readonly Rewrite[]> | Promise<void>;
+
 export interface ServiceContext {
   readonly operator: Operator;
   /** The routes that the home's private socket serves. */
@@ -86,13 +110,14 @@ export interface ServiceContext {
    */
   onChange(listener: (change: TaskChange) => void): () => void;
   /**
-   * Calls the listener before tasks are pruned or erased, until the returned function is called. It removes whatever the
-   * service keeps of them, and can still read them. A throw or a crash leaves the tasks, so it may hear of one again.
-   * Every service is opened first, even one that is switched off. Only the node that removes the tasks calls it.
+   * Calls the listener before tasks are pruned or erased, until the returned function is called. It removes what the
+   * service keeps of them, or returns rewrites of its own streams, which are committed with their removal. A stream named
+   * `<kind>/<task id>` goes without that. It may hear of a task again, and a throw keeps the tasks. Every service is
+   * opened first, even one that is switched off. Only the node that removes the tasks calls it.
    */
-  onForget(listener: (tasks: readonly string[]) => Promise<void>): () => void;
-  /** Removes finished tasks from the ledger, once every `onForget` listener has. Gives the ids of those that it removed. */
-  forget(tasks: readonly string[]): Promise<readonly string[]>;
+  onForget(listener: ForgetListener): () => void;
+  /** Removes finished tasks with their snapshots and worktrees, and completes any removal that was cut off. */
+  forget(request: ForgetRequest): Promise<Forgotten>;
 }
 
 export interface OpenService {

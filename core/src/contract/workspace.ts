@@ -5,7 +5,7 @@ import type { Worktree } from "./worktree.js";
 export type Place = Pick<Authority, "workspace" | "worktree">;
 
 export interface Snapshot {
-  /** Equal for equal contents. It stays readable for good, on every node. */
+  /** Equal for equal contents. It stays readable on every node, for as long as a task refers to it. */
   readonly id: string;
   /** The absolute paths that it could not save, and so must not be changed without an approval. */
   readonly unsaved: readonly string[];
@@ -137,6 +137,14 @@ export interface Adopted extends Pick<UndoPlan, "conflicts" | "notes"> {
   readonly isSame: boolean;
 }
 
+/** What the tasks that remain in a folder still need. */
+export interface SnapshotsInUse {
+  /** Every long hexadecimal word in their records, and so the id of each of their snapshots. */
+  readonly words: ReadonlySet<string>;
+  /** A host is at work on one of them, so it may have a snapshot that is not on record yet. */
+  readonly isBusy: boolean;
+}
+
 /** Saves a workspace, so that what a task does to it can be seen and taken back. Changes are listed oldest first. */
 export interface Workspaces {
   readonly id: string;
@@ -187,4 +195,11 @@ export interface Workspaces {
   planApply(worktree: Worktree, message: string, changed: readonly string[]): Promise<ApplyPlan>;
   /** Carries a plan out, and removes the worktree and its branch. If it is cut off, a new plan finishes it. */
   apply(worktree: Worktree, plan: ApplyPlan): Promise<void>;
+  /** Whether removing a worktree and its branch might lose work that the checkout does not have. */
+  holdsWork?(worktree: Worktree): Promise<boolean>;
+  /**
+   * Removes the worktrees, forks and snapshots of tasks that the ledger no longer has, all from one folder. No snapshot
+   * is taken there from before it calls `inUse` until it resolves. If it is cut off, it can be called again.
+   */
+  forget?(tasks: readonly (Place & { readonly id: string })[], inUse: () => Promise<SnapshotsInUse>): Promise<void>;
 }

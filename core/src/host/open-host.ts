@@ -80,7 +80,7 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
   const isGone = (thrown: unknown) => failureOf(thrown).code === "task_not_found";
   await parts?.runtime.toolbox.scopes.collect((id) => journal.read(taskIn(id)).then(isOver, isGone));
 
-  const services = parts && createServices(base, journal, parts, () => operator, options);
+  const services = parts && createServices(base, journal, folders, parts, () => operator, options);
   const dispatcher = parts && new Dispatcher(journal, parts.runtime, folders);
   const operator: Operator = createOperator({
     worktrees: () => worktreesOf(base),

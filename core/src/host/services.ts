@@ -1,15 +1,25 @@
+import pLimit from "p-limit";
 import { codedError } from "../contract/errors.js";
+import type { Rewrite } from "../contract/ledger.js";
 import type { Operator } from "../contract/operator.js";
-import type { ApiRoute, OpenService, ServeOptions, ServiceContext } from "../contract/service.js";
+import type {
+  ApiRoute,
+  ForgetListener,
+  ForgetRequest,
+  OpenService,
+  ServeOptions,
+  ServiceContext,
+} from "../contract/service.js";
 import { followOthers } from "../dispatcher/ledger/follower.js";
-import { type Journal, streamOf } from "../dispatcher/ledger/journal.js";
+import type { Journal } from "../dispatcher/ledger/journal.js";
 import { modelFor } from "../dispatcher/model.js";
 import type { Runtime } from "../dispatcher/runtime.js";
+import type { Folders } from "../dispatcher/workspace/folders.js";
 import { withDeadline } from "../gates/deadline.js";
-import { removeStreams } from "../operator/forget.js";
 import { inputs, parseInput } from "../operator/inputs.js";
 import { coreKinds, markKind } from "../operator/marks.js";
 import { type Intake, prepare, realWorkspace } from "../operator/submit.js";
+import { taskIn } from "../task/attempts/rules.js";
 import { type Event, publicEvent } from "../task/events.js";
 import type { Task } from "../task/state.js";
 import { summaryOf } from "../task/views/present.js";
@@ -29,6 +39,7 @@ const startAndStopMs = 60_000;
 export function createServices(
   { plugins, helpers }: Base,
   journal: Journal,
+  folders: Folders,
   { runtime, intake }: { readonly runtime: Runtime; readonly intake: Intake },
   operator: () => Operator,
   { routes, secret }: ForServices,
@@ -62,10 +73,21 @@ export function createServices(
     if (isCores) throw codedError("plugin_invalid", `The ${id} service may not write to ${stream}.`);
   }
 
-  const forgetters = new Set<Parameters<ServiceContext["onForget"]>[0]>();
-  async function tellForgotten(tasks: readonly string[]): Promise<void> {
+  /** With the id of its service. */
+  const forgetters = new Map<ForgetListener, string>();
+  const forgetting = pLimit(1);
+  async function tellForgotten(tasks: readonly string[], how: ForgetRequest["how"]): Promise<Rewrite[]> {
     for (const id of plugins.ids("services")) await bounded(async () => void (await open(id)));
-    for (const listener of forgetters) await listener(tasks);
+    const { scopes } = runtime.toolbox;
+    await scopes.collect(async (scope) => tasks.includes(taskIn(scope))).then(() => scopes.closed());
+    const rewrites: Rewrite[] = [];
+    for (const [listener, id] of forgetters) {
+      for (const rewrite of (await listener(tasks, how)) ?? []) {
+        assertOwn(id, rewrite.head.stream);
+        rewrites.push(rewrite);
+      }
+    }
+    return rewrites;
   }
 
   const contextFor = (id: string): ServiceContext => ({
@@ -81,10 +103,10 @@ export function createServices(
         await noteKind(append.stream);
         return store.append(append);
       },
-      ...(store.remove && {
+      ...(store.rewrite && {
         async forget(streams: readonly string[]) {
           for (const stream of streams) assertOwn(id, stream);
-          await removeStreams(store, streams);
+          await (await import("../operator/forget/forget.js")).removeStreams(store, streams);
         },
       }),
     },
@@ -108,13 +130,13 @@ export function createServices(
       return () => void listeners.delete(listener);
     },
     onForget(listener) {
-      forgetters.add(listener);
+      forgetters.set(listener, id);
       return () => void forgetters.delete(listener);
     },
-    async forget(tasks) {
-      await tellForgotten(tasks);
-      await removeStreams(store, tasks.map(streamOf));
-      return tasks;
+    async forget(request) {
+      const { forget } = await import("../operator/forget/forget.js");
+      const today = new Date(helpers.clock.now()).toISOString().slice(0, 10);
+      return forgetting(forget, request, { journal, folders, today, tell: tellForgotten });
     },
   });
 

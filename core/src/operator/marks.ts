@@ -1,6 +1,7 @@
 import type { LedgerStore } from "../contract/ledger.js";
 import { allHeads } from "../dispatcher/ledger/all-heads.js";
 import { pastTheEnd, taskKind } from "../dispatcher/ledger/journal.js";
+import { tombstoneKind } from "../dispatcher/ledger/tombstones.js";
 import { turnKind } from "../dispatcher/workspace/turns.js";
 import type { Secrets } from "../gates/secrets.js";
 import { idForKey } from "./task-id.js";
@@ -44,7 +45,7 @@ export async function aliasOf(store: LedgerStore, id: string): Promise<string | 
 export const markKind = (store: LedgerStore, kind: string): Promise<void> =>
   mark(store, `${markKinds.kind}/${kind}`, kind);
 
-export const coreKinds = [...Object.values(markKinds), taskKind, turnKind, "usage"];
+export const coreKinds = [...Object.values(markKinds), taskKind, tombstoneKind, turnKind, "usage"];
 
 /** Core's kinds of stream, and those that services have used. */
 export async function kindsIn(store: LedgerStore): Promise<string[]> {

@@ -7,6 +7,7 @@ import type { BookEntry } from "../contract/events.js";
 import type { Strategy } from "../contract/strategy.js";
 import type { Worktrees } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
+import { tombstoneOf } from "../dispatcher/ledger/tombstones.js";
 import { contains } from "../gates/rules.js";
 import type { Secrets } from "../gates/secrets.js";
 import type { Draft } from "../task/draft.js";
@@ -182,13 +183,15 @@ export async function prepare(
   let withProject: ((input: Input) => Input) | undefined;
   for (const [index, given] of inputs.entries()) {
     const id = idForKey(given.key ?? `${attempt}/${index}`);
-    const saved = given.key === undefined ? undefined : (keyed.get(id) ?? (await savedEntry(journal, id)));
+    const stored = given.key === undefined ? undefined : await savedEntry(journal, id);
+    const saved = stored ?? keyed.get(id);
     const alias = given.key === undefined || saved ? undefined : await aliasOf(journal.store, id);
+    if (given.key !== undefined && !saved) await refuseForgotten(alias ?? id, given.key, journal);
     let blocker = alias ? await journal.read(alias) : undefined;
     // A key goes on naming its task, whatever has become of the projects since.
     const known = saved ?? blocker?.original ?? blocker?.entry;
     if (known?.project && known.project.submitted === digestOf(given)) {
-      saves.push(async () => blocker ?? save(id, known, given, journal));
+      saves.push(async () => blocker ?? save(id, known, given, journal, !stored));
       continue;
     }
     withProject ??= intake.projects?.();
@@ -210,10 +213,17 @@ export async function prepare(
       if (!blocker) keyed.set(id, saved ?? entry);
     }
     saves.push(() =>
-      blocker ? markAlias(journal.store, id, blocker.id).then(() => blocker) : save(id, entry, input, journal),
+      blocker ? markAlias(journal.store, id, blocker.id).then(() => blocker) : save(id, entry, input, journal, !stored),
     );
   }
   return saves;
+}
+
+async function refuseForgotten(id: string, key: string, { store }: Journal): Promise<void> {
+  const gone = await tombstoneOf(store, id);
+  if (!gone) return;
+  const owner = `The key ${JSON.stringify(key)} belongs to task ${id}`;
+  throw codedError("key_conflict", `${owner}, which was ${gone}. Use a new key for a new task.`);
 }
 
 async function savedEntry(journal: Journal, id: string): Promise<BookEntry | undefined> {
@@ -226,12 +236,13 @@ async function savedEntry(journal: Journal, id: string): Promise<BookEntry | und
   }
 }
 
-async function save(id: string, entry: BookEntry, input: Input, journal: Journal): Promise<Task> {
+/** A task that was found in the ledger is never made again, even if it has been forgotten since. */
+async function save(id: string, entry: BookEntry, input: Input, journal: Journal, isNew: boolean): Promise<Task> {
   for (const name of input.secrets) await markSecret(journal.store, name);
   const create = (draft: Draft) => {
     if (draft.task.revision === 0 && isLive(draft.task)) draft.add({ type: "submitted", entry });
   };
-  const task = await journal.change(id, create, { create: true });
+  const task = await journal.change(id, create, { create: isNew });
   if (task.entry !== entry) assertSame(task.original ?? task.entry, entry, input, id);
   return task;
 }

@@ -1,6 +1,6 @@
 /// <reference lib="es2024.string" />
 import { hash } from "node:crypto";
-import type { Append } from "@docket-agent/core";
+import type { Append, Rewrite } from "@docket-agent/core";
 
 /** One set of rules for every bundled store, so that whatever one store accepts can be migrated to another. */
 
@@ -44,4 +44,11 @@ export function checkAppend(append: Append): void {
   if (!problem) return;
   const message = `The append to ${JSON.stringify(append.stream.slice(0, 200))} was refused: ${problem}.`;
   throw Object.assign(new Error(message), { code: "input_invalid" });
+}
+
+/** The same for the content that rewrites give their streams, each of which is named once. */
+export function checkRewrites(rewrites: readonly Rewrite[]): void {
+  for (const { head, content } of rewrites) if (content) checkAppend({ stream: head.stream, expected: 0, ...content });
+  if (new Set(rewrites.map(({ head }) => head.stream)).size === rewrites.length) return;
+  throw Object.assign(new Error("A rewrite was refused: it names a stream twice."), { code: "input_invalid" });
 }

@@ -20,6 +20,7 @@ function flip(file: string, at: number): void {
 }
 
 const file: StoreHooks<{ path: string }> = {
+  rewrites: true,
   fresh: (folder) => ({ path: join(folder, "ledger") }),
   lose: ({ path }) => rmSync(path, { recursive: true }),
   loseEvents({ path }, stream) {

@@ -18,6 +18,7 @@ function holding({ path }, text) {
 
 const subjectOf = (driver) => ({
   driver,
+  rewrites: true,
   fresh: () => ({ path: join(scratch(), "ledger") }),
   lose: ({ path }) => fs.rmSync(path, { recursive: true }),
   loseEvents: (options, stream) => {

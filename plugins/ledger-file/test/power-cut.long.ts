@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fileDriver } from "../dist/driver.js";
 import { History } from "./support/history.ts";
-import { options } from "./support/ledgers.ts";
+import { noise, options, valueFor } from "./support/ledgers.ts";
 import { lyingDisk, seeded } from "./support/lying-disk.ts";
+import { holdsMarker, marked, removalsOf } from "./support/marker.ts";
 
 const wantedCuts = Number(process.env.POWER_CUTS ?? 1000);
 // Nothing may depend on the time, or a seed would not repeat its run.
@@ -163,6 +164,55 @@ test("a power cut in a restore or a repair leaves a ledger that the same command
     }
   }
 });
+
+async function filesWithMarker(disk, path = "/home/ledger") {
+  if ((await disk.status(path)).kind === "directory") {
+    return (await Promise.all((await disk.list(path)).map((name) => filesWithMarker(disk, `${path}/${name}`)))).flat();
+  }
+  const file = await disk.open(path, "read");
+  return holdsMarker(await file.read(0, file.status().size).finally(() => file.close())) ? [path] : [];
+}
+
+test("a power cut in a rewrite leaves all of it or none, and loses no commit beside it", async () => {
+  const [leaks, outcomes] = [["leak/a", "leak/b"], new Set()];
+  const content = { events: [{ half: "book", json: "1" }], state: { summary: "1", wakeAt: null, finished: true } };
+  let cuts = 0;
+  for (let seed = 1; cuts < wantedCuts / 4; seed++) {
+    const random = seeded(seed);
+    const [disk, history] = [await created(random), new History()];
+    const store = await driverOn(disk).open(options, "write");
+    for (const expected of [0, 2, 4]) {
+      // One value is also among those that the other streams take up.
+      const values = [valueFor(noise(random(6), 1100))];
+      for (const stream of [...leaks, "leak/replaced"]) {
+        const append = marked(stream, expected, random(2) === 0);
+        await store.append({ ...append, values: [...append.values, ...values] });
+      }
+      await history.work(store, random, 1);
+    }
+    const rewritesIn = async (each) => {
+      const [replaced, ...removed] = await removalsOf(each, "leak/replaced", ...leaks);
+      return [{ ...replaced, content }, ...removed];
+    };
+    const rewrites = await rewritesIn(store);
+    const points = await atEveryPoint(disk, history, "cut", () =>
+      Promise.all([store.rewrite(rewrites, { scrub: true }), history.work(store, random, 6)]),
+    );
+    expect(await filesWithMarker(points.at(-1).disk), "once it is acknowledged").toEqual([]);
+    for (const cut of points) {
+      await assertWhole(cut);
+      const next = await driverOn(cut.disk).open(options, "write");
+      const left = (await next.list({ kind: "leak", limit: 9 })).heads.map(({ revision }) => revision).join();
+      outcomes.add(left);
+      expect(await next.rewrite(left === "1" ? [] : await rewritesIn(next), { scrub: true })).toBe("committed");
+      expect(await filesWithMarker(cut.disk.cut()), cut.point).toEqual([]);
+      await cut.history.check(next).finally(() => next.close());
+    }
+    cuts += points.length;
+  }
+  if (process.env.POWER_CUTS) console.log(`${cuts} power cuts in rewrites`);
+  expect([...outcomes].sort()).toEqual(["1", "6,6,6"]);
+}, 3_600_000);
 
 test("a disk that ignores syncs does lose commits here", async () => {
   const random = seeded(3);

@@ -10,6 +10,7 @@ export function hooksOn(start: () => Promise<ScratchServer>): StoreHooks<Options
   const run = async (text: string, ...values: unknown[]) => void (await (await started()).query(text, values));
   return {
     shared: true,
+    rewrites: true,
     fresh: async () => ({ url: (await started()).url, schema: `kit_${++ledgers}` }),
     lose: ({ schema }) => run(`DROP SCHEMA ${schema} CASCADE`),
     loseEvents: ({ schema }, stream) => run(`DELETE FROM ${schema}.commits WHERE stream = $1`, stream),

@@ -5,7 +5,13 @@ import { isTransient, toLedgerError } from "./faults.js";
 import type { Options } from "./options.js";
 
 /** A prepared statement is planned once, often while its tables are empty. These settings make it use the indexes. */
-const settings = "-c enable_seqscan=off -c jit=off -c plan_cache_mode=force_generic_plan";
+const settings = "SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan";
+
+/** The driver checks the certificate in full for each of these modes, and prints a warning unless it is told so. */
+const withPlainSslMode = (url: string) =>
+  /[?&]uselibpqcompat=true/.test(url)
+    ? url
+    : url.replace(/([?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, "$1verify-full");
 
 export interface Statement {
   readonly text: string;
@@ -30,14 +36,15 @@ export class Database {
   /** Its own connection, so that no number of reads delays a commit or a renewal. */
   readonly #writes: pg.Pool;
   #isUnreachable = false;
+  /** Until that is known, a setting might reach the sessions of other programs. */
+  #hasOwnSessions = false;
 
   constructor(options: Options, host: Host) {
     this.options = options;
     this.schema = options.schema;
     this.host = host;
     this.#config = {
-      connectionString: options.url,
-      options: settings,
+      connectionString: withPlainSslMode(options.url),
       application_name: "docket",
       keepAlive: true,
       connectionTimeoutMillis: 10_000,
@@ -53,10 +60,28 @@ export class Database {
     // The address gives full control of the ledger, so all of it is masked, even if its password is short.
     if (client.password) host.keepSecret("ledger.url", options.url);
     this.place = `the schema ${this.schema} of the database ${client.database} at ${client.host}:${client.port}`;
+    const onConnect = (opened: pg.ClientBase) => this.#hasOwnSessions && opened.query(settings);
     // The pool drops an idle connection that breaks, and the next statement makes another.
-    const pool = (max: number) => new pg.Pool({ ...this.#config, max }).on("error", () => {});
+    const pool = (max: number) => new pg.Pool({ ...this.#config, max, onConnect }).on("error", () => {});
     this.#reads = pool(3);
     this.#writes = pool(1);
+  }
+
+  /** Opens two connections. Notices and prepared statements need each to keep one session of the server to itself. */
+  async connect(): Promise<void> {
+    const sessionOf = async (pool: pg.Pool) =>
+      (await this.#run<{ pid: number }>(pool, { text: "SELECT pg_backend_pid() AS pid" }))[0]?.pid;
+    const pools = [this.#reads, this.#writes];
+    const [reading, writing] = await Promise.all(pools.map(sessionOf));
+    // A pooler hands out the session that was used last, or the next in line. Either way one of these differs.
+    const again = [await sessionOf(this.#reads), await sessionOf(this.#reads), await sessionOf(this.#writes)];
+    if (reading === writing || `${again}` !== `${[reading, reading, writing]}`) {
+      const found = `${this.place} is behind a pooler that shares sessions, as PgBouncer does in transaction mode`;
+      const advice = "Set its pool_mode to session, or give ledger.url the address of the server itself.";
+      throw this.host.error("config_invalid", `Ledger refused: ${found}.\n${advice} Nothing was changed.`);
+    }
+    this.#hasOwnSessions = true;
+    await Promise.all(pools.map((pool) => this.#run(pool, { text: settings })));
   }
 
   newClient(): pg.Client {
@@ -87,7 +112,8 @@ export class Database {
     const started = performance.now();
     for (let waitMs = 10; ; waitMs = Math.min(2 * waitMs, 250)) {
       try {
-        const { rows } = await pool.query(statement);
+        // Several statements in one text have a result each.
+        const rows = [await pool.query(statement)].flat().at(-1)?.rows ?? [];
         if (this.#isUnreachable) this.host.log.info("the database answers again");
         this.#isUnreachable = false;
         return rows;

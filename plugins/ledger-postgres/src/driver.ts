@@ -8,6 +8,7 @@ export function postgresDriver(host: Host): LedgerDriver<Options> {
   async function begin<T>(options: Options, work: (database: Database) => Promise<T>): Promise<T> {
     const database = new (await import("./database.js")).Database(options, host);
     try {
+      await database.connect();
       return await work(database);
     } catch (thrown) {
       await database.close();

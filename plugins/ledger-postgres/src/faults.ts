@@ -13,6 +13,11 @@ export function isTransient(thrown: unknown): boolean {
   return state === undefined || /^(08|57P|40|53300|25006)/.test(state);
 }
 
+const certificateAdvice =
+  "Docket checks the server's certificate and name, even with sslmode=require. For a private CA, add " +
+  "sslrootcert=/path/to/ca.pem to ledger.url, and use the host name that is on the certificate. To check only what " +
+  "psql would, add uselibpqcompat=true.";
+
 export function missingLedger({ host, place }: Database): CodedError {
   const advice =
     "Check ledger.url and ledger.schema, or restore the database. If there never was one: docket ledger create";
@@ -36,8 +41,9 @@ export function toLedgerError(thrown: unknown, database: Database): CodedError {
     case "XX002":
       return database.damaged(`PostgreSQL found corruption: ${message}`);
     default: {
-      const advice =
-        "Check ledger.url, the user's rights and the server, then start again. Every acknowledged commit is there.";
+      const advice = /CERT|^UNABLE_TO_VERIFY/.test(code ?? "")
+        ? certificateAdvice
+        : "Check ledger.url, the user's rights and the server, then start again. Every acknowledged commit is there.";
       return database.host.error("ledger_stopped", `Could not use ${database.place}: ${message || code}\n${advice}`);
     }
   }

@@ -32,7 +32,14 @@ export const link = (before: Buffer, events: string): Buffer =>
 export const eventsIn = (text: string): StoredEvent[] =>
   text.split("\n").map((line) => ({ half: line[0] === "b" ? "book" : "execution", json: line.slice(1) }));
 
-export const operationOf = ({ stream, expected, claim, events, values, state }: Append): Operation => ({
+export const operationOf = ({
+  stream,
+  expected,
+  claim,
+  events,
+  values,
+  state,
+}: Append): Operation & { type: "append" } => ({
   type: "append",
   stream,
   base: expected,

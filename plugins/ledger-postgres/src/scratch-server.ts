@@ -57,8 +57,8 @@ export async function startScratchServer(settings: Readonly<Record<string, strin
   const data = join(folder, "data");
   const run = (name: string, ...args: string[]) => promisify(execFile)(join(programs, name), ["-D", data, ...args], as);
   await run("initdb", "--no-sync", "--auth=trust", "--username=docket", "--encoding=UTF8", "--locale=C");
-  const url = `postgres://docket@localhost:5432/postgres?host=${folder}`;
   const all = { listen_addresses: "", port: "5432", unix_socket_directories: folder, ...settings };
+  const url = `postgres://docket@localhost:${all.port}/postgres?host=${folder}`;
   const args = ["-D", data, ...Object.entries(all).flatMap(([name, value]) => ["-c", `${name}=${value}`])];
 
   const query: ScratchServer["query"] = async (text, values, database = "postgres") => {

@@ -1,5 +1,5 @@
 import type { LedgerStore } from "@docket-agent/core";
-import { checkAppend, isStreamName, sizeOf } from "@docket-agent/kit/append-rules";
+import { checkAppend, checkRewrites, isStreamName, sizeOf } from "@docket-agent/kit/append-rules";
 import { Batches } from "./batches.js";
 import type { Database } from "./database.js";
 import { Leases } from "./leases.js";
@@ -64,6 +64,12 @@ export async function openStore(database: Database, mode: "read" | "write"): Pro
       const answer = await batches.send(operationOf(append), sizeOf(append));
       if (answer === answers.fenced) return "fenced";
       return answer === answers.done ? "committed" : "conflict";
+    },
+    async rewrite(rewrites) {
+      assertWritable();
+      checkRewrites(rewrites);
+      if (database.stopped) throw database.stopped;
+      return (await import("./rewrite.js")).rewrite(database, writer, rewrites);
     },
     async claim(stream) {
       assertWritable();

@@ -17,6 +17,11 @@ export default {
         return opening;
       };
       memory = opened;
+      context.onForget(async (tasks) => {
+        const own = await opened();
+        await own.caughtUp();
+        return own.notebooks.without(new Set(tasks));
+      });
       if (enabled) await opened();
       return {
         call: async (call, input) => (await import("./calls.js")).answer(host, await opened(), call, input),

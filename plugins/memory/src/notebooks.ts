@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { ServiceContext, TaskDetail } from "@docket-agent/core";
+import type { Rewrite, ServiceContext, TaskDetail } from "@docket-agent/core";
 import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
-import { allHeads, findTask, headOf, projectOf, updateState } from "@docket-agent/kit/service";
+import { allHeads, findTask, headOf, projectOf, updateState, withoutHistory } from "@docket-agent/kit/service";
 import { notesOf } from "./notes.js";
 
 export interface Note {
@@ -100,6 +100,20 @@ export class Notebooks {
       return own.length > 0 ? { ...entry, texts, removed: [...entry.removed, ...own] } : entry;
     };
     await this.#change(project, { type: "removed", ids }, (entries) => entries.map(without), "book");
+  }
+
+  /** Every notebook that has or may have had a note of these tasks, without it. */
+  async without(tasks: ReadonlySet<string>): Promise<Rewrite[]> {
+    const rewrites: Rewrite[] = [];
+    for await (const head of allHeads(this.#context.records, { kind })) {
+      const notebook: Notebook | null = JSON.parse(head.summary);
+      const entries = notebook?.entries.filter(({ task }) => !tasks.has(task)) ?? [];
+      if (entries.length === 0) rewrites.push({ head });
+      else if (head.revision > 1 || entries.length !== notebook?.entries.length) {
+        rewrites.push(withoutHistory(head, { ...notebook, entries }));
+      }
+    }
+    return rewrites;
   }
 
   async #current(entry: Entry): Promise<Entry[]> {

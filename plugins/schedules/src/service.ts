@@ -2,6 +2,7 @@ import type { Host, OpenService, ServiceContext, TaskView } from "@docket-agent/
 import { Loop } from "@docket-agent/kit/service";
 import { callsOf } from "./calls.js";
 import { advance, type Dependencies, needsAdvance } from "./fire.js";
+import { forgetHistory } from "./forget.js";
 import { previousReport } from "./previous-report.js";
 import { Schedules } from "./schedule.js";
 import type { ScheduleView } from "./view.js";
@@ -29,7 +30,8 @@ async function poll(deps: Dependencies): Promise<number> {
   return Math.min(pollEveryMs, Math.min(...dueTimes) - clock.now());
 }
 
-export function open(host: Host, { operator, records, checkTask }: ServiceContext): ScheduleService {
+export function open(host: Host, { operator, records, checkTask, onForget }: ServiceContext): ScheduleService {
+  onForget(() => forgetHistory(records));
   const deps = { host, operator, schedules: new Schedules(records) };
   const calls = new Map<string, (input: unknown) => Promise<unknown>>(Object.entries(callsOf(deps, checkTask)));
   let loop: Loop | undefined;

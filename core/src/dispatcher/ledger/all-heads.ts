@@ -2,6 +2,9 @@ import type { LedgerStore, StreamHead, StreamQuery } from "../../contract/ledger
 
 type Query = Pick<StreamQuery, "kind" | "unfinished">;
 
+/** Reading from here gives a stream's head alone. */
+export const pastTheEnd = 2 ** 31 - 1;
+
 /** Every page of a listing, the most recently created first. */
 export async function* eachHead(store: LedgerStore, query: Query): AsyncGenerator<StreamHead> {
   let cursor: string | undefined;

@@ -11,11 +11,11 @@ import { blankTask, isLive, isOver, type Task } from "../../task/state.js";
 import { haveSameSummary, summaryOf } from "../../task/views/present.js";
 import { allHeads } from "./all-heads.js";
 import { decode, encode, eventsIn, type Saved } from "./codec.js";
+import { tombstoneOf } from "./tombstones.js";
 
 export const taskKind = "task";
 export const streamOf = (id: string): string => `${taskKind}/${id}`;
-/** Reading from here gives a stream's head alone. */
-export const pastTheEnd = 2 ** 31 - 1;
+export { pastTheEnd } from "./all-heads.js";
 export const pageLength = 4096;
 const pageBytes = 8 * 1024 * 1024;
 export const idIn = ({ stream }: { readonly stream: string }): string => stream.slice(taskKind.length + 1);
@@ -85,6 +85,12 @@ export class Journal {
     if (held && --held.holders === 0) this.#held.delete(id);
   }
 
+  /** The ledger no longer has the task, whoever still holds it here. */
+  drop(id: string): void {
+    const held = this.#held.get(id);
+    if (held) held.task = undefined;
+  }
+
   async read(id: string): Promise<Task> {
     return this.store.sharing ? this.change(id, () => {}) : this.lastSeen(id);
   }
@@ -127,7 +133,10 @@ export class Journal {
 
   async #page(id: string, from: number, limit: number, outputs: Outputs) {
     const found = await this.store.read(streamOf(id), from, limit);
-    if (!found) throw codedError("task_not_found", `There is no task ${id}. See: docket list`);
+    if (!found) {
+      const gone = await tombstoneOf(this.store, id);
+      throw codedError("task_not_found", gone ? `Task ${id} was ${gone}.` : `There is no task ${id}. See: docket list`);
+    }
     const saved: Saved[] = await decode(found.events, this.store, pageBytes, outputs);
     return { head: found.head, saved, more: from + saved.length < found.head.revision };
   }

@@ -3,7 +3,7 @@ import { contains } from "../../gates/rules.js";
 import { type Journal, pastTheEnd, streamOf } from "../ledger/journal.js";
 
 export const turnKind = "turn";
-const stream = `${turnKind}/folders`;
+export const turnStream = `${turnKind}/folders`;
 /** How often a waiter looks again at a holder that is not in this process. */
 const lookAgainMs = 200;
 
@@ -130,7 +130,7 @@ export class Turns {
   }
 
   async #read(): Promise<{ revision: number; entries: Entry[] }> {
-    const head = (await this.#journal.store.read(stream, pastTheEnd))?.head;
+    const head = (await this.#journal.store.read(turnStream, pastTheEnd))?.head;
     return { revision: head?.revision ?? 0, entries: JSON.parse(head?.summary ?? "null") ?? [] };
   }
 
@@ -138,6 +138,6 @@ export class Turns {
   async #write(expected: number, entries: readonly Entry[], event: object): Promise<boolean> {
     const state = { summary: JSON.stringify(entries), wakeAt: null, finished: true };
     const events = [{ half: "execution", json: JSON.stringify(event) }] as const;
-    return (await this.#journal.store.append({ stream, expected, events, state })) === "committed";
+    return (await this.#journal.store.append({ stream: turnStream, expected, events, state })) === "committed";
   }
 }

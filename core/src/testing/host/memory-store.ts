@@ -1,13 +1,17 @@
 import { hash } from "node:crypto";
 import * as z from "zod";
 import { codedError } from "../../contract/errors.js";
-import type { Append, LedgerDriver, LedgerStore, StoredEvent, StreamHead } from "../../contract/ledger.js";
+import type { Append, LedgerDriver, LedgerStore, Rewrite, StoredEvent, StreamHead } from "../../contract/ledger.js";
 
 interface Stream {
   head: StreamHead;
   readonly events: StoredEvent[];
   /** The end of a hash chain over the events. */
   digest: string;
+  /** The hashes of its values. */
+  readonly uses: string[];
+  /** Its place in the order of creation. */
+  readonly ordinal: number;
 }
 
 export interface MemoryLedger {
@@ -16,6 +20,7 @@ export interface MemoryLedger {
   readonly values: Map<string, string>;
   readonly claims: Map<string, { readonly epoch: number; readonly holder: LedgerStore }>;
   epoch: number;
+  created: number;
 }
 
 export interface MemoryDriver extends LedgerDriver<{ name: string }> {
@@ -50,10 +55,13 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
 
       const { summary, wakeAt, finished } = next;
       const head = { stream, revision: expected + events.length, summary, wakeAt, finished };
-      const record: Stream = found ?? { head, events: [], digest: "" };
+      const record: Stream = found ?? { head, events: [], digest: "", uses: [], ordinal: ++ledger.created };
       for (const { half, json } of events) record.events.push({ half, json });
       streams.set(stream, Object.assign(record, { head, digest: chained(record.digest, events) }));
-      for (const value of append.values ?? []) values.set(value.hash, value.json);
+      for (const value of append.values ?? []) {
+        values.set(value.hash, value.json);
+        record.uses.push(value.hash);
+      }
       return "committed";
     },
     async read(stream, from = 0, limit = Number.POSITIVE_INFINITY) {
@@ -69,7 +77,6 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
     },
     async list({ kind, unfinished, limit, cursor }) {
       const matching = [...streams.values()]
-        .map(({ head }, ordinal) => ({ head, ordinal }))
         .filter(({ head }) => head.stream.startsWith(`${kind}/`) && !(unfinished && head.finished))
         .filter(({ ordinal }) => cursor === undefined || ordinal <= Number(cursor))
         .reverse();
@@ -77,11 +84,23 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
       const next = matching[limit];
       return next ? { heads, next: String(next.ordinal) } : { heads };
     },
-    async remove(removals) {
+    async rewrite(rewrites) {
       if (stopped) throw stopped;
-      const matching = removals.filter(({ stream, expected }) => streams.get(stream)?.head.revision === expected);
-      for (const { stream } of matching) streams.delete(stream);
-      return matching.map(({ stream }) => stream);
+      const isSeen = ({ head: { stream, revision, summary } }: Rewrite) =>
+        streams.get(stream)?.head.revision === revision && streams.get(stream)?.head.summary === summary;
+      if (!rewrites.every(isSeen)) return "conflict";
+      for (const { head, content } of rewrites) {
+        const found = streams.get(head.stream);
+        if (!found || !content) streams.delete(head.stream);
+        else {
+          const { events, state } = content;
+          const replaced = { ...state, stream: head.stream, revision: events.length };
+          Object.assign(found, { head: replaced, events: [...events], digest: chained("", events), uses: [] });
+        }
+      }
+      const used = new Set([...streams.values()].flatMap(({ uses }) => uses));
+      for (const each of values.keys()) if (!used.has(each)) values.delete(each);
+      return "committed";
     },
     async claim(stream) {
       if (stopped) throw stopped;
@@ -109,7 +128,7 @@ export function memoryDriver(): MemoryDriver {
     options: z.strictObject({ name: z.string().default("ledger") }),
     async create({ name }) {
       if (ledgers.has(name)) throw codedError("ledger_exists", `There is a ledger named ${name} already.`);
-      ledgers.set(name, { streams: new Map(), values: new Map(), claims: new Map(), epoch: 0 });
+      ledgers.set(name, { streams: new Map(), values: new Map(), claims: new Map(), epoch: 0, created: 0 });
     },
     async open({ name }, mode) {
       const ledger = ledgers.get(name);

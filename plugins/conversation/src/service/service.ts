@@ -7,6 +7,7 @@ import { codeOf, messageOf } from "../text.js";
 import { answer, type Dependencies, finishOpenCalls } from "./assistant.js";
 import { conversationOf, newConversation, noticesIn, originOf } from "./conversation-state.js";
 import { Conversations } from "./conversations.js";
+import { forgetTasks } from "./forget.js";
 import { Sessions } from "./sessions.js";
 import { Streams } from "./streams.js";
 import { Watch } from "./watch.js";
@@ -36,6 +37,7 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
   /** Calls that read a session and then write it run one at a time in each conversation. */
   const queue = new KeyedQueue();
 
+  context.onForget((tasks, how) => forgetTasks(records, tasks, how));
   const stopListening = context.onChange(({ events, summary }) => {
     const has = (types: Types) => events.some(({ type }) => types.includes(type));
     // A task that is making a call is already running, so there is nothing to report or to start.

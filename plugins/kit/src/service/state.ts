@@ -1,4 +1,5 @@
-import type { ServiceContext, StreamHead, StreamQuery } from "@docket-agent/core";
+import { hash } from "node:crypto";
+import type { Rewrite, ServiceContext, StreamHead, StreamQuery } from "@docket-agent/core";
 
 /** A service keeps a stream's whole state in its summary, so reading it costs the same after any number of events. */
 
@@ -58,4 +59,15 @@ export async function updateState<State>(
     });
     if (result === "committed") return update.state;
   }
+}
+
+/** For `onForget`: gives a stream this state and no history, since earlier states may hold what a task left. */
+export function withoutHistory(head: StreamHead, state: unknown): Rewrite {
+  const summary = JSON.stringify(state);
+  // `migrate` tells two ledgers' streams apart by their events.
+  const json = JSON.stringify({ type: "rewritten", state: hash("sha256", summary, "base64url") });
+  return {
+    head,
+    content: { events: [{ half: "book", json }], state: { summary, wakeAt: null, finished: head.finished } },
+  };
 }

@@ -52,6 +52,11 @@ export class Additions {
     }
   }
 
+  /** A record that no index entry names, and that only a repair reads. */
+  addNote(record: Buffer): void {
+    this.#addRecord("archive", record);
+  }
+
   addValue(record: Buffer): void {
     this.#entries.push(entryOf(valuePrefix(valueHashOf(record)), 0, this.#addRecord("values", record)));
   }

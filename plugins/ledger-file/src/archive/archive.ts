@@ -66,6 +66,11 @@ export class Archive {
       .sort(Buffer.compare);
   }
 
+  /** An entry for each of the stream's pieces. */
+  entriesOf(stream: string): Promise<Buffer[]> {
+    return this.#find(keys.streamPrefix(stream));
+  }
+
   /** `entry` is that of a stream's newest piece. */
   async headAt(entry: Buffer, stream = "a finished stream"): Promise<Located> {
     const heading = headingOf(await this.sections.archive.read(keys.locatorIn(entry), `the record of ${stream}`));

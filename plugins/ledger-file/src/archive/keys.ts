@@ -5,7 +5,7 @@ import { locatorBytes } from "./locator.js";
  * An index entry is a key and two locators. A key is a prefix, which says what is looked for, and the revision
  * that a piece starts at, inverted so that the newest piece comes first. No key is ever written twice.
  */
-const prefixBytes = 20;
+export const prefixBytes = 20;
 export const keyBytes = 24;
 export const entryBytes = keyBytes + 2 * locatorBytes;
 
@@ -55,3 +55,6 @@ export function recordsIn(entry: Buffer): { archive?: Buffer; book?: Buffer; val
   if (entry[0] === tags.value) return { values: locatorIn(entry) };
   return entry[0] === tags.stream ? { archive: locatorIn(entry), book: bookLocatorIn(entry) } : {};
 }
+
+/** The section that an entry's first locator points into. */
+export const sectionOf = (entry: Buffer): "values" | "archive" => (entry[0] === tags.value ? "values" : "archive");

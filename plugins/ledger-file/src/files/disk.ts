@@ -47,6 +47,8 @@ export interface Disk {
   realPath(path: string): Promise<string>;
   rename(from: string, to: string): Promise<void>;
   remove(path: string): Promise<void>;
+  /** The table of mounts, where the system has one in the form of Linux. */
+  mounts?(): string;
 }
 
 const { O_RDONLY, O_RDWR, O_CREAT, O_EXCL, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
@@ -58,6 +60,8 @@ const fsync = promisify(fs.fsync);
 const fdatasync = promisify(fs.fdatasync);
 const fchmod = promisify(fs.fchmod);
 const close = promisify(fs.close);
+
+const mountTable = "/proc/self/mountinfo";
 
 /** A page of the index, or a short record. */
 const maxInlineReadBytes = 16 * 1024;
@@ -128,6 +132,7 @@ export const realDisk: Disk = {
   realPath: (path) => fs.promises.realpath(path),
   rename: (from, to) => fs.promises.rename(from, to),
   remove: (path) => fs.promises.unlink(path),
+  mounts: () => (fs.existsSync(mountTable) ? fs.readFileSync(mountTable, "utf8") : ""),
 };
 
 export const errnoOf = (thrown: unknown): string | undefined => (thrown as NodeJS.ErrnoException | undefined)?.code;

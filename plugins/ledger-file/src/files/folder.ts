@@ -4,6 +4,7 @@ import { damaged, failure, type LedgerPath, missing, pathOf, Refusal, stopped } 
 import { type Access, type Disk, errnoOf, tolerate } from "./disk.js";
 import { fileRule, type Kind, type Rule } from "./file-rule.js";
 import { asideFolder, type FileRef, type HashedFolder, incomingName } from "./layout.js";
+import { mountWithLocalLocks } from "./mounts.js";
 import { OpenFile } from "./open-file.js";
 
 export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
@@ -113,6 +114,16 @@ export class Folder {
 
   async remove(name: string): Promise<void> {
     await this.disk.remove(join(this.root, name)).catch(tolerate("ENOENT"));
+  }
+
+  async checkLocksHold(): Promise<void> {
+    const table = this.disk.mounts?.();
+    const mount = table && mountWithLocalLocks(table, await this.disk.realPath(this.root));
+    if (!mount) return;
+    const advice =
+      "Two machines could write to it at once. Set ledger.path to a folder on a local disk and move the ledger there, " +
+      "mount it with locks on the server, or use the postgres store. Nothing was changed.";
+    throw new Refusal("ledger_unsafe", this.place("."), `is on ${mount}, so no other machine sees its lock`, advice);
   }
 
   /** Takes the one writer's lock, which ends with the file's handle or with the process. */

@@ -4,7 +4,8 @@ import type { Folder } from "../files/folder.js";
 import { type FileRef, type HashedFolder, logName, manifestName } from "../files/layout.js";
 import { sha256Hex } from "./digest.js";
 
-export const format = 1;
+/** Format 2 adds `removed`, and a record of it. A ledger that has never been rewritten stays in format 1. */
+export const format = 2;
 
 const count = z.int().nonnegative();
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
@@ -16,6 +17,8 @@ const schema = z.object({
   checkpoint: z.object({ sequence: count, hash }),
   /** How many streams had been created by then. */
   streams: count,
+  /** How many of them have been removed. Set by the first rewrite. */
+  removed: count.optional(),
   logs: z.array(count).min(1),
   /** `moved` has a bit for each of the `pieces`, set once that piece is in the archive. */
   active: z.array(z.object({ partition: file, book: file, pieces: count, moved: z.base64() })),
@@ -35,7 +38,7 @@ export const nothingArchived: Manifest["archived"] = { pieces: 0, archive: [], b
 
 /** Three lines in every format: its number, the content, and the SHA-256 of those two lines. */
 export function encodeManifest(manifest: Manifest): Buffer {
-  const text = `docket ledger format ${format}\n${JSON.stringify(manifest)}\n`;
+  const text = `docket ledger format ${manifest.removed === undefined ? 1 : format}\n${JSON.stringify(manifest)}\n`;
   return Buffer.from(`${text}${sha256Hex(text)}\n`);
 }
 
@@ -51,7 +54,7 @@ export function decodeManifest(place: LedgerPath, bytes: Buffer): Manifest {
   try {
     return schema.parse(JSON.parse(json));
   } catch {
-    throw damaged(place, `its content is not that of format ${format}`);
+    throw damaged(place, `its content is not that of format ${version}`);
   }
 }
 

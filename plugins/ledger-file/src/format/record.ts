@@ -5,7 +5,14 @@ import { crc32 } from "node:zlib";
  * the payload. Hashes decide whether data is trusted. The magic bytes and the CRC let a repair find the intact records
  * in a file whose hash is wrong.
  */
-export const recordTypes = { change: 0x43, value: 0x56, streamList: 0x52, execution: 0x45, book: 0x42 } as const;
+export const recordTypes = {
+  change: 0x43,
+  value: 0x56,
+  streamList: 0x52,
+  execution: 0x45,
+  book: 0x42,
+  removed: 0x58,
+} as const;
 export type RecordType = (typeof recordTypes)[keyof typeof recordTypes];
 
 export const recordHeaderBytes = 12;
@@ -37,6 +44,19 @@ export function splitRecords(bytes: Buffer): Buffer[] {
   for (let at = 0; at < bytes.length; at = endOfRecord(bytes, at))
     records.push(bytes.subarray(at, endOfRecord(bytes, at)));
   return records;
+}
+
+/** The same for a file that may not fit in memory: the records that end in each chunk. */
+export async function* recordsOfFile(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer[]> {
+  let rest = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    const bytes = Buffer.concat([rest, chunk]);
+    let end = 0;
+    while (end + recordHeaderBytes <= bytes.length && endOfRecord(bytes, end) <= bytes.length)
+      end = endOfRecord(bytes, end);
+    yield splitRecords(bytes.subarray(0, end));
+    rest = bytes.subarray(end);
+  }
 }
 
 /** The intact records among bytes that may be damaged anywhere. */

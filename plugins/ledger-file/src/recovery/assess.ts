@@ -58,7 +58,7 @@ function keep(stream: string, { records, revision }: SalvagedStream, found: Salv
 
 /** Decides what each stream keeps, in the order of creation, and describes the losses that belong to none. */
 export function assess(found: Salvage): { streams: KeptStream[]; notes: string[] } {
-  const vanished = found.created - found.streams.size;
+  const vanished = found.created - found.removed - found.streams.size;
   const untraced = [...found.untraced, ...(vanished > 0 ? [`streams that are lost, names and all (${vanished})`] : [])];
   const streams = [...found.streams]
     .sort(([, a], [, b]) => a.ordinal - b.ordinal)

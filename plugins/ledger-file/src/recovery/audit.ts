@@ -50,7 +50,7 @@ function streamsIn({ manifest, logs }: Snapshot): number {
       for (const [, ordinal] of listed) streams = Math.max(streams, ordinal);
     }
   }
-  return streams;
+  return streams - (manifest?.removed ?? 0);
 }
 
 async function notesOn(folder: Folder, { manifest, present, logs }: Snapshot): Promise<string[]> {
@@ -95,6 +95,7 @@ export const blockingFaultIn = ({ faults }: Snapshot): Refusal | undefined =>
 /** Examines the ledger with the writer's lock held, if the lock file is there. */
 export async function examineLocked(folder: Folder): Promise<{ snapshot: Snapshot; held: OpenFile[] }> {
   const lock = await folder.open(lockName, "write").catch(tolerate("ledger_missing"));
+  if (lock) await folder.checkLocksHold();
   const held = lock ? [await folder.lock(lock)] : [];
   return { snapshot: await examine(folder, held), held };
 }

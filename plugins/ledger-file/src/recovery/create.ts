@@ -27,7 +27,7 @@ export async function createLock(folder: Folder): Promise<OpenFile> {
 }
 
 /** Takes an absent or empty folder for a new ledger. `advice` goes into the error for one that is not empty. */
-export async function claimEmptyFolder(folder: Folder, advice: string): Promise<void> {
+export async function claimEmptyFolder(folder: Folder, advice: string, isForWriting = false): Promise<void> {
   const { disk, root } = folder;
   const exists = (name: string) =>
     failure("ledger_exists", `${root} is not empty: it holds ${name}. Nothing was changed.\n${advice}`);
@@ -35,6 +35,7 @@ export async function claimEmptyFolder(folder: Folder, advice: string): Promise<
   const [first] = (await disk.list(root).catch(() => [])).sort();
   if (first !== undefined) throw exists(first);
   await folder.list(".");
+  if (isForWriting) await folder.checkLocksHold();
   await createLock(folder).catch((thrown) => {
     throw errnoOf(thrown) === "EEXIST" ? exists(lockName) : thrown;
   });
@@ -44,6 +45,7 @@ export async function create(folder: Folder): Promise<void> {
   await claimEmptyFolder(
     folder,
     "If it is a ledger, use it as it is. Otherwise set `ledger.path` to a folder of its own.",
+    true,
   );
   const id = randomBytes(16).toString("hex");
   const hash = sha256(id);

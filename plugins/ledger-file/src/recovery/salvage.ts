@@ -5,7 +5,7 @@ import type { OpenFile } from "../files/open-file.js";
 import { headingOf, type ValueUse } from "../format/change.js";
 import { frameHeaders, streamListOf } from "../format/frame.js";
 import type { Manifest } from "../format/manifest.js";
-import { recordTypes, survivingRecords, typeOf } from "../format/record.js";
+import { payloadOf, recordTypes, survivingRecords, typeOf } from "../format/record.js";
 import { syncMarkerOf } from "../format/sync-marker.js";
 import { valueHashOf } from "../format/value.js";
 import type { Snapshot } from "../store/snapshot.js";
@@ -46,10 +46,13 @@ export class Salvage {
   lastSequence = 0;
   /** How many streams were ever created, as far as is known. */
   created: number;
+  /** How many of them were removed on purpose. */
+  removed: number;
   id: string | undefined;
 
   constructor(readonly manifest: Manifest | undefined) {
     this.created = manifest?.streams ?? 0;
+    this.removed = manifest?.removed ?? 0;
     this.id = manifest?.id;
   }
 
@@ -70,6 +73,9 @@ export class Salvage {
       ends.set(at, at + length);
       if (type === recordTypes.value) {
         this.values.set(valueHashOf(record), { file, at, length });
+      } else if (type === recordTypes.removed) {
+        const [created, removed] = JSON.parse(payloadOf(record).toString());
+        [this.created, this.removed] = [Math.max(this.created, created), Math.max(this.removed, removed)];
       } else if (type === recordTypes.streamList) {
         const [sequence, ...listed] = streamListOf(record);
         this.#accounted.add(sequence);

@@ -25,6 +25,8 @@ export interface Unsaved {
   readonly streams: Iterable<readonly Piece[]> | AsyncIterable<readonly Piece[]>;
   /** Their records. */
   readonly values: Iterable<Buffer>;
+  /** See `Additions.addNote`. */
+  readonly note?: Buffer;
   /** The pieces that a stream already has in partitions. */
   piecesOf(stream: string): readonly Piece[];
 }
@@ -33,7 +35,7 @@ export interface Unsaved {
 export async function writeCheckpointFiles(
   folder: Folder,
   before: CheckpointFiles,
-  { streams, values, piecesOf }: Unsaved,
+  { streams, values, note, piecesOf }: Unsaved,
   limits: Limits,
 ): Promise<CheckpointFiles & { readonly added: readonly Piece[] }> {
   const pace = pacer();
@@ -52,17 +54,26 @@ export async function writeCheckpointFiles(
     additions.addValue(await compressedValue(value));
     await pace(value.length);
   }
+  if (note) additions.addNote(note);
   const archive = await additions.write(folder, limits.maxFileBytes);
   const pairs = await updatePairs(folder, before.pairs, { added, moved }, limits.maxPairBytes);
   return { archive, pairs, added };
 }
 
 export function manifestOf(
-  { id, last, streams, log }: { id: string; last: ChainLink; streams: number; log: number },
+  { id, last, streams, removed, log }: Pick<Manifest, "id" | "streams" | "removed"> & { last: ChainLink; log: number },
   { pairs, archive }: CheckpointFiles,
 ): Manifest {
   const checkpoint = { sequence: last.sequence, hash: last.hash.toString("hex") };
-  return { id, checkpoint, streams, logs: [log], active: pairs.map(({ ref }) => ref), archived: archive.describe() };
+  return {
+    id,
+    checkpoint,
+    streams,
+    removed,
+    logs: [log],
+    active: pairs.map(({ ref }) => ref),
+    archived: archive.describe(),
+  };
 }
 
 /** Removes the store's own files that the manifest, which must be durable, does not name. */

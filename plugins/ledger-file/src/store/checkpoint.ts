@@ -1,5 +1,6 @@
+import type { Rewrite } from "@docket-agent/core";
 import type { Folder } from "../files/folder.js";
-import { logName, manifestName } from "../files/layout.js";
+import { asideFolder, dataFolders, logName, manifestName } from "../files/layout.js";
 import type { OpenFile } from "../files/open-file.js";
 import { hashedFilesOf, type Manifest, swapManifest } from "../format/manifest.js";
 import { createLog, LogWriter } from "../log/log-writer.js";
@@ -39,7 +40,7 @@ export class Checkpointer {
     this.manifest = manifest;
   }
 
-  async #removeUnused(): Promise<void> {
+  async removeUnused(): Promise<void> {
     await this.#checkWritable();
     await removeUnusedFiles(this.parts.folder, this.manifest);
     this.#cleanedUp = true;
@@ -55,12 +56,13 @@ export class Checkpointer {
     return new LogWriter(await folder.open(logName(identity.number), "write"), identity);
   }
 
-  async checkpoint(): Promise<void> {
+  /** With `always`, it starts a new log even if the old one is empty. */
+  async checkpoint(always = false): Promise<void> {
     const { folder, contents, journal, queue, guard, limits } = this.parts;
     const { table } = contents;
     // What a failed checkpoint left behind may be taking the space that this one needs.
-    if (!this.#cleanedUp) await this.#removeUnused();
-    if (table.tail.changes.size === 0) return;
+    if (!this.#cleanedUp) await this.removeUnused();
+    if (table.tail.changes.size === 0 && !always) return;
 
     const log = await this.#addLog();
     const { tail, ended, ...point } = await queue.between(() => {
@@ -77,15 +79,68 @@ export class Checkpointer {
       piecesOf: (stream: string) => table.rows.get(stream)?.pieces ?? [],
     };
     const written = await writeCheckpointFiles(folder, contents, unsaved, limits);
-    await this.#swap(manifestOf({ ...point, ...log.identity, log: log.identity.number }, written));
+    await this.#swap(
+      manifestOf({ ...point, ...log.identity, removed: this.manifest.removed, log: log.identity.number }, written),
+    );
     await queue.between(() => {
       table.dropFrozen(tail, written.added);
       contents.pairs = written.pairs;
       contents.archive = written.archive;
     });
-    await guard.readsSoFar();
-    await this.#removeUnused();
+    await this.#tidy();
+  }
+
+  async #tidy(): Promise<void> {
+    await this.parts.guard.readsSoFar();
+    await this.removeUnused();
     await this.closeUnused();
+  }
+
+  /** One manifest makes all of it happen. Commits wait only while the last files are written. */
+  async rewrite(rewrites: readonly Rewrite[]): Promise<"committed" | "conflict"> {
+    const { folder, contents, queue, limits } = this.parts;
+    const { completeFiles, filesWithout, replacementsFor } = await import("./rewrite-files.js");
+    // A restore takes a log that a backup also has for proof that the backup's files are still the ledger's.
+    await this.checkpoint(true);
+    const replacements = await replacementsFor(contents, rewrites);
+    if (!replacements) return "conflict";
+    const names = new Set(rewrites.map(({ head }) => head.stream));
+    const smaller = await filesWithout(folder, contents, names, limits);
+
+    await queue.between(() => queue.hold(true));
+    const hasMoved = [...contents.table.tail.changes.keys()].some((stream) => names.has(stream));
+    if (!hasMoved) {
+      const { streams, removed: before = 0 } = this.manifest;
+      const removed = before + rewrites.length - replacements.length;
+      const { pairs, archive, added } = await completeFiles(
+        folder,
+        contents,
+        smaller,
+        { replacements, streams, removed },
+        limits,
+      );
+      await this.#swap({
+        ...this.manifest,
+        removed,
+        active: pairs.map(({ ref }) => ref),
+        archived: archive.describe(),
+      });
+      contents.table.replace(names, added);
+      contents.pairs = pairs;
+      contents.archive = archive;
+    }
+    queue.hold(false);
+    await this.#tidy();
+    return hasMoved ? "conflict" : "committed";
+  }
+
+  /** Makes sure that no power cut brings back a file that the manifest does not name. */
+  async finishRemoving(withAside: boolean): Promise<void> {
+    const { folder } = this.parts;
+    await this.removeUnused();
+    if (withAside) for (const name of (await folder.list(asideFolder)) ?? []) await folder.remove(name);
+    const present = (await folder.list(".")) ?? [];
+    await folder.syncDirectories(...[...dataFolders, asideFolder].filter((name) => present.includes(name)));
   }
 
   closeUnused(): Promise<void> {

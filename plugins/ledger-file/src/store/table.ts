@@ -1,6 +1,6 @@
 import type { StreamHead } from "@docket-agent/core";
 import { kindOf } from "../archive/keys.js";
-import { endOf, headingOf, headOf, type Piece } from "../format/change.js";
+import { endOf, headAfter, headingOf, headOf, type Piece } from "../format/change.js";
 import { recordsInFrame } from "../format/frame.js";
 import { recordTypes, typeOf } from "../format/record.js";
 import { valueHashOf } from "../format/value.js";
@@ -104,6 +104,13 @@ export class Table {
     }
     if (gone.size > 0) for (const kind of this.#kinds.values()) kind.rows = kind.rows.filter((row) => !gone.has(row));
     this.frozen = undefined;
+  }
+
+  /** Drops streams that have no change in the tail, and adds the pieces that now stand for some of them. */
+  replace(streams: ReadonlySet<string>, pieces: readonly Piece[]): void {
+    for (const stream of streams) this.rows.delete(stream);
+    for (const kind of this.#kinds.values()) kind.rows = kind.rows.filter(({ head }) => !streams.has(head.stream));
+    for (const piece of pieces) this.load(piece, headAfter(headingOf(piece.execution)));
   }
 
   valueRecord(hash: string): Buffer | undefined {

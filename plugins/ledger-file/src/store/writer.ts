@@ -1,5 +1,5 @@
 import type { Append, AppendResult, LedgerStore } from "@docket-agent/core";
-import { checkAppend, sizeOf } from "@docket-agent/kit/append-rules";
+import { checkAppend, checkRewrites, sizeOf } from "@docket-agent/kit/append-rules";
 import { stopped } from "../faults.js";
 import type { Folder } from "../files/folder.js";
 import { lockName } from "../files/layout.js";
@@ -21,6 +21,7 @@ export async function openWriter(folder: Folder, settings: Settings): Promise<Le
     requireIntact(folder, await takeSnapshot(folder, "read"));
     throw thrown;
   });
+  await folder.checkLocksHold();
   const lock = await folder.lock(lockFile);
   const snapshot = requireIntact(folder, await takeSnapshot(folder, "write", [lock]));
   const contents = await Contents.load(snapshot);
@@ -47,6 +48,8 @@ async function writableStore(
   let maintenance: Promise<void> | undefined;
   let closing: Promise<void> | undefined;
   let wrote = false;
+  /** Appends to the streams that are being rewritten wait, so that a busy stream does not undo the work. */
+  let rewriting: ReadonlySet<string> | undefined;
 
   async function commit(appends: readonly Append[]): Promise<readonly AppendResult[]> {
     try {
@@ -78,6 +81,15 @@ async function writableStore(
     if (!guard.failure && table.tail.bytes >= limits.checkpointBytes) startMaintenance(() => checkpointer.checkpoint());
   }
 
+  /** Runs when no other maintenance does. A failure is thrown to the caller, so it is not logged too. */
+  async function maintain(work: () => Promise<void>): Promise<void> {
+    while (maintenance) await maintenance;
+    guard.checkOpen();
+    guard.checkWritable();
+    await startMaintenance(work, () => {});
+    guard.checkWritable();
+  }
+
   async function close(): Promise<void> {
     guard.closed = true;
     while (queue.busy ?? maintenance) await (queue.busy ?? maintenance);
@@ -90,13 +102,16 @@ async function writableStore(
     await folder.close();
   }
 
+  // A crash may have left files with what a rewrite removed.
+  if (manifest.removed !== undefined) await checkpointer.removeUnused();
   await checkpointer.closeUnused();
   return {
     ...readsOf(contents, guard),
     async append(append) {
+      checkAppend(append);
+      while (rewriting?.has(append.stream)) await maintenance;
       guard.checkOpen();
       guard.checkWritable();
-      checkAppend(append);
       if (append.claim && !claims.holds(append.claim, append.stream)) return "fenced";
       return queue.add(append, sizeOf(append));
     },
@@ -106,15 +121,21 @@ async function writableStore(
       return claims.take(stream);
     },
     release: async (claim) => claims.release(claim),
-    async compact() {
-      while (maintenance) await maintenance;
-      guard.checkOpen();
-      guard.checkWritable();
-      const work = () => checkpointer.checkpoint().then(() => checkpointer.resetMode());
-      // A failure is thrown to the caller below, so it is not logged too.
-      await startMaintenance(work, () => {});
-      guard.checkWritable();
+    async rewrite(rewrites, { scrub = false } = {}) {
+      checkRewrites(rewrites);
+      let result: "committed" | "conflict" = "committed";
+      await maintain(async () => {
+        rewriting = new Set(rewrites.map(({ head }) => head.stream));
+        try {
+          if (rewrites.length > 0) result = await checkpointer.rewrite(rewrites);
+          if (result === "committed") await checkpointer.finishRemoving(scrub);
+        } finally {
+          rewriting = undefined;
+        }
+      });
+      return result;
     },
+    compact: () => maintain(() => checkpointer.checkpoint().then(() => checkpointer.resetMode())),
     close() {
       closing ??= close();
       return closing;

@@ -8,7 +8,7 @@ import { toLedgerError } from "../faults.js";
 /** A connection that has died quietly is detected by this. */
 const heartbeatMs = 5000;
 /** A commit is stamped when its transaction begins, which is at most this long before anyone can see it. */
-const longestBatch = "interval '5 minutes'";
+export const longestBatch = "interval '5 minutes'";
 
 interface Events {
   commit: [Commit];

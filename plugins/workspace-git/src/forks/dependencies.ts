@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Fork } from "@docket-agent/core";
 import { copyTree, isWithin } from "../copies/tree.js";
+import { asWriter } from "../forgetting/pause.js";
 import { displayPath, type Entry, parentOf, workspaceRoot } from "../snapshots/entry.js";
 import { caches, changedDependencies, holdsPackages, toolCaches } from "../snapshots/rebuilt.js";
 import { Roots } from "../snapshots/roots.js";
@@ -40,7 +41,9 @@ async function snapshotOf(path: string, { place, store, git, signal }: Source): 
 export async function saveDependencies(source: Source, rebuilt: readonly string[]): Promise<string> {
   const saved: [string, string][] = [];
   for (const path of dependencyFolders(source, rebuilt)) saved.push([path, await snapshotOf(path, source)]);
-  return source.store.write(undefined, addition(listName, Buffer.from(JSON.stringify(saved))));
+  return asWriter(source.store, () =>
+    source.store.write(undefined, addition(listName, Buffer.from(JSON.stringify(saved)))),
+  );
 }
 
 export const readSaved = async (id: string, { store }: Source): Promise<Saved> =>

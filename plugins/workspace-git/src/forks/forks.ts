@@ -16,7 +16,7 @@ export class Forks {
   async make(fill: (holder: string) => Promise<Omit<Fork, "dispose">>): Promise<Fork> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const parent = await realpath(this.folder);
-    await this.#collect(parent);
+    await this.collect();
     const holder = await mkdtemp(join(parent, "fork-"));
     this.#own.add(holder);
     const timer = setInterval(() => utimes(holder, new Date(), new Date()).catch(() => {}), touchEveryMs).unref();
@@ -32,7 +32,9 @@ export class Forks {
     }
   }
 
-  async #collect(parent: string): Promise<void> {
+  /** Removes those whose host has died. */
+  async collect(): Promise<void> {
+    const parent = await realpath(this.folder).catch(() => this.folder);
     for (const { name } of entriesOf(parent)) {
       const path = join(parent, name);
       const touchedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

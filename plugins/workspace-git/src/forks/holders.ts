@@ -18,6 +18,8 @@ const [spare, leaving] = ["spare", "leaving"];
 const labelFor = (name: string) => `for-${name}`;
 const readyFile = (holder: string) => join(holder, "ready.json");
 
+const removeHolder = (holder: string) => removeTree(join(holder, "files")).then(() => removeTree(holder));
+
 /** Of several hosts that rename one label, one succeeds. */
 function relabel(holder: string, from: string, to: string): boolean {
   try {
@@ -85,7 +87,15 @@ export class Holders {
       const isOld = Date.now() - (statSync(holder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > spareLifeMs;
       if (isOld && (relabel(holder, spare, leaving) || existsSync(join(holder, leaving)))) leavers.push(holder);
     }
-    await Promise.all(leavers.map((holder) => removeTree(join(holder, "files")).then(() => removeTree(holder))));
+    await Promise.all(leavers.map(removeHolder));
+  }
+
+  /** Removes those forks, and every spare, since it has the files of its last attempt. Gives the holders that stay. */
+  async clear(store: string, isDropped: (name: string) => boolean): Promise<string[]> {
+    await this.drop(store, isDropped);
+    const leavers = this.#all(store).filter((each) => relabel(each, spare, leaving) || existsSync(join(each, leaving)));
+    await Promise.all(leavers.map(removeHolder));
+    return this.#all(store);
   }
 
   #all(store: string): string[] {

@@ -11,7 +11,7 @@ export class Heartbeats {
   readonly #own = new Set<string>();
 
   start(store: Store, taskId: string): () => void {
-    const file = fileOf(store, taskId);
+    const file = heartbeatFile(store, taskId);
     const beat = () => {
       try {
         writeFileSync(file, "");
@@ -31,10 +31,10 @@ export class Heartbeats {
 
   /** The time after which no change can be the task's, if its host has died. */
   diedAt(store: Store, taskId: string): number | undefined {
-    const file = fileOf(store, taskId);
+    const file = heartbeatFile(store, taskId);
     const last = this.#own.has(file) ? undefined : statSync(file, { throwIfNoEntry: false })?.mtimeMs;
     return last === undefined ? undefined : last + slackMs;
   }
 }
 
-const fileOf = (store: Store, taskId: string) => join(store.folder, `alive-${taskId}`);
+export const heartbeatFile = (store: Store, taskId: string) => join(store.folder, `alive-${taskId}`);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { asWriter } from "../forgetting/pause.js";
 import { type Git, type GitOptions, longTimeoutMs } from "../git.js";
 import { type Entry, fromTree, isSame, type Pair, treeName } from "./entry.js";
 import type { Indexes } from "./listing.js";
@@ -44,11 +45,11 @@ export class Store {
     return this.program.attempt(args, this.#options(options));
   }
 
-  #options({ env, signal, ...rest }: Partial<GitOptions>): GitOptions {
+  #options({ env, signal, config: more, ...rest }: Partial<GitOptions>): GitOptions {
     const bounded = AbortSignal.any([AbortSignal.timeout(longTimeoutMs), ...(signal ? [signal] : [])]);
     return {
       cwd: this.folder,
-      config,
+      config: { ...config, ...more },
       maxBytes: 1e9,
       ...rest,
       signal: bounded,
@@ -103,7 +104,7 @@ export class Store {
       ...(before ? [deletion(treeName(path, before.kind, before.mode))] : []),
       ...(after ? [`M 100644 ${after.blob} ${treeName(path, after.kind, after.mode)}\n`] : []),
     ]);
-    return commands.length > 0 ? this.write(snapshot, [commands.join("")]) : snapshot;
+    return commands.length > 0 ? asWriter(this, () => this.write(snapshot, [commands.join("")])) : snapshot;
   }
 
   /** The paths that differ, a folder before what it holds. */

@@ -4,6 +4,7 @@ import { copyFile, link, mkdir, open, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Place, Snapshot } from "@docket-agent/core";
+import { asWriter } from "../forgetting/pause.js";
 import { type Git, inGitFolder } from "../git.js";
 import { branchTip, displayPath, type Kind, parentOf, treeName } from "./entry.js";
 import { type Listing, modeAt, sizeAt, stampLength } from "./listing.js";
@@ -55,16 +56,16 @@ async function lastListing(indexFile: string, limits: string, roots: Roots, stor
 
 const watchFileOf = (indexFile: string) => `${indexFile}.git`;
 
+export const indexFileOf = (workspace: string, store: Store): string =>
+  join(store.holder ?? store.folder, `index-${hash("sha256", workspace).slice(0, 16)}`);
+
 /** Saves what has changed since the place's last snapshot. */
-export async function take(
-  place: Place,
-  store: Store,
-  git: Git,
-  settings: Settings,
-  signal?: AbortSignal,
-): Promise<Taken> {
+export const take: typeof takeNow = (place, store, git, settings, signal) =>
+  asWriter(store, () => takeNow(place, store, git, settings, signal), signal);
+
+async function takeNow(place: Place, store: Store, git: Git, settings: Settings, signal?: AbortSignal): Promise<Taken> {
   const roots = new Roots(place);
-  const indexFile = join(store.holder ?? store.folder, `index-${hash("sha256", place.workspace).slice(0, 16)}`);
+  const indexFile = indexFileOf(place.workspace, store);
   const [limits, listedAt] = [JSON.stringify([settings.maxFileBytes, settings.skip]), Date.now()];
   const [known, tip] = await Promise.all([lastListing(indexFile, limits, roots, store, signal), tipOf(place, git)]);
   const before = known.listing;
@@ -77,7 +78,6 @@ export async function take(
   const isNew = removed.length + changed.length > 0 || tip !== before.tip;
   if (!id || isNew) {
     assertFits(listing, settings);
-    await store.create();
     async function* commands(): AsyncGenerator<Command> {
       const gone = removed.map((at) =>
         deletion(treeName(before.paths[at] as string, before.kinds[at] ?? "file", modeAt(before, at))),

@@ -115,6 +115,13 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
       if (!ready) throw new Error(`The fork in ${adoption.folder} is no longer whole.`);
       return adopt({ place, store: storeOf(place), git, signal: undefined }, adoption, ready, snapshot);
     },
+    holdsWork: async (worktree) => (await import("../forgetting/worktrees.js")).holdsWork(worktree, git),
+    async forget(tasks, inUse) {
+      const [place] = tasks;
+      if (!place) return;
+      const parts = { git, store: storeOf(place), storeName: storeNameOf(place), holders, forks };
+      await (await import("../forgetting/forget.js")).forget(parts, tasks, inUse);
+    },
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
     diff: diffOrSummary,
     planUndo: async (place, changes) => planUndo((await snapshot(place)).id, changes, storeOf(place)),

@@ -6,6 +6,7 @@ import { listRules } from "./list.js";
 import { openRules } from "./open.js";
 import { readRules } from "./read.js";
 import { backupRules, repairRules, verifyRules } from "./recovery.js";
+import { rewriteRules } from "./rewrite.js";
 import { sharingRules } from "./sharing.js";
 import { casesOf, type StoreSubject } from "./subject.js";
 import { valueRules } from "./values.js";
@@ -24,6 +25,7 @@ export function storeKit<Options>(subject: StoreSubject<Options>): Case[] {
     claim: claimRules,
     damage: damageRules,
     ...(subject.shared && { sharing: sharingRules }),
+    ...(subject.rewrites && { rewrite: rewriteRules }),
     ...(verify && { verify: verifyRules }),
     ...((backup ?? restore) && { backup: backupRules }),
     ...(repair && { repair: repairRules }),

@@ -6,6 +6,8 @@ export interface StoreSubject<Options = unknown> {
   readonly driver: LedgerDriver<Options>;
   /** Set for a store that has `sharing`. */
   readonly shared?: boolean | undefined;
+  /** Set for a store that has `rewrite`. */
+  readonly rewrites?: boolean | undefined;
   /** Options for a place that holds no ledger, another at each call. The subject cleans these places up. */
   fresh(): Options | Promise<Options>;
   /** Removes the whole storage, as an unmounted volume or a dropped schema would. */

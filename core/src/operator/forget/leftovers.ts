@@ -1,0 +1,101 @@
+import pLimit from "p-limit";
+import { failureOf } from "../../contract/errors.js";
+import type { StreamHead } from "../../contract/ledger.js";
+import type { TaskSummary } from "../../contract/operator.js";
+import type { Place, SnapshotsInUse } from "../../contract/workspace.js";
+import { eachHead } from "../../dispatcher/ledger/all-heads.js";
+import { idIn, type Journal, pageLength, taskKind } from "../../dispatcher/ledger/journal.js";
+import { tombstoneKind } from "../../dispatcher/ledger/tombstones.js";
+import type { Folders } from "../../dispatcher/workspace/folders.js";
+import { contentFor, headsOf, readsAtOnce } from "./rewrites.js";
+
+/** The commit that removes tasks lists them here, until their files are gone too. */
+export const leftoversStream = `${tombstoneKind}/leftovers`;
+
+export interface Leftover extends Place {
+  readonly id: string;
+  readonly isErased: boolean;
+}
+
+const folderOf = ({ workspace, worktree }: Place) => worktree?.source ?? workspace;
+
+/** Whether no host is at work on the task at this moment. */
+export async function isFree(stream: string, journal: Journal, folders: Folders): Promise<boolean> {
+  const claim = await journal.store.claim(stream);
+  if (!claim) return false;
+  await journal.store.release(claim);
+  const [head] = await headsOf(journal.store, [stream]);
+  if (head && !head.finished) folders.onFreed(await journal.read(idIn(head)));
+  return true;
+}
+
+/** The tasks that remain, by their folder. */
+class Remaining {
+  /** Null for a task whose summary a repair has lost. */
+  readonly #folders = new Map<string, string | null>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly folders: Folders,
+  ) {}
+
+  async inUse(folder: string): Promise<SnapshotsInUse> {
+    const { journal, folders } = this;
+    for await (const { stream, summary } of eachHead(journal.store, { kind: taskKind })) {
+      if (this.#folders.has(stream)) break;
+      const task: TaskSummary | null = JSON.parse(summary);
+      this.#folders.set(stream, task && (task.worktreeOf ?? task.workspace));
+    }
+    const streams = [...this.#folders].flatMap(([stream, own]) => ((own ?? folder) === folder ? stream : []));
+    const words = new Set<string>();
+    const free = await pLimit(readsAtOnce).map(streams, async (stream) => {
+      const wasFree = await isFree(stream, journal, folders);
+      let head: StreamHead | undefined;
+      for (let from = 0; from < (head?.revision ?? 1); from += pageLength) {
+        const page = await journal.store.read(stream, from, pageLength);
+        head = page?.head;
+        for (const { json } of page?.events ?? [])
+          for (const word of json.match(/[0-9a-f]{32,}/g) ?? []) words.add(word);
+      }
+      return wasFree;
+    });
+    return { words, isBusy: free.includes(false) };
+  }
+}
+
+/** Removes the files of forgotten tasks, and says which are still there. */
+export async function clearLeftovers(journal: Journal, folders: Folders): Promise<string[]> {
+  const { store } = journal;
+  const read = async () => {
+    const [head] = await headsOf(store, [leftoversStream]);
+    return { expected: head?.revision ?? 0, leftovers: (JSON.parse(head?.summary ?? "null") ?? []) as Leftover[] };
+  };
+  const byFolder = new Map<string, Leftover[]>();
+  for (const each of (await read()).leftovers) {
+    if (!byFolder.get(folderOf(each))?.push(each)) byFolder.set(folderOf(each), [each]);
+  }
+  const [remaining, cleared, left] = [new Remaining(journal, folders), new Set<string>(), [] as string[]];
+  for (const [folder, tasks] of byFolder) {
+    try {
+      const workspaces = await folders.workspaces();
+      if (!workspaces.forget) throw new Error(`The ${workspaces.id} workspaces plugin cannot remove any.`);
+      let used: SnapshotsInUse | undefined;
+      await workspaces.forget(tasks, async () => {
+        used = await remaining.inUse(folder);
+        return used;
+      });
+      if (used?.isBusy && tasks.some(({ isErased }) => isErased)) {
+        throw new Error("Another task is at work there. Give the same order again once it has stopped.");
+      }
+      for (const { id } of tasks) cleared.add(id);
+    } catch (thrown) {
+      left.push(`Snapshots or worktrees of ${folder} are still there. ${failureOf(thrown).message}`);
+    }
+  }
+  while (cleared.size > 0) {
+    const { expected, leftovers } = await read();
+    const content = contentFor(leftovers.filter(({ id }) => !cleared.has(id)));
+    if ((await store.append({ stream: leftoversStream, expected, ...content })) === "committed") break;
+  }
+  return left;
+}

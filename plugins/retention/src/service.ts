@@ -1,0 +1,87 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Forgotten, Host, OpenService, ServiceContext, TaskSummary } from "@docket-agent/core";
+import { allHeads, Loop, type Records } from "@docket-agent/kit/service";
+import * as z from "zod";
+import type { Config } from "./index.js";
+
+const dayMs = 86_400_000;
+
+const flags = { unmerged: z.boolean().default(false), dryRun: z.boolean().default(false) };
+const inputs = {
+  /** `before` is in epoch milliseconds. */
+  prune: z.strictObject({ before: z.number(), ...flags }),
+  erase: z.strictObject({
+    id: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[0-9a-z]{1,12}$/, "That is not a task's id."),
+    ...flags,
+  }),
+};
+
+/** The finished tasks that nothing has happened to since then, oldest first. */
+async function finishedBefore(records: Records, before: number): Promise<string[]> {
+  const ids: string[] = [];
+  for await (const { stream, summary, finished, revision } of allHeads(records, { kind: "task" })) {
+    const task: TaskSummary | null = finished ? JSON.parse(summary) : null;
+    if (!task || Date.parse(task.createdAt) >= before) continue;
+    const last = (await records.read(stream, revision - 1))?.events.at(-1);
+    if (last && JSON.parse(last.json).at < before) ids.push(task.id);
+  }
+  return ids.reverse();
+}
+
+/** An outside agent keeps its own record of a task, in a home that is named after it. */
+async function removeAgentHomes(home: string, tasks: readonly string[]): Promise<void> {
+  const [folder, ids] = [join(home, "worktrees/agents"), new Set(tasks)];
+  for (const name of await readdir(folder).catch(() => [])) {
+    if (ids.has(name.replace(/\W.*/, ""))) await rm(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+export function open(host: Host, { olderThan, unmerged }: Config, context: ServiceContext): OpenService {
+  const { clock, log } = host;
+  context.onForget((tasks) => removeAgentHomes(host.home, tasks));
+  const prune = async ({ before, ...rest }: z.output<typeof inputs.prune>): Promise<Forgotten> =>
+    context.forget({ tasks: await finishedBefore(context.records, before), how: "pruned", ...rest });
+
+  /** The limit moves a day at a time, since a prune rewrites files however few tasks it removes. */
+  function pruneDaily(ageMs: number): Loop {
+    const stepMs = Math.min(dayMs, ageMs);
+    let done: number | undefined;
+    return new Loop(host, async () => {
+      const before = Math.floor((clock.now() - ageMs) / stepMs) * stepMs;
+      if (before === done) return stepMs;
+      const { removed, spared, left } = await prune({ before, unmerged, dryRun: false });
+      done = before;
+      if (removed.length + spared.length > 0)
+        log.info({ pruned: removed.length, spared: spared.length }, "old tasks pruned");
+      for (const message of left) log.warn(message);
+      return stepMs;
+    });
+  }
+
+  function parsed<Input>(schema: z.ZodType<Input>, given: unknown): Input {
+    const { data, error } = schema.safeParse(given);
+    if (error) throw host.error("input_invalid", z.prettifyError(error));
+    return data;
+  }
+
+  let loop: Loop | undefined;
+  return {
+    async serve() {
+      if (olderThan === undefined) return;
+      if (context.records.forget) loop = pruneDaily(olderThan);
+      else log.warn("plugins.retention is set, and this ledger's store cannot remove tasks. None will be pruned.");
+    },
+    async call(name, given) {
+      if (name === "prune") return prune(parsed(inputs.prune, given));
+      if (name !== "erase") throw host.error("input_invalid", "The retention service takes: prune, erase.");
+      const { id, ...rest } = parsed(inputs.erase, given);
+      return context.forget({ tasks: [id], how: "erased", ...rest });
+    },
+    close: async () => loop?.stop(),
+  };
+}

@@ -1,0 +1,40 @@
+import type { Workspaces } from "@docket-agent/core";
+import { removeTree } from "../copies/tree.js";
+import type { Forks } from "../forks/forks.js";
+import type { Holders } from "../forks/holders.js";
+import type { Git } from "../git.js";
+import { heartbeatFile } from "../snapshots/heartbeat.js";
+import type { Store } from "../snapshots/store.js";
+import { indexFileOf } from "../snapshots/take.js";
+import { collect, indexesIn } from "./collect.js";
+import { discard } from "./worktrees.js";
+
+interface Parts {
+  readonly git: Git;
+  readonly store: Store;
+  readonly storeName: string;
+  readonly holders: Holders;
+  readonly forks: Forks;
+}
+
+export async function forget(
+  { git, store, storeName, holders, forks }: Parts,
+  ...[tasks, inUse]: Parameters<NonNullable<Workspaces["forget"]>>
+): Promise<void> {
+  for (const { id, workspace, worktree } of tasks) {
+    if (worktree) await discard(worktree, git);
+    const index = indexFileOf(workspace, store);
+    for (const file of [heartbeatFile(store, id), ...(worktree ? [index, `${index}.git`] : [])]) await removeTree(file);
+  }
+  await forks.collect();
+  const ids = new Set(tasks.map(({ id }) => id));
+  await collect(store, async () => {
+    const { words, isBusy } = await inUse();
+    const more = new Set(words);
+    for (const holder of await holders.clear(storeName, (name) => ids.has(name.replace(/-.*/, "")))) {
+      const { own = "", base = "" } = holders.read(holder)?.clean ?? {};
+      for (const id of [own, base, ...(await indexesIn(holder, store)).values()]) more.add(id);
+    }
+    return { words: more, isBusy };
+  });
+}

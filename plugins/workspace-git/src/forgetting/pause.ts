@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { entriesOf } from "../copies/tree.js";
+
+/*
+ * Git does not write an object that a store has, so a snapshot must not be taken while objects are removed. Writers and
+ * collectors, on any node, each put a file in the store and then look for the other's. A process touches its own files,
+ * so one that stands still is a leftover.
+ */
+
+const [touchEveryMs, abandonedAfterMs, lookAgainMs] = [2000, 30_000, 50];
+
+interface Store {
+  readonly folder: string;
+  create(): Promise<void>;
+}
+type Role = "writing" | "collecting";
+
+function othersIn({ folder }: Store, role: Role, own?: string): boolean {
+  const files = entriesOf(folder).flatMap(({ name }) => (name.startsWith(`${role}-`) ? join(folder, name) : []));
+  const touchedAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return files.some((file) => file !== own && Date.now() - touchedAt(file) < abandonedAfterMs);
+}
+
+async function as<T>(role: Role, store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const file = join(store.folder, `${role}-${randomUUID()}`);
+  const touch = () => {
+    try {
+      utimesSync(file, new Date(), new Date());
+    } catch {
+      // It is waiting for its turn, or has removed the store.
+    }
+  };
+  const timer = setInterval(touch, touchEveryMs).unref();
+  try {
+    for (;;) {
+      await store.create();
+      try {
+        writeFileSync(file, "");
+      } catch (thrown) {
+        // A collector has just removed the whole store.
+        if ((thrown as NodeJS.ErrnoException).code === "ENOENT") continue;
+        throw thrown;
+      }
+      if (!othersIn(store, "collecting", file) && statSync(file, { throwIfNoEntry: false })) return await work();
+      rmSync(file, { force: true });
+      await sleep(lookAgainMs * (1 + Math.random()), undefined, { signal });
+    }
+  } finally {
+    clearInterval(timer);
+    rmSync(file, { force: true });
+  }
+}
+
+export const asWriter = <T>(store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
+  as("writing", store, work, signal);
+
+/** Runs once the snapshots under way have been taken. Others wait until it ends. */
+export const asCollector = (store: Store, work: () => Promise<void>): Promise<void> =>
+  as("collecting", store, async () => {
+    while (othersIn(store, "writing")) await sleep(lookAgainMs);
+    await work();
+  });

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import type { Worktree } from "@docket-agent/core";
+import { removeTree } from "../copies/tree.js";
+import type { Git } from "../git.js";
+import { withStaged } from "../worktrees/commit.js";
+import { commitAt, History, headOf, withoutFilters } from "../worktrees/history.js";
+import { layoutOf, startOf } from "../worktrees/layout.js";
+import { isMade, remove } from "../worktrees/make.js";
+
+const tipOf = async (worktree: Worktree, git: Git) =>
+  existsSync(worktree.gitFolder) ? commitAt(`refs/heads/${worktree.branch}`, worktree, git) : undefined;
+
+async function isAllMerged(worktree: Worktree, git: Git): Promise<boolean> {
+  const [start, tip] = [startOf(worktree), await tipOf(worktree, git)];
+  // A worktree with no commit is kept only for work that is uncommitted, or that git ignores.
+  if (!tip || tip === start) return !isMade(worktree);
+  const isCommitted = () =>
+    withStaged(
+      worktree,
+      git,
+      async ({ tree, left, history }) => left.length === 0 && tree === (await history.treeOf(tip)),
+    );
+  if (isMade(worktree) && !(await isCommitted())) return false;
+  const history = new History(git, await withoutFilters(worktree.repository, git));
+  const head = await headOf(worktree, git);
+  if (await history.isAncestor(tip, head)) return true;
+  // It may have been squashed or rebased.
+  const { tree, conflicts } = await history.merge(head, start, tip);
+  return conflicts.length === 0 && tree === (await history.treeOf(head));
+}
+
+/** True also where that cannot be told. */
+export const holdsWork = async (worktree: Worktree, git: Git): Promise<boolean> =>
+  existsSync(layoutOf(worktree).setAside) || !(await isAllMerged(worktree, git).catch(() => false));
+
+export async function discard(worktree: Worktree, git: Git): Promise<void> {
+  await remove(worktree, await tipOf(worktree, git), git);
+  await removeTree(layoutOf(worktree).setAside);
+}
