@@ -6,7 +6,7 @@ import { type Journal, pastTheEnd, streamOf, taskKind } from "../dispatcher/ledg
 import { detailOf } from "../task/views/present.js";
 
 function unlessGone(thrown: unknown): undefined {
-  if (!["task_not_found", "task_forgotten"].includes(failureOf(thrown).code)) throw thrown;
+  if (failureOf(thrown).code !== "task_not_found") throw thrown;
 }
 
 export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
