@@ -29,7 +29,10 @@ function suitsSpare({ workspace }: Place, { entryCount, rebuilt }: Taken): boole
   return isLarge && !hasCargo && !statsOf(join(workspace, ".git"))?.isFile();
 }
 
-/** Gives an attempt its fork: the one that it had, or a spare that is brought up to date, or a new copy. */
+/**
+ * Gives an attempt its fork: the one that it had, or a spare that is brought up to date, or a new copy. An overlay would
+ * not do, since the file tools run in the host and could not see it, and the operator's edits would show through.
+ */
 export async function openLasting(
   opening: Opening,
   name: string,
