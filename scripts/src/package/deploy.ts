@@ -25,3 +25,10 @@ writeJson(join(app, "package.json"), { ...manifest, dependencies: Object.fromEnt
 
 // The bundle names what it leaves out by relative path, so it is made again for this layout.
 await run(checkout, [process.execPath, join(checkout, "scripts/dist/package/bundle.js"), app]);
+
+// OpenTelemetry ships each package three times. The bundle is made, and Node loads only the copy in build/src.
+const openTelemetry = join(app, "node_modules/@opentelemetry");
+for (const name of readdirSync(openTelemetry)) {
+  for (const copy of ["esm", "esnext"])
+    rmSync(join(openTelemetry, name, "build", copy), { recursive: true, force: true });
+}
