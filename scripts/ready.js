@@ -36,6 +36,14 @@ run(`${root}node_modules/.bin/tsc`, ["--build"]);
 const changedAt = (file) => statSync(`${root}${file}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 /** @type {{ references: { path: string }[] }} */
 const { references } = JSON.parse(readFileSync(`${root}tsconfig.json`, "utf8"));
+const dashboardInputs = [
+  "node_modules/.installed-lock.yaml",
+  "plugins/kit/dist/.tsbuildinfo",
+  "plugins/gateway-http/dist/.tsbuildinfo",
+];
+if (Math.max(...dashboardInputs.map(changedAt)) >= changedAt("plugins/gateway-http/dist/web/LICENSES.txt")) {
+  run(process.execPath, ["scripts/dist/package/dashboard.js"]);
+}
 const inputs = ["node_modules/.installed-lock.yaml", ...references.map(({ path }) => `${path}/dist/.tsbuildinfo`)];
 if (Math.max(...inputs.map(changedAt)) >= changedAt("deployment-base/dist/bundle/index.cjs")) {
   run(process.execPath, ["scripts/dist/package/bundle.js"]);

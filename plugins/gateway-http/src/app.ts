@@ -11,6 +11,7 @@ import type { Metrics } from "./metrics.js";
 import { operations } from "./operations.js";
 import { asset, dashboardPage } from "./pages.js";
 import { refuse } from "./refusal.js";
+import { serviceRoutes } from "./service-routes.js";
 import type { Streams } from "./streams.js";
 
 export interface Parts {
@@ -59,6 +60,7 @@ export function createApp(parts: Parts): Hono<Env> {
   for (const route of api) app.on(route.method, route.path, ({ req, env }) => answer(route, req, env.incoming));
 
   app.route("/v1", eventRoutes(parts));
+  app.route("/v1", serviceRoutes(api));
   app.get("/v1/overview", async (c) => c.json(await board.overview()));
   app.post("/v1/session", (c) => {
     const session = credentials.signIn(bearerOf(c));

@@ -1,12 +1,11 @@
-import type { Approval, Clock, Operator, TaskChange, TaskEvent, TaskSummary } from "@docket-agent/core";
+import type { Clock, Operator, TaskChange, TaskDetail, TaskEvent, TaskSummary } from "@docket-agent/core";
 import { revisionOf } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";
 
 /** A task that needs the operator, with each approval's whole action. `since` is in epoch milliseconds. */
-export interface Need extends TaskSummary {
-  readonly approvals: readonly Approval[];
+export interface Need extends Omit<TaskSummary, "approvals">, Pick<TaskDetail, "approvals" | "orders"> {
   readonly since: number;
 }
 
@@ -22,7 +21,7 @@ interface Halt {
   readonly summary: TaskSummary;
   /** Both are read from the ledger when first asked for. */
   since?: number | undefined;
-  approvals?: readonly Approval[];
+  detail?: Pick<TaskDetail, "approvals" | "orders">;
 }
 
 const maxNeeds = 50;
@@ -128,8 +127,12 @@ export class Board {
 
   async #need(halt: Halt): Promise<Need> {
     const { summary } = halt;
-    halt.approvals ??= summary.approvals.length > 0 ? (await this.#operator.show({ id: summary.id })).approvals : [];
-    return { ...summary, approvals: halt.approvals, since: await this.#since(halt) };
+    if (!halt.detail) {
+      // Unlike `show`, this does not ask git about a worktree.
+      const { approvals, orders } = await this.#operator.wait({ id: summary.id, waitMs: 0 });
+      halt.detail = { approvals, orders };
+    }
+    return { ...summary, ...halt.detail, since: await this.#since(halt) };
   }
 
   async #since(halt: Halt): Promise<number> {

@@ -2,19 +2,9 @@ import { hash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { challenge } from "./refusal.js";
 
-const scripts = new URL("dashboard/", import.meta.url);
+/** The dashboard's bundle, which holds its libraries. */
+const scripts = new URL("web/", import.meta.url);
 const styles = new URL("../static/", import.meta.url);
-
-/** The browser loads these as they are published, so the dashboard needs no bundler. */
-const libraries = {
-  preact: "preact.mjs",
-  "preact/hooks": "hooks.mjs",
-  "preact/jsx-runtime": "jsx-runtime.mjs",
-  "eventsource-parser": "eventsource-parser.mjs",
-};
-const importMap = JSON.stringify({
-  imports: Object.fromEntries(Object.entries(libraries).map(([name, file]) => [name, `./assets/${file}`])),
-});
 
 const icon = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#2f5bd3"/><path d="m4 8.500 2.700 2.700L12 5.500" fill="none" stroke="#fff" stroke-width="2"/></svg>',
@@ -38,26 +28,19 @@ ${head}
   return new Response(html, { ...init, headers });
 }
 
-/** Every module is preloaded, or the browser would find them in four rounds of requests. */
-export async function dashboardPage(): Promise<Response> {
-  const own = (await readdir(scripts)).filter((name) => name.endsWith(".js") && name !== "sign-in.js");
-  const preloads = [...Object.values(libraries), ...own].map(
-    (name) => `<link rel="modulepreload" href="assets/${name}">`,
+export function dashboardPage(): Response {
+  const sheets = ["base", "dashboard", "task", "diff"].map(
+    (name) => `<link rel="stylesheet" href="assets/${name}.css">`,
   );
-  const head = `<link rel="stylesheet" href="assets/base.css">
-<link rel="stylesheet" href="assets/dashboard.css">
-<link rel="stylesheet" href="assets/task.css">
-<script type="importmap">${importMap}</script>
-${preloads.join("\n")}
-<script type="module" src="assets/main.js"></script>`;
-  return page(head, '<div id="app"></div>', `script-src 'self' ${cspHash(importMap)}; style-src 'self'`);
+  const head = `${sheets.join("\n")}\n<script type="module" src="assets/main.mjs"></script>`;
+  return page(head, '<div id="app"></div>', "script-src 'self'; style-src 'self'");
 }
 
 /** The body of the 401 that a browser gets. It can load no file, so it carries its style and script. */
 export async function signInPage(): Promise<Response> {
   const [style, script] = await Promise.all([
     readFile(new URL("base.css", styles), "utf8"),
-    readFile(new URL("sign-in.js", scripts), "utf8"),
+    readFile(new URL("sign-in.mjs", scripts), "utf8"),
   ]);
   const body = `<main class="sign-in card" hidden>
 <h1>Sign in to Docket</h1>
@@ -79,9 +62,7 @@ export async function signInPage(): Promise<Response> {
 export async function asset(name: string): Promise<Response | undefined> {
   const isStyle = name.endsWith(".css");
   const folder = isStyle ? styles : scripts;
-  const library = Object.entries(libraries).find(([, file]) => file === name)?.[0];
-  if (!library && !(/\.(css|js)$/.test(name) && (await readdir(folder)).includes(name))) return undefined;
-  const file = library ? new URL(import.meta.resolve(library)) : new URL(name, folder);
+  if (!/\.(css|mjs)$/.test(name) || !(await readdir(folder)).includes(name)) return undefined;
   const headers = { "content-type": `text/${isStyle ? "css" : "javascript"}; charset=utf-8` };
-  return new Response(await readFile(file, "utf8"), { headers });
+  return new Response(await readFile(new URL(name, folder), "utf8"), { headers });
 }

@@ -28,7 +28,7 @@ test("every route but the two probes refuses a missing or wrong token", async ()
 
   for (const { method, path } of [...routes, { method: "GET", path: "/no/such/route" }]) {
     const id = path.includes("approvals") ? task.approvals[0].id : task.id;
-    const target = path.replace(":id", id).replace(":name", "main.js");
+    const target = path.replace(":id", id).replace(":name", "main.mjs");
     const isPage = path === "/" || path.startsWith("/assets");
     const wrong = [
       anonymous,
@@ -67,7 +67,7 @@ test("a ticket buys one session, and each expires", async () => {
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 401, 401]);
   const { session, cookie } = answers.find(({ status }) => status === 200).json;
   const list = async () => (await get("/v1/tasks", { authorization: `Bearer ${session}` })).status;
-  expect((await get("/assets/main.js", { ...anonymous, cookie })).status).toBe(200);
+  expect((await get("/assets/main.mjs", { ...anonymous, cookie })).status).toBe(200);
   expect((await get("/assets/..%2Fgateway.js", { ...anonymous, cookie })).status).toBe(404);
 
   const now = vi.spyOn(Date, "now");

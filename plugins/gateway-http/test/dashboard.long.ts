@@ -3,12 +3,10 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { png } from "@docket-agent/test-kit/images";
 import { expect, test } from "vitest";
-import { newPage } from "./support/browser.js";
+import { button, newPage, shows } from "./support/browser.js";
 import { call, done, held, running, serve, startGateway } from "./support/gateway.js";
 
 const markup = '<img src="x" onerror="window.ran=1"><script>window.ran=1</script><b id="made">bold</b>';
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const shows = (page, status) => page.getByRole("status").getByText(status).waitFor();
 
 test("from a link: submit, watch, approve and see it complete, with markup kept as text", async (context) => {
   const thinking = held(call("shell", { command: "cat page.html # \u202e" }));
@@ -125,17 +123,22 @@ test("the first page answers approvals and moves blocked tasks on", async (conte
   await button(page, "Approve").waitFor();
   expect(await page.locator(".kind").allTextContents()).toEqual([
     "Approve shell in step 1?",
-    "Blocked: worker blocked",
+    "The worker needs an answer",
   ]);
   expect(await page.title()).toBe("(2) Docket");
 
-  for (const [order, answer] of Object.entries({ Deny: "Not today.", Clarify: "Use the blue one." })) {
-    await button(page, `${order}…`).press("Enter");
-    await page.keyboard.insertText(answer);
-    await page.keyboard.press("Tab");
-    await page.keyboard.press("Enter");
-    await button(page, `${order}…`).waitFor({ state: "detached" });
-  }
+  expect(await page.locator(".need .primary").allTextContents()).toEqual(["Approve", "Send answer"]);
+
+  await page.getByLabel("Your answer").fill("Use the blue one.");
+  await page.keyboard.press("Control+Enter");
+  await button(page, "Send answer").waitFor({ state: "detached" });
+  // The focus stays where the card was.
+  expect(await page.evaluate(() => document.activeElement.className)).toBe("needs");
+  await button(page, "Deny…").press("Enter");
+  await page.keyboard.insertText("Not today.");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await button(page, "Deny…").waitFor({ state: "detached" });
   expect(await host.events(asking)).toContainEqual(expect.objectContaining({ type: "denied", note: "Not today." }));
   expect((await host.settled(blocked)).status).toBe("completed");
 });

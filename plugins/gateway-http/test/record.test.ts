@@ -1,7 +1,7 @@
 import { makeHome } from "@docket-agent/test-kit/home";
 import { done } from "@docket-agent/test-kit/script";
 import { expect, test } from "vitest";
-import { recordsOf } from "../dist/dashboard/record.js";
+import { recordsOf } from "../dist/dashboard/task/record.js";
 
 test("reads that ran together each show their own path and result, also when a crash made them run again", async () => {
   const paths = ["a.txt", "b.txt", "c.txt"];

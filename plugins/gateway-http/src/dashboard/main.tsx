@@ -1,16 +1,32 @@
 import { render } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Overview } from "../board.js";
-import { hasSession, signOut, toSignIn } from "./api.js";
-import { Home } from "./home.js";
-import { usePolled, useWindowEvent } from "./live.js";
-import { SubmitForm } from "./submit-form.js";
-import { TaskPage } from "./task-page.js";
+import { HostPage } from "./host/page.js";
+import { NewTask } from "./new-task.js";
+import { Notices } from "./parts/notices.js";
+import { hasSession, signOut, toSignIn } from "./state/api.js";
+import { keepFocusIn, useAddress } from "./state/browser.js";
+import { announce } from "./state/notices.js";
+import { usePolled } from "./state/queries.js";
+import { TaskPage } from "./task/page.js";
+import { Home } from "./tasks/home.js";
+import { TaskList } from "./tasks/list.js";
+
+function Page({ overview }: { overview: Overview | undefined }) {
+  const { path, query } = useAddress();
+  const id = /^\/tasks\/([^/]+)/.exec(path)?.[1];
+  if (id) return <TaskPage key={id} id={id} />;
+  if (path === "/tasks") return <TaskList query={query} counts={overview?.counts} />;
+  if (path === "/host") return <HostPage query={query} />;
+  return path === "/new" ? <NewTask /> : <Home key={path} overview={overview} hasAll={path === "/needs"} />;
+}
+
+const leave = () =>
+  signOut().catch(() => announce({ kind: "refused", text: "You are still signed in: no answer came." }));
 
 function App() {
-  const place = useWindowEvent("hashchange", () => location.hash);
+  const { path } = useAddress();
   const { value: overview, error } = usePolled<Overview>("overview");
-  const [problem, setProblem] = useState("");
   const needing = overview?.needing ?? 0;
   useLayoutEffect(() => {
     document.title = needing > 0 ? `(${needing}) Docket` : "Docket";
@@ -18,51 +34,49 @@ function App() {
   useLayoutEffect(() => {
     scrollTo(0, 0);
     // This browser is signed in already, so the ticket only has to leave its history.
-    if (place.startsWith("#/sign-in/")) location.replace("#/");
-  }, [place]);
-  const id = /^#\/tasks\/([^/?]+)/.exec(place)?.[1];
+    if (path.startsWith("/sign-in/")) location.replace("#/");
+  }, [path]);
+  const link = (to: string) => ({ href: `#${to}`, "aria-current": path === to ? ("page" as const) : undefined });
   return (
     <>
       <header>
         <nav class="row" aria-label="Main">
-          <a class="brand" href="#/">
+          <a class="brand" {...link("/")}>
             Docket
-          </a>
-          <span class="grow">
-            {needing > 0 && (id || place === "#/new") && (
-              <a class="status amber" href="#/">
-                {needing} {needing === 1 ? "needs" : "need"} you
-              </a>
+            {needing > 0 && (
+              <span class="badge">
+                {needing}
+                <span class="unseen"> {needing === 1 ? "needs" : "need"} you</span>
+              </span>
             )}
-          </span>
-          <a class="button" href="#/new">
+          </a>
+          <a class="tab" {...link("/tasks")}>
+            Tasks
+          </a>
+          <a class="tab" {...link("/host")}>
+            Host
+          </a>
+          <span class="grow" />
+          <a class="button" {...link("/new")}>
             New task
           </a>
         </nav>
-        <p class="offline" role="alert">
-          {error && `${error.message} This page may be out of date, and keeps trying.`}
-        </p>
       </header>
       <main>
-        {id ? <TaskPage key={id} id={id} /> : place === "#/new" ? <SubmitForm /> : <Home overview={overview} />}
+        <Page overview={overview} />
       </main>
       <footer>
-        <button
-          type="button"
-          class="quiet"
-          onClick={() => signOut().catch(({ message }) => setProblem(`You are still signed in. ${message}`))}
-        >
+        <button type="button" class="quiet" onClick={leave}>
           Sign out
         </button>
-        {problem && (
-          <p class="error" role="alert">
-            {problem}
-          </p>
-        )}
       </footer>
+      <Notices outage={error} />
     </>
   );
 }
 
-if (hasSession()) render(<App />, document.getElementById("app") as HTMLElement);
-else toSignIn();
+const root = document.getElementById("app") as HTMLElement;
+if (hasSession()) {
+  keepFocusIn(root);
+  render(<App />, root);
+} else toSignIn();

@@ -4,13 +4,24 @@ const main = document.querySelector("main") as HTMLElement;
 const field = document.querySelector("input") as HTMLInputElement;
 const problem = document.querySelector(".error") as HTMLElement;
 
+function noAnswer(): never {
+  throw new Error("Docket does not answer. Check that it is serving, then try again.");
+}
+
 /** Trades a credential for a session and goes on to the dashboard, or else shows the form. */
 async function signIn(credential: string, ifRefused: string): Promise<void> {
   try {
     if (!/^[ -~]+$/.test(credential)) throw new Error(ifRefused);
-    const response = await fetch("v1/session", { method: "POST", headers: { authorization: `Bearer ${credential}` } });
-    const { session, cookie, expiresAt, error } = await response.json();
-    if (!response.ok) throw new Error(response.status === 401 ? ifRefused : error.message);
+    const init = {
+      method: "POST",
+      headers: { authorization: `Bearer ${credential}` },
+      signal: AbortSignal.timeout(10_000),
+    };
+    const response = await fetch("v1/session", init).catch(noAnswer);
+    if (response.status === 401) throw new Error(ifRefused);
+    // A proxy's error page is not the host's answer.
+    const { session, cookie, expiresAt, error } = await response.json().catch(noAnswer);
+    if (!response.ok) throw new Error(error?.message ?? noAnswer());
     localStorage.setItem("docket-session", session);
     const secure = location.protocol === "https:" ? "; secure" : "";
     // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https

@@ -1,7 +1,8 @@
 import type { DayUsage, Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import * as z from "zod";
 import type { Overview } from "../board.js";
-import { cost, epochMs, fileChange, list, matching, numbers, spent, texts, tokens } from "./fields.js";
+import { epochMs, fileChange, list, matching, numbers, spent, texts } from "./fields.js";
+import { dayUsage, project, providers, schedules, spend } from "./host.js";
 import { judged, receipt } from "./judging.js";
 
 const status = z.enum(["queued", "running", "waiting", "blocked", "completed", "cancelled"]);
@@ -19,6 +20,11 @@ const approval = pending.extend({
   action: z.string().describe("Exactly what would be approved. Untrusted text."),
   hash: z.string(),
 });
+
+const orders = texts.describe("The orders that the host would take now.");
+const wait = z
+  .object({ cause: z.string(), until: epochMs, model: z.string().optional() })
+  .describe("Present when the task goes on by itself.");
 
 const stepSummary = z.object({
   tier: z.enum(["simple", "medium", "high"]),
@@ -58,7 +64,12 @@ const summary = matching<TaskSummary>()(
     id: z.string(),
     status,
     reason: z
-      .object({ code: z.string(), message: z.string(), next: z.string().describe("The command that moves it on.") })
+      .object({
+        code: z.string(),
+        message: z.string(),
+        next: z.string().describe("The command that moves it on."),
+        wait: wait.optional(),
+      })
       .nullable(),
     title: z.string(),
     workspace: z.string(),
@@ -108,6 +119,7 @@ const task = matching<TaskDetail>()(
       .describe("How the task stood at each follow-up."),
     book: list(z.object({ text: z.string(), state: z.string(), steps: numbers, evidence: texts })),
     approvals: list(approval),
+    orders,
     steps: list(step),
     attempts: list(attempt).optional(),
     oneAttemptOnly: z.string().optional().describe("Why the task gets one attempt at a time."),
@@ -153,10 +165,13 @@ const otherAnswers = {
   EventPage: matching<Answer<"events">>()(
     z.object({ events: list(event), revision: z.int(), status, more: z.literal(true).optional() }),
   ),
-  Usage: matching<DayUsage[]>()(
-    list(
-      z.object({ day: z.iso.date(), role: z.string(), model: z.string(), calls: z.int(), ...tokens, costUsd: cost }),
-    ),
+  Usage: matching<DayUsage[]>()(list(dayUsage)),
+  Spend: spend,
+  Providers: providers,
+  Schedules: schedules,
+  Projects: list(project),
+  OrderedMany: matching<Answer<"orderMany">>()(
+    z.object({ done: texts, refused: list(z.object({ id: z.string(), code: z.string(), message: z.string() })) }),
   ),
   Diff: matching<Answer<"diff">>()(change.extend({ patch: z.string().describe("A unified diff. Untrusted text.") })),
   Evidence: judged,
@@ -169,7 +184,7 @@ const otherAnswers = {
     z.object({
       counts: z.object({ queued: z.int(), running: z.int(), waiting: z.int(), blocked: z.int() }),
       needing: z.int(),
-      needs: list(summary.extend({ approvals: list(approval), since: epochMs })),
+      needs: list(summary.extend({ approvals: list(approval), orders, since: epochMs })),
     }),
   ),
   Session: z.object({ session: z.string(), cookie: z.string(), expiresAt: epochMs }),

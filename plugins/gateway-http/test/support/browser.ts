@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, expect, onTestFinished } from "vitest";
 
-const candidates = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-const executablePath = [process.env.CHROMIUM ?? "", ...candidates].find(existsSync);
+export function findProgram(names, given = "") {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return [given, ...folders.flatMap((folder) => names.map((name) => join(folder, name)))].find(existsSync);
+}
+const executablePath = findProgram(["chromium", "chromium-browser", "google-chrome"], process.env.CHROMIUM);
 
 let launching: Promise<unknown> | undefined;
 afterAll(async () => (await launching)?.close());
@@ -29,4 +30,24 @@ export async function newPage({ skip }, url, options = {}) {
     expect(faults).toEqual([]);
   });
   return page;
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const shows = (page, status) => page.getByRole("status").getByText(status).waitFor();
+export const says = (page, text) => page.locator(".notice").getByText(text).waitFor();
+
+/** A page that is signed in to a gateway, at a place such as `#/tasks`. */
+export async function signedIn(context, { url, host }, place = "#/", options = {}) {
+  const page = await newPage(context, url, options);
+  await page.goto((await host.operator.callService({ id: "gateway", name: "link" })).result.link);
+  await page.locator("#needs").waitFor();
+  await page.goto(url + place);
+  return page;
+}
+
+/** Opens an order's form, fills it in if there is `text`, and sends it. */
+export async function order(page, label, text = undefined) {
+  await button(page, `${label}…`).click();
+  if (text) await page.locator(".ask textarea").fill(text);
+  await button(page, label).click();
 }

@@ -61,7 +61,7 @@ export const features: Feature[] = [
             assert.equal((await host.get<{ needing: number }>("v1/overview")).needing, size);
           });
           await inBrowser(home, host, (page, open) =>
-            time("first page", () => open("#/").then(() => drawn(page, ".need:nth-child(50)"))),
+            time("first page", () => open("#/needs").then(() => drawn(page, ".need:nth-child(50)"))),
           );
         });
         await time("approvals, no host", approvals);

@@ -1,0 +1,84 @@
+import type { ComponentChildren } from "preact";
+import { Fold, Output, Status } from "../parts/basics.js";
+import { ExactText, inSight } from "../parts/exact-text.js";
+import { duration } from "../parts/format.js";
+import { EditViewer } from "../parts/lazy.js";
+
+/** A call, from the task's events or from a judge's evidence. */
+export interface ShownCall {
+  readonly tool: string;
+  readonly arguments: string;
+  readonly target?: string | undefined;
+  readonly outcome: string;
+  readonly ms?: number | undefined;
+  readonly isClaimed?: boolean | undefined;
+}
+
+function inputOf({ arguments: given, isClaimed }: ShownCall): Record<string, unknown> {
+  try {
+    return isClaimed ? {} : Object(JSON.parse(given));
+  } catch {
+    return {};
+  }
+}
+
+/** Models spell the arguments of the workspace's tools in several ways. */
+const textIn = (input: object, name: RegExp): string | undefined =>
+  Object.entries(input).find(([key, value]) => name.test(key) && typeof value === "string")?.[1];
+
+const pathIn = (input: object) => textIn(input, /^(path|file_?path|file|filename)$/i);
+const commandIn = ({ tool }: ShownCall, input: object) =>
+  tool === "shell" ? textIn(input, /^(command|cmd)$/) : undefined;
+
+/** What was asked for, and then the output, which is absent while the call runs. */
+export function CallBody({ call, output }: { call: ShownCall; output?: string | undefined }) {
+  const input = inputOf(call);
+  const command = commandIn(call, input);
+  const text = output === "" ? "(no output)" : output;
+  if (command !== undefined) {
+    return (
+      <Output isTerminal>
+        <b class="exact">$ {inSight(command)}</b>
+        {`\n${text ?? ""}`}
+      </Output>
+    );
+  }
+  const [before, after] =
+    {
+      edit_file: [textIn(input, /^old/), textIn(input, /^new/)],
+      write_file: ["", textIn(input, /^(contents?|text|file_text)$/)],
+    }[call.tool] ?? [];
+  const isEdit = before !== undefined && after !== undefined;
+  const asked = Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : call.arguments || call.target;
+  return (
+    <>
+      {call.isClaimed && (
+        <p class="hint">The agent says that it made this call. Docket did not see it, so it proves nothing.</p>
+      )}
+      {isEdit && call.outcome !== "succeeded" && <p class="hint">It asked for this edit:</p>}
+      {isEdit ? (
+        <EditViewer path={pathIn(input) ?? ""} before={before} after={after} />
+      ) : (
+        <ExactText text={asked ?? ""} />
+      )}
+      {text !== undefined && <Output>{text}</Output>}
+    </>
+  );
+}
+
+export function CallFold({ call, children }: { call: ShownCall; children: () => ComponentChildren }) {
+  const { tool, target, outcome, ms, isClaimed } = call;
+  const input = target && target !== "." ? {} : inputOf(call);
+  const about = commandIn(call, input) ?? pathIn(input) ?? (target && target !== "." ? target : call.arguments);
+  const summary = (
+    <span class="call">
+      <code>
+        <b>{tool}</b> {inSight(about.slice(0, 300))}
+      </code>
+      {ms !== undefined && <span class="hint">{duration(ms)}</span>}
+      {/* A claim of success is not green, since nobody saw it. */}
+      <Status is={isClaimed ? `claimed: ${outcome}` : outcome} />
+    </span>
+  );
+  return <Fold summary={summary}>{children}</Fold>;
+}
