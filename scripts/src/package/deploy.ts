@@ -26,9 +26,9 @@ writeJson(join(app, "package.json"), { ...manifest, dependencies: Object.fromEnt
 // The bundle names what it leaves out by relative path, so it is made again for this layout.
 await run(checkout, [process.execPath, join(checkout, "scripts/dist/package/bundle.js"), app]);
 
-// OpenTelemetry ships each package three times. The bundle is made, and Node loads only the copy in build/src.
+// Most of OpenTelemetry's bytes are never loaded: two more builds of each package, and unstable conventions.
 const openTelemetry = join(app, "node_modules/@opentelemetry");
-for (const name of readdirSync(openTelemetry)) {
-  for (const copy of ["esm", "esnext"])
-    rmSync(join(openTelemetry, name, "build", copy), { recursive: true, force: true });
+const unused = /\/build\/(esm|esnext)$|^semantic-conventions\/dist\/(experimental_|index-incubating)/;
+for (const file of readdirSync(openTelemetry, { recursive: true, encoding: "utf8" })) {
+  if (unused.test(file)) rmSync(join(openTelemetry, file), { recursive: true, force: true });
 }
