@@ -66,6 +66,15 @@ test("a label becomes a pull request, and a review a second commit; strangers, d
     new RegExp(`${token}|coins|Delete everything|Stranger|Draft`),
   );
   expect(sh(shop.root, `grep -rl ${token} . || true`)).toBe("");
+
+  const withPullUrl = () => sh(shop.home, "grep -rl shop/pull/4 . || true");
+  expect(withPullUrl()).not.toBe("");
+  await host.end();
+  expect(await shop.docket("erase", id, "--yes", "--unmerged")).toMatchObject({ code: 0 });
+  github.label(github.label(issue, "ann"), "ann");
+  const next = await shop.serve();
+  await shop.polled();
+  expect([withPullUrl(), await next.tasks(), await shop.notes(issue, 0)]).toEqual(["", [], []]);
 });
 
 test("an issue that was edited after its label is turned down once, and taken once when it is labelled again", async () => {
