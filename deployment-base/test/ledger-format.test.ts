@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 const fixture = fileURLToPath(new URL("fixtures/ledger-format-1", import.meta.url));
 const answers = JSON.parse(readFileSync(join(fixture, "answers.json"), "utf8"));
 
-test("a ledger of format 1 opens whole, and takes new work", async () => {
+test("a ledger of format 1 opens whole, takes new work, and is whole in format 2 after an erase", async () => {
   const home = await makeHome();
   rmSync(join(home.home, "ledger"), { recursive: true });
   // Git keeps no modes. A restore copies the files byte for byte, with the right ones.
@@ -24,7 +24,11 @@ test("a ledger of format 1 opens whole, and takes new work", async () => {
     }
   };
   await expectWhole();
-  expect(await run()).toMatchObject({ status: "completed" });
+  const added = await run();
+  expect(added).toMatchObject({ status: "completed" });
   await operator.compact();
+  await expectWhole();
+  await operator.callService({ id: "retention", name: "erase", input: { id: added.id } });
+  expect(readFileSync(join(home.home, "ledger/manifest"), "utf8")).toMatch(/^docket ledger format 2\n/);
   await expectWhole();
 });

@@ -34,7 +34,7 @@ const maxListed = 20;
 const alsoErased =
   "This also empties the chat sessions that name it, and deletes the files in the ledger's aside folder.";
 const notErased =
-  "Not touched: backups, your own files, and other tasks, whose snapshots have what was in their folder when they ran.\nThe commits of a removed branch stay in its repository until: git gc --prune=now\nChange a secret that has leaked.";
+  "Not touched: backups, a ledger that migrate left behind, your own files, and other tasks, whose snapshots have what was in their folder when they ran.\nThe commits of a removed branch stay in its repository until: git gc --prune=now\nChange a secret that has leaked.";
 
 const tasks = (count: number) => `${count.toLocaleString("en-US")} ${count === 1 ? "task" : "tasks"}`;
 

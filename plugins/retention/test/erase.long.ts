@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { eventually, makeHome, temporaryFolder, write } from "@docket-agent/test-kit/home";
 import { oneServer, serverTest } from "@docket-agent/test-kit/postgres";
 import { call, done, held, lastMessage } from "@docket-agent/test-kit/script";
+import { openTerminal } from "@docket-agent/test-kit/terminal";
 import { expect, test } from "vitest";
 import { ask, filesWith, git, makeRepository } from "./support.js";
 
 const server = oneServer();
-const marker = "zebra-crossing-71";
+const marker = "zebracrossing71";
 
 /** Runs what follows "Run: " in its task, and leaves a note of its output. */
 function worker({ messages, turn }) {
@@ -43,6 +44,7 @@ async function leakAndErase(ledger, rowsWith = async () => []) {
   const leaks = [inPlace, inWorktree, bestOf, delegated];
   expect(leaks.map(({ status }) => status)).toEqual(leaks.map(() => "completed"));
   const spent = await host.operator.usage({});
+  expect((await host.operator.list({ search: marker })).tasks).toHaveLength(4);
   await host.operator.compact();
   await host.end();
   write(join(home.home, `worktrees/agents/${inPlace.id}-1-1-medium-agent/home/session.json`), marker);
@@ -129,7 +131,7 @@ test("a prune takes merged worktrees, spares the others until told, and then lea
   });
   expect((await docket("diff", closed.id)).stdout).toContain("+++ b/closed");
   expect((await docket("prune", "--older-than=0s", "--unmerged", "-y")).stdout).toBe("Pruned 2 tasks.\n");
-  expect(readdirSync(join(home.home, "worktrees"), { recursive: true })).toEqual(["snapshots"]);
+  expect(readdirSync(join(home.home, "worktrees"), { recursive: true })).toEqual(["last-forgotten", "snapshots"]);
   expect(git(workspace, "branch", "--list", "docket*")).toBe("");
 }, 120_000);
 
@@ -177,3 +179,37 @@ test("an erase that is stopped at any git command is finished by the same order"
   }
   expect((await home.docket("diff", kept.id)).stdout).toContain("+kept");
 }, 240_000);
+
+test("tasks that run while others of their folder are pruned keep whole snapshots", async () => {
+  const home = await makeHome({ worker });
+  makeRepository(home.workspace);
+  const host = await home.open();
+  // The same content each time, so that a new snapshot relies on objects that are about to go.
+  const run = async (worktree) => {
+    const task = await host.run({ task: "Run: seq 500 > made.txt", worktree });
+    expect((await host.operator.diff({ id: task.id })).patch).toContain("+500");
+    return task;
+  };
+  let earlier = [await run(true)];
+  for (let round = 0; round < 3; round++) {
+    await host.idle();
+    const pruning = ask(host, "prune", { before: Date.now(), unmerged: true });
+    const [{ removed, left }, ...tasks] = await Promise.all([pruning, run(true), run(true)]);
+    expect({ removed: removed.length, left }).toEqual({ removed: earlier.length, left: [] });
+    earlier = tasks;
+  }
+  const snapshots = join(home.home, "worktrees/snapshots");
+  git(join(snapshots, readdirSync(snapshots)[0]), "--git-dir=.", "fsck", "--no-dangling");
+}, 120_000);
+
+test("at a terminal it lists the tasks and asks, and only a yes removes them", async (context) => {
+  const home = await makeHome();
+  const { json: task } = await home.docket("run", "Look around.", "--json");
+  const prune = '"$NODE" "$DOCKET" prune --older-than 0s; echo "exit $?"';
+  const { shows, press } = openTerminal(context, home, "sh", "-c", `${prune}; ${prune}; cat`);
+  await shows(new RegExp(`${task.id} .* Look around.\\nRemove\\? \\[y/N\\]`));
+  press("Enter");
+  await shows(/Nothing was removed.*exit 2.*Remove\?/s);
+  press("Y", "Enter");
+  await shows(/Pruned 1 task.\nexit 0/);
+}, 120_000);

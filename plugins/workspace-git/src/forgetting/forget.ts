@@ -1,3 +1,7 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Workspaces } from "@docket-agent/core";
 import { removeTree } from "../copies/tree.js";
 import type { Forks } from "../forks/forks.js";
@@ -10,6 +14,7 @@ import { collect, indexesIn } from "./collect.js";
 import { discard } from "./worktrees.js";
 
 interface Parts {
+  readonly home: string;
   readonly git: Git;
   readonly store: Store;
   readonly storeName: string;
@@ -17,7 +22,18 @@ interface Parts {
   readonly forks: Forks;
 }
 
-export async function forget(
+/** A backup compares this file before and after, to know that nothing went while it copied. */
+async function markChange(home: string): Promise<void> {
+  if (existsSync(join(home, "worktrees"))) await writeFile(join(home, "worktrees/last-forgotten"), randomUUID());
+}
+
+export async function forget(...given: Parameters<typeof removeFiles>): Promise<void> {
+  const [{ home }] = given;
+  await markChange(home);
+  await removeFiles(...given).finally(() => markChange(home));
+}
+
+async function removeFiles(
   { git, store, storeName, holders, forks }: Parts,
   ...[tasks, inUse]: Parameters<NonNullable<Workspaces["forget"]>>
 ): Promise<void> {

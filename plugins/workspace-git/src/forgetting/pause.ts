@@ -20,8 +20,12 @@ type Role = "writing" | "collecting";
 
 function othersIn({ folder }: Store, role: Role, own?: string): boolean {
   const files = entriesOf(folder).flatMap(({ name }) => (name.startsWith(`${role}-`) ? join(folder, name) : []));
-  const touchedAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return files.some((file) => file !== own && Date.now() - touchedAt(file) < abandonedAfterMs);
+  const now = Date.now();
+  const abandoned = files.filter(
+    (file) => now - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? now) > abandonedAfterMs,
+  );
+  for (const file of abandoned) rmSync(file, { force: true });
+  return files.some((file) => file !== own && !abandoned.includes(file));
 }
 
 async function as<T>(role: Role, store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {

@@ -119,7 +119,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     async forget(tasks, inUse) {
       const [place] = tasks;
       if (!place) return;
-      const parts = { git, store: storeOf(place), storeName: storeNameOf(place), holders, forks };
+      const parts = { home, git, store: storeOf(place), storeName: storeNameOf(place), holders, forks };
       await (await import("../forgetting/forget.js")).forget(parts, tasks, inUse);
     },
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
