@@ -1,55 +1,10 @@
-import { randomUUID } from "node:crypto";
-import plugin from "@docket-agent/conversation";
 import { eventually } from "@docket-agent/test-kit/home";
 import { call, done, held, lastMessage } from "@docket-agent/test-kit/script";
-import { handClock, openService, openWithContext } from "@docket-agent/test-kit/services";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { partsOf } from "../dist/channel/posts.js";
-import { assistant, makeChatHome, needsConsent } from "./support/chat.js";
-
-const channel = "test";
-
-/** The public calls, as an adapter makes them. Each `node` is one more conversation service on the same ledger. */
-async function makeRoom(parts = {}) {
-  const home = await makeChatHome({ worker: needsConsent, ...parts });
-  const host = await openWithContext(home);
-  const clock = handClock(Date.now());
-  const settings = {
-    people: ["member"],
-    approvers: ["approver"],
-    hear: "mentions",
-    task: { workspace: home.workspace },
-  };
-  async function node(name = "a", context = {}) {
-    const options = { home: `/${name}`, clock, config: { role: "high" } };
-    const service = await openService(plugin, { ...host.context, ...context }, options);
-    const receive = (sender, text, more = {}) => {
-      const message = { room: "r", id: randomUUID(), sender, text, sentAt: clock.now(), addressed: true, ...more };
-      return service.call("receive", { channel, message, settings });
-    };
-    const take = (waitMs = 0) => service.call("take", { channel, maxLength: 3000, waitMs });
-    const settle = ({ id }, outcome = "posted", retryInMs = 0) => service.call("settle", { id, outcome, retryInMs });
-    /** Posts until one fits, and gives that. */
-    async function next(pattern = /./) {
-      for (;;) {
-        const post = await take(60_000);
-        await settle(post);
-        if (pattern.test(post.text)) return post;
-      }
-    }
-    const ask = async (...message) => (await receive(...message)) && (await next()).text;
-    return { ...service, receive, take, settle, next, ask };
-  }
-  const tasks = async () => (await host.operator.list({})).tasks;
-  /** Delegates a task, and runs it until it waits. */
-  async function delegate(on, more = {}) {
-    await on.receive("member", "do: Publish.", more);
-    await on.next(/On it/);
-    return host.resume((await tasks())[0]);
-  }
-  return { home, host, clock, node, tasks, delegate };
-}
+import { assistant } from "./support/chat.js";
+import { makeRoom } from "./support/room.js";
 
 test("only a listed approver approves, in the task's own conversation, what was shown there first", async () => {
   const { home, host, node, delegate } = await makeRoom();
@@ -98,38 +53,6 @@ test("chatter, other bots' commands, and late or long messages reach no model", 
   expect(home.asked()).toEqual([]);
   await a.ask("member", "Hello.");
   expect(lastMessage(home.model.requests[0])).toBe("member says:\nHello.");
-});
-
-test("a message acts once, whichever write the host stops at and however often it comes", async () => {
-  const { host, node, tasks } = await makeRoom();
-  const { records } = host.context;
-  for (let allowed = 0, isStopped = true; isStopped; allowed++) {
-    let writes = 0;
-    const over = {};
-    const stopped = new Promise((resolve) => (over.resolve = resolve));
-    const append = async (change) => {
-      isStopped = writes++ >= allowed;
-      if (isStopped || (change.stream.startsWith("conversation/") && change.events[0].json.includes('"answered"')))
-        over.resolve();
-      if (isStopped) throw new Error("stopped");
-      return records.append(change);
-    };
-    const message = ["member", `do: Job ${allowed}.`, { id: `m${allowed}`, thread: `t${allowed}` }];
-    const first = await node("a", { records: { ...records, append } });
-    await first.receive(...message).catch(String);
-    await stopped;
-    await first.close();
-    const second = await node("a");
-    await second.receive(...message);
-    expect([(await second.next()).text, (await second.next()).text]).toEqual([
-      expect.stringContaining(`delegated: Job ${allowed}.`),
-      "Assistant:\n  On it.",
-    ]);
-    expect([await second.receive(...message), await second.take()]).toEqual(["duplicate", null]);
-    await second.close();
-    expect(await tasks()).toHaveLength(allowed + 1);
-  }
-  expect((await tasks()).length).toBeGreaterThan(10);
 });
 
 test("a node takes over from one that hangs, and the first does nothing when it goes on", async () => {

@@ -32,7 +32,9 @@ export async function answer(deps: Dependencies, input: Message, signal: AbortSi
   const { host, role, sessions } = deps;
   const session = await sessions.current(input.conversation);
   const before = await finishOpenCalls(deps, session);
-  if (!before.some(({ said }) => said.id === input.id)) await saveMessage(deps, session, input, endOf(before.at(-1)));
+  const last = before.at(-1);
+  const end = last ? endOf(last) : session.turnAt;
+  if (!before.some(({ said }) => said.id === input.id)) await saveMessage(deps, session, input, end);
 
   const turns = await sessions.turns(session);
   const index = turns.findIndex(({ said }) => said.id === input.id);

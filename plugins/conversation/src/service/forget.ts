@@ -1,45 +1,73 @@
-import type { ForgetRequest, Rewrite, StoredEvent, StreamHead } from "@docket-agent/core";
+import type { ForgetRequest, Rewrite } from "@docket-agent/core";
 import { allHeads, type Records } from "@docket-agent/kit/service";
-import type { ConversationEvent } from "./conversation-state.js";
-import type { SessionEvent, SessionState } from "./sessions.js";
+import type { Conversation, ConversationEvent } from "./conversation-state.js";
+import { conversationKind } from "./conversations.js";
+import { type SessionEvent, type SessionState, titleOf } from "./sessions.js";
+import type { Change } from "./streams.js";
 
-/** Takes the notices of the tasks out of an event. A conversation counts its events, so each keeps its place. */
-function withoutNotices(stored: StoredEvent, tasks: ReadonlySet<string>): StoredEvent {
-  const event: ConversationEvent | SessionEvent = JSON.parse(stored.json);
-  if (event.type === "noticed" && tasks.has(event.notice.task)) {
-    return { ...stored, json: JSON.stringify({ type: "watched", task: event.notice.task }) };
+/** Those of the forgotten tasks that a value names. */
+type Named = (value: unknown) => string[];
+
+/**
+ * Any message or answer in a room may repeat the task's words, so only those stay that still wait for their turn. A
+ * conversation counts its events, so each keeps its place.
+ */
+function conversationWithout({ state, events }: Change<Conversation, ConversationEvent>, named: Named) {
+  const { inbox = [], outbox = [], answering } = state.channel ?? {};
+  const waiting = new Set([...inbox.slice(answering ? 1 : 0).map(({ position }) => position), ...outbox]);
+  const kept = events.map((event, position): ConversationEvent => {
+    const isTalk = event.type === "received" || event.type === "answered";
+    if (named(event).length === 0 && (!isTalk || waiting.has(position))) return event;
+    return { type: "forgotten", at: event.at, sender: "sender" in event ? event.sender : undefined };
+  });
+  const watched = Object.entries(state.watched).filter(([id]) => named(id).length === 0);
+  return { state: { ...state, watched: Object.fromEntries(watched) }, events: kept };
+}
+
+/** A prune takes the turns that are about the task. An erase takes every turn, since any may repeat its words. */
+function sessionWithout(
+  { state, events }: Change<SessionState, SessionEvent>,
+  named: Named,
+  how: ForgetRequest["how"],
+) {
+  const turns: SessionEvent[][] = [];
+  for (const event of how === "erased" ? [] : events) {
+    if (event.type === "said")
+      turns.push([{ ...event, notices: event.notices.filter((each) => named(each).length === 0) }]);
+    else turns.at(-1)?.push(event);
   }
-  if (event.type !== "said" || !event.notices.some(({ task }) => tasks.has(task))) return stored;
-  const notices = event.notices.filter(({ task }) => !tasks.has(task));
-  const forgotten = event.notices.flatMap(({ task }) => (tasks.has(task) ? task : []));
-  return { ...stored, json: JSON.stringify({ ...event, notices, forgotten }) };
+  // The ids let a later erase find the session.
+  const earlier = events.flatMap((event) => (event.type === "opened" && event.forgotten) || []);
+  const forgotten = how === "erased" ? [] : [...new Set([...earlier, ...named(events)])];
+  // With a second event ahead of them, no turn counts as the first, whose history is as the model saw it.
+  const start: SessionEvent[] = [{ type: "opened" }, { type: "opened", forgotten }];
+  const kept = [...start, ...turns.filter((turn) => named(turn).length === 0).flat()];
+  const first = kept.find((event) => event.type === "said");
+  const turnAt = first ? kept.findLastIndex(({ type }) => type === "said") : kept.length;
+  return { state: { ...state, title: first ? titleOf(first.text) : "", turnAt }, events: kept };
 }
 
-/** The operator's words and the assistant's may repeat anything of a task, so nothing that was said stays. */
-function emptied(head: StreamHead): Rewrite {
-  const before: SessionState | null = JSON.parse(head.summary);
-  if (!before) return { head };
-  const state = { summary: JSON.stringify({ ...before, title: "", turnAt: 1 }), wakeAt: null, finished: true };
-  return { head, content: { events: [{ half: "execution", json: '{"type":"opened"}' }], state } };
-}
-
-/** Conversations lose their notices of forgotten tasks. An erase also empties each session that names the task. */
+/** The rewrites that take tasks out of every conversation and session that names one. */
 export async function forgetTasks(records: Records, ids: readonly string[], how: ForgetRequest["how"]) {
   const tasks = new Set(ids);
+  const inJson = (json: string) => json.match(/(?<=\W|\\[nt])[a-z0-9]{12}\b/g)?.filter((id) => tasks.has(id)) ?? [];
+  const named: Named = (value) => inJson(JSON.stringify(value));
   const rewrites: Rewrite[] = [];
-  for (const kind of ["conversation", "session"]) {
+  for (const kind of [conversationKind, "session"]) {
     for await (const { stream } of allHeads(records, { kind })) {
       const found = await records.read(stream);
-      if (!found) continue;
-      const { head, events: before } = found;
-      if (kind === "session" && how === "erased" && before.some(({ json }) => ids.some((id) => json.includes(id)))) {
-        rewrites.push(emptied(head));
+      if (!found?.events.some(({ json }) => inJson(json).length > 0)) continue;
+      const { head } = found;
+      // What a repair has cut short cannot go on, and would look whole if it were written again.
+      if (head.damage !== undefined) {
+        rewrites.push({ head });
         continue;
       }
-      const events = before.map((event) => withoutNotices(event, tasks));
-      if (events.every((event, index) => event === before[index])) continue;
-      // What a repair has cut short cannot go on, and would look whole if it were written again.
-      rewrites.push(head.damage === undefined ? { head, content: { events, state: head } } : { head });
+      const before = { state: JSON.parse(head.summary), events: found.events.map(({ json }) => JSON.parse(json)) };
+      const after = kind === conversationKind ? conversationWithout(before, named) : sessionWithout(before, named, how);
+      const events = after.events.map((event) => ({ half: "execution", json: JSON.stringify(event) }) as const);
+      const state = { summary: JSON.stringify(after.state), wakeAt: null, finished: head.finished };
+      rewrites.push({ head, content: { events, state } });
     }
   }
   return rewrites;

@@ -22,7 +22,7 @@ export interface Said {
 }
 
 export type SessionEvent =
-  | { readonly type: "opened" }
+  | { readonly type: "opened"; readonly forgotten?: readonly string[] }
   | Said
   | { readonly type: "replied"; readonly message: Extract<Message, { role: "assistant" }> }
   | {
@@ -37,7 +37,7 @@ export interface SessionState extends Omit<SessionInfo, "id"> {
   /** The owner, fixed when the session is opened. */
   readonly conversation: string;
   readonly heard: number;
-  /** How many events come before its latest message. */
+  /** How many events come before its latest message, or before the first that it gets. */
   readonly turnAt: number;
 }
 
@@ -53,7 +53,9 @@ export interface Turn {
 }
 
 /** How many events a session has when this is its last turn. */
-export const endOf = (turn: Turn | undefined): number => (turn ? turn.at + 1 + turn.steps.length : 1);
+export const endOf = ({ at, steps }: Turn): number => at + 1 + steps.length;
+
+export const titleOf = (firstMessage: string): string => oneLine(firstMessage, 60);
 
 /** How far back a session is ever read from its latest message. */
 const lookBackEvents = 200;
@@ -147,12 +149,12 @@ export class Sessions {
   async add({ id }: Session, event: SessionEvent, position: number): Promise<void> {
     await this.#streams.change(id, (saved) => {
       if (saved?.revision !== position) {
-        const message = `Session ${id} was changed meanwhile, by another node or an erase. Say it again.`;
+        const message = `Session ${id} was changed meanwhile, by another node, a prune or an erase. Say it again.`;
         throw this.#host.error("order_refused", message, { transient: true });
       }
       const { state, revision } = saved;
       const turn = event.type === "said" && {
-        title: state.title || oneLine(event.text, 60),
+        title: state.title || titleOf(event.text),
         heard: event.heard,
         turnAt: revision,
       };
