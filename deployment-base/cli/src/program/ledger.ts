@@ -33,11 +33,9 @@ export function addLedgerCommands(program: Command): void {
     .command("restore <dir>")
     .description("verify a backup, then restore the ledger or its missing files from it")
     .action(
-      action(async (context, folder: string) => {
-        const { ledgerIn, restore } = await import("../commands/backup/restore.js");
-        const saved = await ledgerIn(context, folder);
-        return saved === undefined ? restore(context, folder) : (await commands()).restore(context, saved);
-      }),
+      action(async (context, folder: string) =>
+        (await import("../commands/backup/restore.js")).restoreLedgerAlone(context, folder),
+      ),
     );
   ledger
     .command("migrate")

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { codedError, failureOf, isCommandCode } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
@@ -8,7 +8,7 @@ import { homeOptions } from "../../host/session.js";
 import { holds } from "../../host/with-project.js";
 import { count } from "../../render/text.js";
 import { partsOf, sizeOf, writeContents } from "./contents.js";
-import { syncFolder } from "./files.js";
+import { flush } from "./files.js";
 import { HomeCopy } from "./save-home.js";
 
 function claim(folder: string, sources: readonly string[]): void {
@@ -49,7 +49,7 @@ export async function backup(context: Context, given: string, { secrets = false 
     const lacksSecrets = !secrets && existsSync(secretsFolder);
     const about = { madeAt: new Date().toISOString(), home: realpathSync.native(home), store: driver.id };
     writeContents(folder, { ...about, hasLedger: ledger !== undefined, lacksSecrets, entries });
-    for (const each of [folder, dirname(folder)]) await syncFolder(each);
+    await flush(folder);
 
     const { notes } = copy;
     if (!ledger) notes.push(`The tasks are not in it: back up the ${driver.id} ledger with its database's own tools.`);

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, statSync } from "node:fs";
 import { chmod, mkdir, open, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { failureOf } from "@docket-agent/core/errors";
 import { type Entry, type FileEntry, partsOf, refusedBackup } from "./contents.js";
-import { bytesOf, digestOf, inParallel, shown, syncFolder, withFile, within } from "./files.js";
+import { bytesOf, digestOf, flush, inParallel, shown, withFile, within } from "./files.js";
 import { isMadeAgain } from "./save-home.js";
 
 /** A folder holds this while it is being restored, and a file has this ending. */
@@ -34,7 +34,6 @@ async function putFile(from: string, { path, mode, modifiedMs }: FileEntry, to: 
     await withFile(open(within(from, path)), (source) => digestOf(source, copy));
     await copy.chmod(mode);
     await copy.utimes(modifiedMs / 1000, modifiedMs / 1000);
-    await copy.sync();
   });
 }
 
@@ -48,19 +47,17 @@ async function putFolder(from: string, home: string, name: string, entries: read
   const folders = entries.filter((each) => each.type === "folder");
   const marker = within(home, `${name}/${unfinished}`);
   const isNew = (await mkdir(within(home, name), { recursive: true, mode: 0o700 })) !== undefined;
-  await writeFile(marker, "");
-  await syncFolder(within(home, name));
+  await writeFile(marker, "", { flush: true });
   for (const { path } of folders.slice(1)) {
     await mkdir(within(home, path), { recursive: true });
     await chmod(within(home, path), 0o700);
   }
   await inParallel(entries.filter(isFile), (entry) => putFile(from, entry, within(home, entry.path)));
   for (const entry of entries) if (entry.type === "link") await putLink(entry.target, within(home, entry.path));
-  await inParallel(folders, ({ path }) => syncFolder(within(home, path)));
   for (const { path, mode } of folders.slice(1).reverse()) await chmod(within(home, path), mode);
+  await flush(`${home}/${shown(name)}/.`);
   await rm(marker);
   if (isNew && folders[0]) await chmod(within(home, name), folders[0].mode);
-  await syncFolder(within(home, name));
 }
 
 /**
@@ -82,9 +79,10 @@ export async function restoreFiles(folder: string, home: string, entries: readon
       await putFolder(from, home, name, [top, ...entries.filter(({ path }) => path.startsWith(`${name}/`))]);
     } else {
       await putFile(from, top, within(home, name + unfinished));
+      await flush(home);
       await rename(within(home, name + unfinished), within(home, name));
     }
-    await syncFolder(home);
   }
+  if (restored.length > 0) await flush(home);
   return { restored, kept };
 }

@@ -6,6 +6,7 @@ import type { Context } from "../../context.js";
 import { configFile, readConfigText } from "../../files/config.js";
 import { type HomeBase, ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
+import { restore as restoreInPlace } from "../ledger/ledger.js";
 import { explained } from "./backup.js";
 import { type Contents, partsOf, readContents } from "./contents.js";
 import { restoreFiles, verifyFiles } from "./restore-home.js";
@@ -104,12 +105,13 @@ async function restoreAll(context: Context, folder: string, contents: Contents |
   setConfigAside();
   const files = await restoreFiles(folder, home, contents?.entries ?? []);
   const restored = [...(ledger?.restored.length ? ["ledger"] : []), ...files.restored];
-  // Into a home that had no ledger, every note of the store's says that the files came from the backup.
-  if (restored[0] !== "ledger" || (own && !unused)) notes.push(...(ledger?.notes ?? []));
+  const kept = [...(ledger?.restored.length === 0 ? ["ledger"] : []), ...files.kept];
+  // Where there was no ledger, the store's notes only say that its files came from the backup.
+  if (restored[0] === "ledger" && own && !unused) notes.push(...(ledger?.notes ?? []));
   if (contents) notes.push(...notesOn(contents, restored, home));
   else if (!own)
     notes.push(`That backup has the ledger alone. For a config, which keeps it: ${context.command("docket init")}`);
-  return { home, restored, kept: files.kept, notes };
+  return { home, restored, kept, notes };
 }
 
 export async function restore(context: Context, given: string): Promise<void> {
@@ -118,6 +120,7 @@ export async function restore(context: Context, given: string): Promise<void> {
     throw explained(thrown, `The restore into ${context.home} did not finish`, "Mend that, and run it again.");
   });
   const { home, restored, kept, notes } = done;
+  if (restored.includes("ledger")) dropSearchIndex(context);
   const lines = [
     restored.length > 0 ? `Restored in ${home}: ${restored.join(", ")}.` : `Nothing is missing in ${home}.`,
     ...(kept.length > 0
@@ -128,8 +131,18 @@ export async function restore(context: Context, given: string): Promise<void> {
   context.print(done, () => lines.join("\n"));
 }
 
-/** What `docket ledger restore` is to take from a folder, or undefined if the home is lost or has just been made. */
-export async function ledgerIn(context: Context, given: string): Promise<string | undefined> {
+/** After going back, a task can reach the same revision by other events, which the index would not notice. */
+const dropSearchIndex = ({ home }: Context) => rmSync(join(home, "search"), { recursive: true, force: true });
+
+/** `docket ledger restore`. A home that is lost, or has just been made, needs more than its ledger. */
+export async function restoreLedgerAlone(context: Context, given: string): Promise<void> {
+  const saved = await ledgerIn(context, given);
+  if (saved === undefined) return restore(context, given);
+  await restoreInPlace(context, saved);
+  dropSearchIndex(context);
+}
+
+async function ledgerIn(context: Context, given: string): Promise<string | undefined> {
   if (!existsSync(configFile(context.home))) return undefined;
   if (await isUnused(loadBase(homeOptions(context, "stores"), true))) return undefined;
   const parts = partsOf(resolve(context.cwd, given));

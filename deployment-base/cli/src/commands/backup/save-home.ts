@@ -2,7 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { lstat, mkdir, open, readdir, readlink, realpath } from "node:fs/promises";
 import { failureOf } from "@docket-agent/core/errors";
 import type { Entry } from "./contents.js";
-import { bytesOf, digestOf, inParallel, shown, syncFolder, withFile, within } from "./files.js";
+import { bytesOf, digestOf, flush, inParallel, shown, withFile, within } from "./files.js";
 
 /** What Docket makes again when it needs it. An outside agent's folder also holds copies of its logins. */
 export const isMadeAgain = (path: string): boolean =>
@@ -34,10 +34,8 @@ export class HomeCopy {
   async save(home: string): Promise<Entry[]> {
     await mkdir(this.target, { mode: 0o700 });
     await this.#saveWithin(await realpath(home, latin1), "");
-    const entries = [...this.#entries.values()];
-    const folders = entries.flatMap(({ type, path }) => (type === "folder" ? path : []));
-    await inParallel(["", ...folders], (path) => syncFolder(within(this.target, path)));
-    return entries;
+    await flush(this.target);
+    return [...this.#entries.values()];
   }
 
   async #saveWithin(folder: string, prefix: string): Promise<void> {
@@ -91,7 +89,6 @@ export class HomeCopy {
       if (!stats.isFile() || (await realpath(bytesOf(source), latin1)) !== source) return;
       await withFile(open(within(this.target, path), "wx", 0o600), async (copy) => {
         const digest = await digestOf(file, copy);
-        await copy.sync();
         this.#entries.set(path, { type: "file", path, mode: stats.mode & 0o777, modifiedMs: stats.mtimeMs, ...digest });
       });
     });
