@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { totalmem } from "node:os";
 import { loadPlugin } from "@docket-agent/core/testing";
 import { expect, test } from "vitest";
 import plugin from "../dist/index.js";
 import { probeMachine } from "../dist/machine.js";
+import { defaultMemoryBytes } from "../dist/resources/allowance.js";
 import { needLinux } from "./support/machine.js";
 
 test("it registers the os sandbox, which is available here", async (context) => {
@@ -41,6 +43,12 @@ test("every limit holds by default, and none turns one off", async (context) => 
   expect((await limitsWith({})).map(({ status }) => status)).toEqual(["held", "held", "held"]);
   const none = await limitsWith({ memory: "none", processes: " None", temporarySpace: "NONE" });
   expect(none.map(({ status }) => status)).toEqual(["off", "off", "off"]);
+});
+
+test("the default for memory includes swap, within a container's limit", () => {
+  const meminfo = "SwapCached:  8 kB\nSwapTotal:  4000000 kB\n";
+  expect(defaultMemoryBytes(meminfo, 0)).toBe(0.75 * (totalmem() + 4_096_000_000));
+  expect(defaultMemoryBytes(meminfo, 1e9)).toBe(0.75e9);
 });
 
 test.for([

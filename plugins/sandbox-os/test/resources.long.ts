@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { exists, forEachUser } from "./support/machine.js";
+import { exists, forEachUser, needLinux } from "./support/machine.js";
 
 /** Every hog here is bounded, and waits for the sandbox to stop it. */
 const wait = "sleep 25; echo survived";
@@ -18,6 +19,10 @@ forEachUser((machine) => {
   test.each([
     ["one process", `${holding(100)}; echo survived`],
     ["several, each under the limit", `for i in 1 2 3 4; do setsid ${holding(25)} & done; ${wait}`],
+    [
+      "forks that each change their copy",
+      `perl -e '$x = "a"; $x x= 25e6; fork; fork; $x =~ tr/a/b/; sleep 25'; echo survived`,
+    ],
     ["a file in /dev/shm", `${write(80)} > /dev/shm/big; ${wait}`],
     ["a file in ~/.local", `${write(80)} > ~/.local/big; ${wait}`],
   ])("too much memory stops a command: %s", async (_what, command) => {
@@ -28,6 +33,36 @@ forEachUser((machine) => {
     const forks = `perl -e '$x = "a"; $x x= 60e6; fork; fork; fork; sleep 1'`;
     const reserves = `'${process.execPath}' -e 'const m = new WebAssembly.Memory({ initial: 30000 }); setTimeout(() => m, 800)'`;
     expect(await run({ memory: "200MB" }, `${forks} & ${reserves} && wait $!`)).toMatchObject({ code: 0, output: "" });
+  });
+
+  test.for([
+    [
+      "a child that has not yet started its program shares all of its parent's",
+      `x = b"a" * 80_000_000
+os.mkfifo("gate")
+os.system("(sleep 1; echo >gate) &")
+os.posix_spawn("/bin/true", ["true"], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, "gate", os.O_RDONLY, 0)])`,
+    ],
+    [
+      "forks end while they are being counted",
+      `x = b"a" * 100_000_000
+for _ in range(8):
+  ends = time.time() + 0.25
+  for n in range(12):
+    if not os.fork(): time.sleep(max(0, ends + n * 0.005 - time.time())); os._exit(0)
+  for n in range(12): os.wait()`,
+    ],
+    [
+      "an allocator has given it back",
+      `blocks = [mmap.mmap(-1, 20_000_000, mmap.MAP_PRIVATE) for _ in range(9)]
+for block in blocks: block.write(b"a" * 20_000_000); block.madvise(mmap.MADV_FREE)
+time.sleep(1)`,
+    ],
+  ])("memory is not overcounted when %s", async ([_when, program], context) => {
+    needLinux(context, spawnSync("/usr/bin/python3", ["-V"]).error ? "needs python3" : "");
+    const workspace = machine.folder({ "main.py": `import mmap, os, time\n${program}\n` });
+    const config = { limits: { memory: "140MB" } };
+    expect(await machine.run(workspace, "/usr/bin/python3 main.py", { config })).toMatchObject({ code: 0, output: "" });
   });
 
   test.each([

@@ -54,6 +54,7 @@ interface Reply extends Partial<Cost> {
 
 const maxContentLength = 8000;
 const maxNameLength = 100;
+const plainName = /^[\w.:|-]+$/;
 
 /** All that a user, a model or a tool wrote reaches a span through here. */
 export class Content {
@@ -70,9 +71,10 @@ export class Content {
     return masked.length > maxContentLength ? structuredClone(`${sliceWhole(masked, 0, maxContentLength)}…`) : masked;
   }
 
-  /** A name or an id that a model gave, which is sent even without content. */
+  /** A name or an id that a model gave. A small model may put a whole call there, and that is content. */
   name(given: string): string {
-    return sliceWhole(this.mask(given), 0, maxNameLength);
+    const masked = this.mask(given);
+    return this.isOn || plainName.test(masked) ? sliceWhole(masked, 0, maxNameLength) : "unknown";
   }
 
   input(given: string | undefined): Attributes {

@@ -19,6 +19,8 @@ export class Exporter {
   readonly #closing = new AbortController();
   readonly #loop: Loop;
   #queue: Span[] = [];
+  /** What the request under way holds, and goes back in the queue if that fails. */
+  #sending: Span[] = [];
   #isAsleep = true;
   #failures = 0;
   #dropped = 0;
@@ -42,7 +44,9 @@ export class Exporter {
   }
 
   forget(tasks: ReadonlySet<unknown>): void {
-    this.#queue = this.#queue.filter(({ attributes }) => !tasks.has(attributes["docket.task.id"]));
+    const isKept = ({ attributes }: Span) => !tasks.has(attributes["docket.task.id"]);
+    this.#queue = this.#queue.filter(isKept);
+    this.#sending = this.#sending.filter(isKept);
   }
 
   /** The wait counts from when the collector began to leave requests unanswered. */
@@ -63,8 +67,9 @@ export class Exporter {
     this.#isAsleep = this.#queue.length === 0;
     if (this.#isAsleep) return Number.POSITIVE_INFINITY;
     do {
-      const batch = this.#queue.splice(0, this.#most.batch);
-      const failure = await this.#post(batch).catch((thrown: CodedError) => thrown);
+      this.#sending = this.#queue.splice(0, this.#most.batch);
+      const failure = await this.#post(this.#sending).catch((thrown: CodedError) => thrown);
+      const batch = this.#sending.splice(0);
       if (failure?.code !== "call_timeout") this.#silentSince = undefined;
       if (failure) return this.#failed(batch, failure);
       this.#failures = 0;

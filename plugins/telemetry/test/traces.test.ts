@@ -76,6 +76,16 @@ test("nothing that a user, a model or a tool wrote is sent by default", async ()
   expect([sent.includes("private"), sent.includes(host.workspace)]).toEqual([false, false]);
 });
 
+test("a call that a model garbled into its tool's name is content too", async () => {
+  const { host, requests, spans } = await traced({
+    worker: [{ calls: [{ name: 'read("private.txt")', input: {} }] }, done()],
+  });
+  await host.run();
+  await host.close();
+  expect(outline(spans)).toContain("    execute_tool unknown, tool_refused");
+  expect(requests.map(({ body }) => body).join()).not.toContain("private");
+});
+
 test("with content it is sent, with secrets masked even where the text is cut", async () => {
   const key = "hcaik01234567890abcdefghij";
   const settings = { content: true, headers: { "x-honeycomb-team": key } };

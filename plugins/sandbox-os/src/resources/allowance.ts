@@ -22,9 +22,15 @@ function processCeiling(): number {
   return Math.min(...caps.filter((cap) => cap > 0));
 }
 
+/** Swap counts as in use, so it counts as there too: a small machine may need it for an ordinary build. */
+export function defaultMemoryBytes(meminfo: string, containerBytes: number | undefined): number {
+  const swapBytes = 1024 * Number(/^SwapTotal:\s+(\d+)/m.exec(meminfo)?.[1] ?? 0);
+  return 0.75 * Math.min(totalmem() + swapBytes, containerBytes || Number.POSITIVE_INFINITY);
+}
+
 export function allowanceFor({ memory, processes, temporarySpace }: ResourceSettings): Allowance {
   return {
-    memoryBytes: memory ?? 0.75 * Math.min(totalmem(), process.constrainedMemory() || totalmem()),
+    memoryBytes: memory ?? defaultMemoryBytes(textAt("/proc/meminfo"), process.constrainedMemory()),
     processes: processes ?? Math.min(Math.max(4096, 128 * availableParallelism()), Math.floor(processCeiling() / 2)),
     temporaryBytes: (held, free) => temporarySpace ?? (held + free) / 2,
   };
