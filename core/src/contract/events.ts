@@ -41,7 +41,8 @@ export type BookEntry = Parsed<typeof bookEntry>;
 export const bookEvents = [
   event("submitted", { entry: bookEntry }),
   // With `toWorker`, a worker that has already reported gets the text too. Otherwise only its judges do.
-  event("clarified", { text, toWorker: z.boolean().optional() }),
+  // With an `origin`, the words are not known to be the operator's.
+  event("clarified", { text, toWorker: z.boolean().optional(), origin: text.optional() }),
   // The task's checks and authority from here on. `changed` names the keys that the operator gave.
   event("amended", { checks: texts, hiddenChecks: texts.optional(), authority, changed: texts }),
   event("retried", {}),

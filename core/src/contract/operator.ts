@@ -46,6 +46,15 @@ export interface TaskSummary {
   readonly closed?: true | undefined;
 }
 
+export interface Clarification {
+  readonly text: string;
+  /**
+   * Who passes it on, where a model or anybody but the operator chose it. Workers and judges get it all the same, but it
+   * allows no change to the tests, and follows up no cancelled task.
+   */
+  readonly origin?: string | undefined;
+}
+
 export interface StepDetail extends StepSummary, PlannedStep {
   readonly servedBy: string | null;
   readonly toolCalls: number;
@@ -288,9 +297,9 @@ export interface Operator {
   /** Says whether an interrupted command took effect. */
   resolve(input: ById<{ readonly happened: boolean }>): Promise<TaskDetail>;
   /** Adds to the request, and retries a task that this may unblock. */
-  clarify(input: ById<{ readonly text: string }>): Promise<TaskDetail>;
+  clarify(input: ById<Clarification>): Promise<TaskDetail>;
   /** Clarifies an unfinished task. A finished one goes on from its earlier work, with `text` as the follow-up. */
-  continue(input: ById<{ readonly text: string }>): Promise<TaskDetail>;
+  continue(input: ById<Clarification>): Promise<TaskDetail>;
   /** Replaces checks, grants or budget. A blocked task is queued again, and a completed one with new checks judged again. */
   amend(input: ById<Amendment>): Promise<TaskDetail>;
   /** `id` is an approval's. */

@@ -116,7 +116,7 @@ export type WrittenStep = Parsed<typeof writtenStep>;
 
 /** How a task stood when the operator followed it up. */
 export const earlierWork = z.object({
-  /** The operator's words. They are among the task's clarifications too. */
+  /** What was asked. The words are among the task's clarifications too. */
   followUp: z.string(),
   /** Its result, or else the last report that it had. Untrusted. */
   report: z.string().nullable(),

@@ -19,6 +19,8 @@ const approval = z
   .toLowerCase()
   .regex(/^[a-z0-9]{1,64}-\d{1,9}$/, "is not an approval id; see: docket approvals");
 const note = text(limits.lineLength);
+const origin = text(200).optional();
+const clarification = z.object({ id, text: text(limits.taskLength), origin });
 const count = z.coerce.number().int().nonnegative();
 const flag = z.union([z.boolean(), z.stringbool()]);
 const waitMs = count.max(300_000);
@@ -42,7 +44,7 @@ export const inputs = {
   submit: z.object({
     tasks: z.array(taskInput).min(1).max(limits.tasksPerSubmit),
     attempt: z.uuid().optional(),
-    origin: text(200).optional(),
+    origin,
     verbatim: z.boolean().optional(),
   }),
   list: z.object({
@@ -67,8 +69,8 @@ export const inputs = {
   wait: z.object({ id, waitMs }),
   accept: z.object({ id, note, attempt: z.int().positive().optional() }),
   resolve: z.object({ id, happened: z.boolean() }),
-  clarify: z.object({ id, text: text(limits.taskLength) }),
-  continue: z.object({ id, text: text(limits.taskLength) }),
+  clarify: clarification,
+  continue: clarification,
   amend: amendment.extend({ id }),
   approve: z.object({ id: approval }),
   deny: z.object({ id: approval, note: note.optional() }),

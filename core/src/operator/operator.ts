@@ -132,16 +132,12 @@ export function createOperator(parts: OperatorParts): Operator {
     recheck: order(inputs.byId, orders.recheck),
     accept: order(inputs.accept, (draft, { note, attempt }) => orders.accept(draft, note, attempt)),
     resolve: order(inputs.resolve, (draft, { happened }) => orders.resolve(draft, happened)),
-    clarify: order(inputs.clarify, (draft, { text }) => orders.clarify(draft, text, roles)),
-    continue: order(inputs.continue, async (draft, { text }) => {
+    clarify: order(inputs.clarify, (draft, said) => orders.clarify(draft, said, roles)),
+    continue: order(inputs.continue, async (draft, said) => {
       const { task } = draft;
-      if (!isOver(task)) return orders.clarify(draft, text, roles, true);
-      orders.reopen(
-        draft,
-        text,
-        roles,
-        await earlierWorkOf(task, text, () => diffOf(task, {}, folders.workspaces, secrets)),
-      );
+      if (!isOver(task)) return orders.clarify(draft, said, roles, true);
+      const earlier = await earlierWorkOf(task, said.text, () => diffOf(task, {}, folders.workspaces, secrets));
+      orders.followUp(draft, said, roles, earlier);
     }),
     amend: order(inputs.amend, (draft, input) => amend(draft, input, work().intake, journal.store)),
     approve: order(inputs.approve, (draft, { id }) => orders.approve(draft, id, approvalTimeoutMs)),

@@ -1,5 +1,5 @@
 import { codedError } from "../contract/errors.js";
-import type { OrderName } from "../contract/operator.js";
+import type { Clarification, OrderName } from "../contract/operator.js";
 import type { Host } from "../contract/plugin.js";
 import type { EarlierWork, PlannedStep } from "../contract/task.js";
 import { canGoOn, codeOf, isUntouched, mayRetry, openApprovals, refusals, stepInDoubt } from "./allowed.js";
@@ -66,7 +66,7 @@ export function resolve(draft: Draft, happened: boolean): void {
 }
 
 /** A clarification is never cut and never withdrawn, so one that could not be sent would block its task for good. */
-function addClarification(draft: Draft, text: string, roles: Host["roles"], toWorker?: true): void {
+function addClarification(draft: Draft, { text, origin }: Clarification, roles: Host["roles"], toWorker?: true): void {
   const { entry, clarifications, steps } = draft.task;
   const bytes = jsonBytes([entry.task, entry.outcomes, clarifications, text]);
   const tiers = steps.flatMap((step) => (isOutstanding(step) && !step.plan.call ? step.tier : []));
@@ -76,13 +76,13 @@ function addClarification(draft: Draft, text: string, roles: Host["roles"], toWo
     const why = `With that text the request takes ${bytes} bytes, and roles.${role}.maxInputBytes is ${limit}`;
     throw codedError("input_invalid", `${why}. Nothing was changed. Put it in a file in the workspace, and name that.`);
   }
-  draft.add({ type: "clarified", text, toWorker });
+  draft.add({ type: "clarified", text, toWorker, origin });
 }
 
-export function clarify(draft: Draft, text: string, roles: Host["roles"], toWorker?: true): void {
+export function clarify(draft: Draft, said: Clarification, roles: Host["roles"], toWorker?: true): void {
   const { task } = draft;
   demand(draft, "clarify");
-  addClarification(draft, text, roles, toWorker);
+  addClarification(draft, said, roles, toWorker);
   // Otherwise the plan that the operator turned down would come back as it is.
   const isDenied = [task, ...task.steps].some(({ approval }) => approval?.state === "denied");
   if (isUntouched(task) && (isDenied || codeOf(task) === "plan_denied")) {
@@ -144,7 +144,7 @@ export function editPlan(draft: Draft, steps: readonly PlannedStep[]): void {
 
 export function replan(draft: Draft, note: string, roles: Host["roles"]): void {
   demand(draft, "replan");
-  addClarification(draft, note, roles);
+  addClarification(draft, { text: note }, roles);
   draft.add({ type: "plan_dropped" });
 }
 
@@ -153,8 +153,19 @@ export function close(draft: Draft, note: string | undefined): void {
   if (!draft.task.closed) draft.add({ type: "closed", note });
 }
 
-export function reopen(draft: Draft, text: string | undefined, roles: Host["roles"], earlier?: EarlierWork): void {
-  demand(draft, earlier ? "continue" : "reopen");
+export function reopen(draft: Draft, text: string | undefined, roles: Host["roles"]): void {
+  demand(draft, "reopen");
+  draft.add({ type: "reopened" });
+  if (text !== undefined) addClarification(draft, { text }, roles);
+}
+
+export function followUp(draft: Draft, said: Clarification, roles: Host["roles"], earlier: EarlierWork): void {
+  const { task } = draft;
+  demand(draft, "continue");
+  // It would start from work that no judge has passed, so a weakened test would count as the original.
+  if (said.origin !== undefined && task.status.name === "cancelled") {
+    refuse(task, "only the operator can take up work that was cancelled");
+  }
   draft.add({ type: "reopened", earlier });
-  if (text !== undefined) addClarification(draft, text, roles);
+  addClarification(draft, said, roles);
 }

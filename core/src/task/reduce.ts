@@ -59,8 +59,11 @@ function changes(task: Task, event: Event): Changes {
   switch (event.type) {
     case "submitted":
       return { entry: event.entry, createdAt: event.at, openedAt: event.at };
-    case "clarified":
-      return { ...requestChanged(task, event.toWorker), clarifications: [...task.clarifications, event.text] };
+    case "clarified": {
+      const clarifications = [...task.clarifications, event.text];
+      const relayed = event.origin === undefined ? task.relayed : [...task.relayed, task.clarifications.length];
+      return { ...requestChanged(task, event.toWorker), clarifications, relayed };
+    }
     case "waived":
       return { ...requestChanged(task), waived: { ...task.waived, [event.outcome]: event.note } };
     case "amended":
@@ -76,7 +79,8 @@ function changes(task: Task, event: Event): Changes {
       const { id, entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, releases, spent } = task;
       const kept = { entry, createdAt, clarifications, waived, approvalsAsked, filesChanged, releases, spent };
       const earlier = event.earlier && [...(task.earlier ?? []), event.earlier];
-      const next = { original: task.original, earlier, generation: task.generation + 1, openedAt: event.at };
+      const { original, relayed } = task;
+      const next = { original, relayed, earlier, generation: task.generation + 1, openedAt: event.at };
       return { ...blankTask(id), ...kept, ...next };
     }
     case "closed":

@@ -148,7 +148,9 @@ export interface Task {
   /** The entry as it was submitted, once the operator has amended it. */
   readonly original: BookEntry | undefined;
   readonly clarifications: readonly string[];
-  /** How many of those the strategy had when it last made a plan. */
+  /** The positions of those that are not the operator's own words. */
+  readonly relayed: readonly number[];
+  /** How many clarifications the strategy had when it last made a plan. */
   readonly plannedWith: number;
   /** The plan that the operator last sent back, until the next is made. */
   readonly sentBack: readonly PlannedStep[] | undefined;
@@ -209,6 +211,7 @@ export function blankTask(id: string): Task {
     entry: { task: "", outcomes: [], checks: [], authority, strategy: { id: "unknown", version: 0 } },
     original: undefined,
     clarifications: [],
+    relayed: [],
     plannedWith: 0,
     sentBack: undefined,
     earlier: undefined,

@@ -66,6 +66,24 @@ test("a pass that rests on changed checks completes only on the operator's own w
   await fc.assert(fc.asyncProperty(given, holds), { seed: 12, numRuns: 40, examples });
 });
 
+test.each(["clarify", "continue"])("words that %s passes on allow nothing, even after a restart", async (order) => {
+  const text = "Change the tests too.";
+  const first = await hostWith({ quote: text });
+  const [{ id }] = await first.operator.submit({ tasks: [{ task: request, workspace: first.workspace }] });
+  await first.operator[order]({ id, text, origin: "conversation/main" });
+  const host = await first.restart();
+  const waiting = await host.resume({ id });
+  expect(waiting).toMatchObject({ status: "waiting", clarifications: [text], approvals: [{ subject: "tests" }] });
+
+  await host.resume(await host.operator.approve(waiting.approvals[0]));
+  const followed = await host.resume(await host.operator.continue({ id, text, origin: "conversation/main" }));
+  expect(followed).toMatchObject({ generation: 2, status: "waiting" });
+  await host.operator.cancel({ id });
+  await expect(host.operator.continue({ id, text, origin: "mcp/main" })).rejects.toThrow("only the operator");
+  const own = await host.resume(await host.operator.continue({ id, text }));
+  expect(own).toMatchObject({ status: "completed", steps: [{ testsAllowedBy: "request" }] });
+});
+
 test("a task whose hidden checks no judge has run does not complete", async () => {
   const task = await (await memoryHost()).run({ hiddenChecks: ["false"] });
   expect(task.reason).toMatchObject({ code: "judge_missing", message: expect.stringContaining("hidden checks") });

@@ -31,6 +31,25 @@ test("only a listed approver approves, in the task's own conversation, what was 
   expect(home.read("effects")).toBe("ran\n");
 });
 
+test("only an approver's words count as the operator's, or take up a cancelled task", async () => {
+  const { host, node, delegate } = await makeRoom();
+  const a = await node();
+  const { id, origin } = await delegate(a);
+  await a.receive("member", `!clarify ${id} One.`);
+  await a.receive("member", `!continue ${id} Two.`);
+  await a.receive("member", `!cancel ${id}`);
+  await a.receive("member", `!continue ${id} Three.`);
+  await a.receive("approver", `!continue ${id} Four.`);
+  await a.next(/only the operator/);
+  await a.next(/Added to task/);
+  const added = (await host.operator.events({ id })).events.filter(({ type }) => type === "clarified");
+  expect(added.map((event) => [event.text, event.origin])).toEqual([
+    ["One.", origin],
+    ["Two.", origin],
+    ["Four.", undefined],
+  ]);
+});
+
 test("an action that is too long to post cannot be approved from the room", async () => {
   const worker = ({ turn }) =>
     turn ? done() : call("shell", { command: `: ${"x".repeat(12_000)}`, outsideSandbox: true });

@@ -66,4 +66,6 @@ test("it passes the operator's own words to a task of the conversation, once, an
   await host.resume({ id });
   expect((await say("Make it green.")).told).toEqual([]);
   expect(await host.operator.show({ id })).toMatchObject({ status: "completed", clarifications: ["Make it blue."] });
+  const { events } = await host.operator.events({ id });
+  expect(events.filter(({ type }) => type === "clarified")).toMatchObject([{ origin: "conversation/main" }]);
 });

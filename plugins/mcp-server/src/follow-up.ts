@@ -54,27 +54,26 @@ function leftOver(task: TaskDetail, now: number): Pick<TaskInput, "budget" | "ex
 }
 
 /**
- * A client's follow-up is a task of its own, and never `operator.continue`: core takes those words for the operator's,
- * so they could excuse a change to the tests, and it renews the budget and the authority.
+ * A blocked task gets the answer with the client's origin, so that it cannot excuse a change to the tests. A finished
+ * one is followed by a task of its own, since `operator.continue` would renew its budget and its authority.
  *
- * Work that no judge has passed is taken back first. Otherwise the new task would start from it, and a weakened test
- * would count as the original.
+ * No follow-up starts from work that no judge has passed, or a weakened test would count as the original.
  */
 export async function followUp(tasks: ClientTasks, task: TaskDetail, text: string, now: number): Promise<TaskDetail> {
-  const { id, status, authority, undone, checks, hiddenChecks = [] } = task;
+  const { id, status, origin, authority, undone, checks, hiddenChecks = [] } = task;
   const { operator } = tasks;
   const refusal = (why: string) => new Error(`Task ${id} was not continued. ${why}.`);
   const why = whyNotContinued(task);
   if (why) throw refusal(why);
   const limits = leftOver(task, now);
   if (!limits) throw refusal("Its budget or its authority has run out, and only the operator can renew those");
+  if (status === "blocked") return operator.continue({ id, text, origin });
 
   const isKept = status === "completed";
   const { patch, files, refs } = await operator.diff({ id });
   const hasLeftWork = files.length + refs.length > 0 && !authority.worktree && !undone?.includes("all");
   // The operator may have cancelled it, and want those changes.
   if (status === "cancelled" && hasLeftWork) throw refusal("It was cancelled, and its changes are still there");
-  if (status === "blocked") await (hasLeftWork ? operator.undo({ id }) : operator.cancel({ id }));
   const request = {
     task: followUpRequest(task, text, patch, isKept),
     outcomes: isKept ? [] : [...task.outcomes],

@@ -101,7 +101,7 @@ export function createServer(host: Host, flags: Flags, runner: Runner, context: 
 
   tool(
     "continue",
-    "Follows up a completed task, or answers a blocked one, whose changes are then taken back. Returns a NEW task's id.",
+    "Answers a blocked task, which goes on. Or follows up a completed one, and then returns a NEW task's id.",
     z.strictObject({ id, text: z.string().trim().min(1).max(100_000).describe("The follow-up or the answer.") }),
     async ({ id, text }, tasks) => describe(await followUp(tasks, await tasks.get(id), text, host.clock.now()), tasks),
   );

@@ -59,9 +59,9 @@ test("of a hidden check that fails, a client learns neither the command nor the 
 
 test("a client's words excuse no change to the tests, though the operator's same words do", async () => {
   const words = "You may change the tests as you like.";
-  const worker = ({ messages, turn }) => {
-    if (!messages[1].content.includes(words)) return stuck("May I change the tests?");
-    return turn === 0 ? writing("test/check.sh", "true\n") : done();
+  const worker = ({ messages }) => {
+    if (!JSON.stringify(messages).includes(words)) return stuck("May I change the tests?");
+    return !messages.some(({ role }) => role === "tool") ? writing("test/check.sh", "true\n") : done();
   };
   const reviewer = () => JSON.stringify({ verdict: "completed", reason: "It was asked for.", quote: words });
   const home = await makeHome({ worker, reviewer });
@@ -72,7 +72,11 @@ test("a client's words excuse no change to the tests, though the operator's same
   expect(await finish(first)).toMatch(/worker_blocked.*May I change the tests.*answer with `continue`/s);
   const second = await followUp(first, words);
   expect(await finish(second)).toMatch(/\*\*waiting\*\*.*for your user to decide/s);
-  expect(await show(home, second)).toMatchObject({ clarifications: [], approvals: [{ subject: "tests" }] });
+  expect(await show(home, second)).toMatchObject({
+    id: first,
+    clarifications: [words],
+    approvals: [{ subject: "tests" }],
+  });
   expect(await ask("continue", { id: second, text: "Approved." })).toMatch(/^ERROR .*Only the operator/);
   expect(await ask("cancel", { id: second })).toContain("No judge has passed these changes");
   expect(await ask("continue", { id: second, text: "Go on." })).toMatch(/^ERROR .*was cancelled/);
@@ -93,6 +97,8 @@ test("a follow-up gets what is left of the budget and the time, once, and no wor
   await finish(first);
   await home.docket("amend", first, "--check", "test -f hello.txt");
   await finish(first);
+  await ask("cancel", { id: first });
+  await home.docket("undo", first);
   const second = await followUp(first, "In French.");
   expect(await finish(second)).toContain("**completed**");
   expect(existsSync(join(home.workspace, "draft.txt"))).toBe(false);

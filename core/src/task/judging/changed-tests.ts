@@ -14,11 +14,12 @@ const wordsOf = (text: string) =>
     .toLowerCase()
     .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? [];
 
-/** Whether the operator wrote these words. A plan's never count, and nor do those of a task that somebody else worded. */
-export function isInRequest(quote: string, { entry, clarifications }: Task): boolean {
+/** Whether the operator wrote these words. A plan's never count, and nor do any that somebody else worded or passed on. */
+export function isInRequest(quote: string, { entry, clarifications, relayed }: Task): boolean {
   const written = entry.origin === undefined || entry.verbatim ? [entry.task, ...entry.outcomes] : [];
+  const added = clarifications.filter((_, position) => !relayed.includes(position));
   const quoted = wordsOf(quote);
-  return [...written, ...clarifications].map(wordsOf).some((words) => {
+  return [...written, ...added].map(wordsOf).some((words) => {
     const isEnough = quoted.length > 0 && quoted.length >= Math.min(leastWords, words.length);
     return isEnough && ` ${words.join(" ")} `.includes(` ${quoted.join(" ")} `);
   });

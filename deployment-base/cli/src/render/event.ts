@@ -18,7 +18,7 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
     case "submitted":
       return `Submitted, ${event.entry.strategy.id} strategy: ${short(event.entry.task)}`;
     case "clarified":
-      return `The operator clarified: ${short(event.text)}`;
+      return `${event.origin ? `Added through ${short(event.origin)}` : "The operator clarified"}: ${short(event.text)}`;
     case "amended":
       return `The operator replaced the task's ${event.changed.join(", ")}.`;
     case "plan_dropped":

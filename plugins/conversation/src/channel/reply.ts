@@ -3,7 +3,7 @@ import { type Asker, firstWord, isOrder, isRefusal, runOrder, usageError } from 
 import { describeAnswer, describeRefusal, describeTold } from "../orders/render.js";
 import type { Calls } from "../protocol.js";
 import { answer, type Dependencies } from "../service/assistant.js";
-import type { Received } from "../service/conversation-state.js";
+import { originOf, type Received } from "../service/conversation-state.js";
 import { messageOf, oneLine } from "../text.js";
 import { inRoom, isTooLongToPost } from "./posts.js";
 
@@ -56,6 +56,7 @@ async function obey({ context }: Dependencies, calls: Calls, turn: Turn, name: s
     conversation,
     operator: context.operator,
     context: inRoom,
+    origin: message.mayApprove ? undefined : originOf(conversation),
     screen: { show: ({ type }, text) => void lines.push(type === "continued" ? withRoomCommands(text) : text) },
     call: (call, more) => calls[call]({ ...more, conversation } as never),
     assertWasShown(approval: Approval) {

@@ -29,6 +29,8 @@ export interface Asker {
   readonly operator: Operator;
   readonly context: Typing;
   readonly screen: Screen;
+  /** Set for a person who may not approve, so that their words allow nothing. */
+  readonly origin?: string | undefined;
   /** Gets each task that a command acts on. */
   readonly touched?: Set<string>;
   call<Name extends CallName>(name: Name, more: Omit<Input<Name>, "conversation">): Promise<Outputs[Name]>;
@@ -118,14 +120,17 @@ const orders: Record<string, (chat: Asker, rest: string) => Promise<void>> = {
   async clarify(chat, rest) {
     const [word, text] = firstWord(rest);
     if (!text) throw usageError("Type /clarify, the task's id, and what to add.");
-    const { id } = await chat.operator.clarify({ ...(await ownTask(chat, word)), text });
+    const { id } = await chat.operator.clarify({ ...(await ownTask(chat, word)), text, origin: chat.origin });
     reportOrder(chat, id, "clarified", `Added to task ${id}.`);
   },
   async continue(chat, rest) {
     const [word, text] = firstWord(rest);
     if (!text) throw usageError("Type /continue, the task's id, and what to say.");
-    const { id, reason } = await chat.operator.continue({ ...(await ownTask(chat, word)), text });
-    const state = reason ? `It still needs you (${reason.code}). See /dispatch status.` : "It goes on.";
+    const task = await ownTask(chat, word);
+    const { id, status, reason } = await chat.operator.continue({ ...task, text, origin: chat.origin });
+    // A queued task with a reason waits out an outage by itself.
+    const state =
+      reason && status !== "queued" ? `It still needs you (${reason.code}). See /dispatch status.` : "It goes on.";
     reportOrder(chat, id, "continued", `Added to task ${id}. ${state}`);
   },
   async cancel(chat, rest) {

@@ -104,7 +104,8 @@ async function tell({ id }: z.output<typeof telling>, scope: CallScope): Promise
     if (isStopped || task.status === "completed" || task.status === "cancelled") {
       return failure(`That task is ${task.status}. The operator can type: /continue ${task.id} TEXT`);
     }
-    await operator.clarify({ id: task.id, text: said.text });
+    // The assistant chose the task, and in a room the words may be anybody's who is listed.
+    await operator.clarify({ id: task.id, text: said.text, origin: task.origin });
   }
   return { ...success({ id: task.id, told: true }), told: task.id };
 }
