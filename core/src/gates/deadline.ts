@@ -2,6 +2,8 @@ import { codedError } from "../contract/errors.js";
 
 /** How long plugin code gets to wind up after its signal has fired. */
 const graceMs = 1000;
+/** A timer that is this late shows that the host was not running. */
+const pauseMs = 100;
 
 /** A plugin may drop a promise that the host later rejects, and that must not end the process. */
 export function handled<T>(promise: Promise<T>): Promise<T> {
@@ -66,8 +68,14 @@ export class Deadline {
     this.#controller.abort(this.#outer?.reason);
   };
 
-  #runClock(): void {
-    const late = () => this.expire(codedError("call_timeout", `It did not finish in ${this.#timeoutMs / 1000} s.`));
+  #runClock(mayExtend = true): void {
+    const late = () => {
+      // After the host was paused, timers fire before an answer that came in time has been read.
+      if (mayExtend && performance.now() - this.#since > this.#leftMs + pauseMs) {
+        this.#leftMs = graceMs;
+        this.#runClock(false);
+      } else this.expire(codedError("call_timeout", `It did not finish in ${this.#timeoutMs / 1000} s.`));
+    };
     this.#since = performance.now();
     this.#timer = setTimeout(late, this.#leftMs);
   }

@@ -1,5 +1,6 @@
 import type { CodedError, Host, Role, ServiceContext } from "@docket-agent/core";
 import { Loop, updateState } from "@docket-agent/kit/service";
+import pLimit from "p-limit";
 import type { Config } from "./config.js";
 import { isNoticeDue, noticeOf } from "./notices.js";
 import {
@@ -32,6 +33,8 @@ export class Tracker {
   #wakeTasks = async () => {};
   #hasRecovered = false;
   readonly #stopping = new AbortController();
+  /** So that an older state never replaces a newer one. */
+  readonly #inTurn = pLimit(1);
   /** By model. */
   readonly #confirming = new Map<string, Promise<Outage | undefined>>();
   /** By provider. */
@@ -79,7 +82,7 @@ export class Tracker {
 
   async #confirm(model: string, first: CodedError): Promise<Outage | undefined> {
     const provider = providerOf(model);
-    this.#learn(await readState(this.context.records));
+    await this.#refresh();
     if (this.outageOf(model)) return this.outageOf(model);
     // A server that has asked for a wait gets no probe before its end.
     const failure = first.retryAfterMs ? first : await this.#probe(model);
@@ -127,7 +130,7 @@ export class Tracker {
   /** Resolves to the time until the next turn. */
   async #turn(): Promise<number> {
     const { clock, log } = this.host;
-    this.#learn(await readState(this.context.records));
+    await this.#refresh();
     if (this.#hasRecovered) {
       this.#hasRecovered = false;
       await this.#wakeTasks();
@@ -191,15 +194,19 @@ export class Tracker {
     );
   }
 
-  async #change(provider: string, type: string, change: Change): Promise<void> {
-    const saved = await updateState<State>(this.context.records, stream, (all = {}) => {
+  #refresh(): Promise<void> {
+    return this.#inTurn(async () => this.#learn(await readState(this.context.records)));
+  }
+
+  #change(provider: string, type: string, change: Change): Promise<void> {
+    const decide = (all: State = {}) => {
       const [at, before = {}] = [this.host.clock.now(), all[provider]];
       const changed = change(currentOutage(before, at), before);
       const state = { ...all, [provider]: { ...before, ...changed } };
       const isNews = changed && JSON.stringify(state) !== JSON.stringify(all);
       return isNews ? { state, events: [{ type, provider, at }], finished: true } : undefined;
-    });
-    this.#learn(saved ?? {});
+    };
+    return this.#inTurn(async () => this.#learn((await updateState(this.context.records, stream, decide)) ?? {}));
   }
 
   #learn(state: State): void {
