@@ -603,6 +603,9 @@ importers:
       '@docket-agent/kit':
         specifier: workspace:*
         version: link:../kit
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7

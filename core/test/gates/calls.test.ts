@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { eventually, isRunning } from "@docket-agent/test-kit/drive";
 import { write } from "@docket-agent/test-kit/files";
@@ -103,6 +104,16 @@ test("reads in one reply run together, and a write waits its turn", async () => 
   const calls = [...Array(3).fill(["meet", {}]), read, ["write", { path: "a", content: "new" }], read];
   const { results } = await attempt(calls, { provides: { tools: [meet] }, prepare: (host) => host.write("a", "old") });
   expect(outputs(results)).toEqual(["met 0", "met 1", "met 2", "old", "Written.", "new"]);
+});
+
+test("a tool's answer that arrives while the host is paused is no timeout", async () => {
+  const answer = () => {
+    const reading = readFile(new URL(import.meta.url)).then(() => "Read.");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
+    return reading;
+  };
+  const tools = [{ ...toolAnswering("ask", answer), timeoutMs: 10 }];
+  expect(outputs((await attempt([["ask", {}]], { provides: { tools } })).results)).toEqual(["Read."]);
 });
 
 test("a command's output is bounded, a timeout ends it, and nothing is left running", async () => {

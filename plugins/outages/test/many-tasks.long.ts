@@ -34,7 +34,7 @@ async function homeOn(store, answer, capacity) {
     notices: () => receiver.received.map(({ body }) => JSON.parse(body).title),
     serve: (nodes) => Promise.all(Array.from({ length: nodes }, () => home.serve?.() ?? home.start("serve"))),
     async statuses() {
-      const { tasks } = (await home.docket("list", "--json")).json;
+      const { json: tasks } = await home.docket("list", "--json");
       return tasks.map(({ status }) => status);
     },
   };
