@@ -14,7 +14,7 @@ export function skip(why: string): false {
 export function hasPrograms(...names: string[]): boolean {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const missing = names.filter((name) => !folders.some((folder) => existsSync(join(folder, name))));
-  return missing.length === 0 || skip(`${missing.join(", ")} must be on PATH. See docs/deployment.md.`);
+  return missing.length === 0 || skip(`${missing.join(", ")} must be on PATH. See docs/contributors/working-here.md.`);
 }
 
 export async function freePort(): Promise<number> {
