@@ -104,6 +104,24 @@ test("a command that was cut off is not given again", async () => {
   expect((await host.operator.show(task)).clarifications).toEqual(["And more."]);
 });
 
+test("a message that keeps failing is given up, so that the commands behind it are heard", async () => {
+  const { host, clock, node } = await makeRoom();
+  let tries = 0;
+  const submit = async () => Promise.reject(new Error(`Fault ${++tries}.`));
+  const a = await node("a", { operator: { ...host.operator, submit } });
+  await a.receive("member", "do: Publish.");
+  await eventually(() => expect(tries).toBe(1));
+  await clock.set(clock.now() + 301_000);
+  await a.receive("member", "!status");
+  await eventually(async () => {
+    await clock.set(clock.now() + 30_000);
+    const post = await a.take();
+    await a.settle(post);
+    expect(post.text).toMatch(/^A message from member could not be answered.*Fault/s);
+  });
+  expect((await a.next()).text).toContain("no unfinished task");
+});
+
 test("a post goes to one node, waits after a failure, and is given up only after ten refusals", async () => {
   const { clock, node } = await makeRoom();
   const [a, b] = [await node("a"), await node("b")];

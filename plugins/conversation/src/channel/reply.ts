@@ -3,7 +3,7 @@ import { type Asker, firstWord, isOrder, isRefusal, runOrder, usageError } from 
 import { describeAnswer, describeRefusal, describeTold } from "../orders/render.js";
 import type { Calls } from "../protocol.js";
 import { answer, type Dependencies } from "../service/assistant.js";
-import { originOf, type Received } from "../service/conversation-state.js";
+import { type ConversationEvent, originOf, type Received } from "../service/conversation-state.js";
 import { messageOf, oneLine } from "../text.js";
 import { inRoom, isTooLongToPost } from "./posts.js";
 
@@ -16,6 +16,9 @@ const help = `\
 !cancel TASK         stop a task for good
 !new                 start with an empty history
 Anything else that is said to Docket goes to the assistant.`;
+
+/** How long a message that fails is tried again. All that come after it wait meanwhile, `!cancel` included. */
+const retryForMs = 300_000;
 
 export const cutOff = "was cut off, and may or may not have taken effect. See !status, and send it again if need be.";
 
@@ -36,7 +39,7 @@ const withRoomCommands = (text: string) =>
 export interface Turn {
   readonly conversation: string;
   readonly key: string;
-  readonly message: Received;
+  readonly message: Received & Pick<ConversationEvent, "at">;
   /** A host began on it before. */
   readonly isRepeat: boolean;
   /** The approval was posted whole before this message came. */
@@ -72,8 +75,8 @@ async function obey({ context }: Dependencies, calls: Calls, turn: Turn, name: s
 
 /** Acts on a listed person's message, and gives the text to post, which may be empty. */
 export async function replyTo(deps: Dependencies, calls: Calls, turn: Turn, signal: AbortSignal): Promise<string> {
-  const { conversation, key, message } = turn;
-  const { text, grants, sender, refusal } = message;
+  const { conversation, key, message, isRepeat } = turn;
+  const { text, grants, sender, refusal, at = 0 } = message;
   if (refusal) return refusal;
   const command = text === "" ? { name: "help", rest: "" } : commandIn(text);
   try {
@@ -82,7 +85,10 @@ export async function replyTo(deps: Dependencies, calls: Calls, turn: Turn, sign
     const refusals = said.refusals.map((each) => withRoomCommands(describeRefusal(each)));
     return [...refusals, ...said.told.map(describeTold), describeAnswer(said.answer)].join("\n");
   } catch (thrown) {
-    if (signal.aborted || !isRefusal(thrown) || (thrown as { transient?: boolean }).transient) throw thrown;
-    return withRoomCommands(oneLine(messageOf(thrown), 1000));
+    if (signal.aborted) throw thrown;
+    const why = withRoomCommands(oneLine(messageOf(thrown), 1000));
+    if (isRefusal(thrown) && !(thrown as { transient?: boolean }).transient) return why;
+    if (!isRepeat || deps.host.clock.now() - at < retryForMs) throw thrown;
+    return `A message from ${sender} could not be answered. It may yet lead to a task, so see !status. ${why}`;
   }
 }
