@@ -63,6 +63,8 @@ export async function asset(name: string): Promise<Response | undefined> {
   const isStyle = name.endsWith(".css");
   const folder = isStyle ? styles : scripts;
   if (!/\.(css|mjs)$/.test(name) || !(await readdir(folder)).includes(name)) return undefined;
-  const headers = { "content-type": `text/${isStyle ? "css" : "javascript"}; charset=utf-8` };
+  // A part's name holds the hash of its content.
+  const cache = /-[\w-]{8}\.mjs$/.test(name) ? "private, max-age=31536000, immutable" : "no-store";
+  const headers = { "content-type": `text/${isStyle ? "css" : "javascript"}; charset=utf-8`, "cache-control": cache };
   return new Response(await readFile(new URL(name, folder), "utf8"), { headers });
 }

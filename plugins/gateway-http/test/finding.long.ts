@@ -64,19 +64,19 @@ test("paging keeps the focus, a page that empties says so, and an order goes to 
   await page.getByText("Page 2").waitFor();
   await page.locator(".tasks li").nth(1).waitFor();
   await page.getByLabel("Select all").check();
-  await order(page, "Cancel 2 tasks");
+  await order(page, "Cancel 2");
   await says(page, "Cancelled 2 tasks.");
   await page.getByText("This page has no tasks now.").waitFor();
 
   await page.goto(`${gateway.url}#/tasks`);
   await page.goto(`${gateway.url}#/tasks?status=cancelled`);
   await page.locator(".tasks li", { hasText: "cancelled" }).first().getByRole("checkbox").check();
-  await order(page, "Retry 1 task");
+  await order(page, "Retry 1");
   await says(page, /Retried 0 tasks\. 1 did not take the order:\sTask \w+ is cancelled/);
 
   isStuck = false;
   await page.getByRole("link", { name: "25 blocked" }).click();
-  await order(page, "Retry all 25 blocked");
+  await order(page, "Retry all 25");
   await says(page, "Retried 25 tasks.");
   const ended = await Promise.all(tasks.map(host.settled));
   expect(ended.filter(({ status }) => status === "completed")).toHaveLength(25);

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { filesOf, piecesOf } from "../dist/dashboard/diff/parse.js";
 import { lastDays, seriesOf } from "../dist/dashboard/host/spend-series.js";
 import { draftOf, stepOf, withoutStep } from "../dist/dashboard/task/plan-draft.js";
-import { box, layOut } from "../dist/dashboard/task/plan-layout.js";
+import { layOut } from "../dist/dashboard/task/plan-layout.js";
 
 test.each([2000, 800, 340])("in %i pixels, each edge joins its own two steps and crosses no other", (room) => {
   const after = [[], [], [1], [1], [2, 4], [3, 5, 1], [6, 2]];
-  const { corners, edges, width } = layOut(after, room);
-  if (room >= 800) expect(width).toBeLessThanOrEqual(room);
+  const { box, corners, edges, width } = layOut(after, room);
+  expect(width).toBeLessThanOrEqual(room);
   const stepsAt = ({ x, y }, margin) =>
     corners.flatMap(({ left, top }, index) =>
       x > left - margin && x < left + box.width + margin && y > top - margin && y < top + box.height + margin

@@ -5,7 +5,19 @@ import { hasSandbox, need } from "@docket-agent/test-kit/need";
 import { expect, test } from "vitest";
 import { violationsIn } from "./support/axe.js";
 import { button, order, says, shows, signedIn } from "./support/browser.js";
-import { call, done, judged, lastMessage, plan, startGateway, step, verdict } from "./support/gateway.js";
+import {
+  call,
+  done,
+  homeWith,
+  judged,
+  lastMessage,
+  plan,
+  serve,
+  startGateway,
+  step,
+  verdict,
+  writePlugin,
+} from "./support/gateway.js";
 
 const write = (path, content) => call("write_file", { path, content });
 const texts = (page, selector) => page.locator(selector).allTextContents();
@@ -171,6 +183,7 @@ test("a plan is sent back with a note, edited, and then approved", async (contex
 
   await button(page, "Edit plan").click();
   await button(page, "Remove step 2").click();
+  expect(await button(page, "Approve").count()).toBe(0);
   const second = page.getByRole("group", { name: "Step 2" });
   await second.getByLabel("Step 2").fill("Act with care.");
   await second.getByLabel("Tier").selectOption("high");
@@ -202,4 +215,37 @@ test("the graph follows the step that is running", async (context) => {
     [".graph", ".node.amber"].map((each) => document.querySelector(each).getBoundingClientRect().toJSON()),
   );
   expect([node.top >= frame.top, node.bottom <= frame.bottom]).toEqual([true, true]);
+});
+
+test("an outside agent's calls are shown as its claims, and an erased task leaves no draft", async (context) => {
+  const source = `const worker = { id: "outside", work: (_, session) => session.complete({ system: "", messages: [], tools: [] }) };
+    async function complete(_, turn) {
+      await turn.tell({ type: "called", tool: "execute", title: "npm test", outcome: "succeeded", output: "All pass." });
+      return { text: "Tested.", calls: [], finish: "stop" };
+    }
+    const agents = new Map([["outside", { worker, complete, greet: async () => "" }]]);
+    host.hooks.agentSources.tap("claims", (register) => register({ id: "claims", agents }));`;
+  const home = await homeWith(
+    {},
+    {},
+    { roles: { medium: { agent: "outside" } }, plugins: { "gateway-http": { port: 0 }, claims: {} } },
+  );
+  const gateway = await serve(home, undefined, [writePlugin("claims", { agentSources: ["claims"] }, source)]);
+  const task = await gateway.host.run();
+  expect(task).toMatchObject({ status: "completed" });
+  const page = await signedIn(context, gateway, `#/tasks/${task.id}`);
+  await page.getByText("Calls that the agent claims").waitFor();
+  await page.locator(".result-card .verdict summary").click();
+  await page.locator(".given summary").click();
+  for (const place of [".given", ".calls"]) {
+    await page.locator(`${place} .status.plain`, { hasText: "claimed: succeeded" }).click();
+    await page.locator(place).getByText("Docket did not see it").waitFor();
+  }
+
+  await button(page, "Continue…").click();
+  await page.keyboard.insertText("A secret.");
+  await gateway.host.operator.callService({ id: "retention", name: "erase", input: { id: task.id } });
+  await page.reload();
+  await page.getByRole("heading", { name: "There is no such task" }).waitFor();
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("A secret.");
 });

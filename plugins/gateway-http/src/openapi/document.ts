@@ -10,7 +10,6 @@ const failures = {
   403: "The Host or Origin is not allowed.",
   404: "There is no such task.",
   409: "The key belongs to another task, or the order does not apply.",
-  410: "The task was pruned or erased.",
   413: "The body is too large.",
   429: "The queue is full, or too many streams are open.",
   503: "The ledger or the host cannot take this now.",
@@ -20,7 +19,7 @@ const isProbe = ({ name }: Route) => name === "healthz" || name === "readyz";
 
 function canFailWith(status: number, route: Route): boolean {
   if (isProbe(route)) return status === 503;
-  if (status === 404 || status === 410) return route.path.includes(":id");
+  if (status === 404) return route.path.includes(":id");
   if (status === 409 || status === 413) return route.method === "POST";
   if (status === 429) return /^(submit|stream)/.test(route.name);
   return true;

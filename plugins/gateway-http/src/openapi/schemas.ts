@@ -23,7 +23,7 @@ const approval = pending.extend({
 
 const orders = texts.describe("The orders that the host would take now.");
 const wait = z
-  .object({ cause: z.string(), until: epochMs, model: z.string().optional() })
+  .object({ cause: z.string(), since: epochMs, until: epochMs, model: z.string().optional() })
   .describe("Present when the task goes on by itself.");
 
 const stepSummary = z.object({

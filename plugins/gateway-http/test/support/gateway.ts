@@ -7,7 +7,7 @@ import { call, done } from "@docket-agent/test-kit/script";
 import { createParser } from "eventsource-parser";
 import { onTestFinished } from "vitest";
 
-export { eventually, makeHome } from "@docket-agent/test-kit/home";
+export { eventually, makeHome, writePlugin } from "@docket-agent/test-kit/home";
 export * from "@docket-agent/test-kit/script";
 
 /** With no sandbox every command needs an approval, on any machine. */
@@ -21,8 +21,8 @@ export const running = (command) => (request) =>
   request.messages.at(-1).role === "tool" ? done() : call("shell", { command });
 
 /** Serves a home in this process. Every request goes to the address that this gateway itself gave. */
-export async function serve(home, configuredToken?: string) {
-  const host = await home.open();
+export async function serve(home, configuredToken?: string, plugins = []) {
+  const host = await home.open(...plugins);
   const said = [];
   const draining = new AbortController();
   await host.serve({ say: (line) => said.push(line), draining: draining.signal });

@@ -120,7 +120,7 @@ export function Piece(props: PieceProps) {
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
     const look = (entries: IntersectionObserverEntry[]) => entries.some((each) => each.isIntersecting) && setNear(true);
-    const observer = new IntersectionObserver(look, { rootMargin: "800px" });
+    const observer = new IntersectionObserver(look, { rootMargin: "500px" });
     if (plain.current) observer.observe(plain.current);
     return () => observer.disconnect();
   }, [isNear]);

@@ -10,7 +10,7 @@ import type { Commented } from "./comments.js";
 import { editOf, type FileDiff, filesOf, piecesOf } from "./parse.js";
 import { Piece } from "./piece.js";
 
-const linesPerPiece = 120;
+const linesPerPiece = 60;
 const minSplitWidth = 800;
 
 const wantsSplit = store(true);

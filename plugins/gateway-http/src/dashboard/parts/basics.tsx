@@ -109,7 +109,7 @@ export function Toggle<Value>(props: {
 
 type Row = readonly ComponentChildren[];
 
-/** A row's first cell is its heading. Where there is no room, the table scrolls sideways. */
+/** A row's first cell is its heading. On a phone, a table with a label becomes a list, and any other scrolls sideways. */
 export const Table = ({ label, head, rows }: { label: string; head: Row; rows: readonly Row[] }) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard has to be able to scroll it
   <div class="table" tabIndex={0}>
@@ -122,7 +122,9 @@ export const Table = ({ label, head, rows }: { label: string; head: Row; rows: r
           <tr key={row}>
             <th scope="row">{first}</th>
             {rest.map((cell, index) => (
-              <td key={index}>{cell}</td>
+              <td key={index} data-label={label ? head[index + 1] : undefined}>
+                {cell}
+              </td>
             ))}
           </tr>
         ))}

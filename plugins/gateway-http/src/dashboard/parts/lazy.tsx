@@ -8,16 +8,19 @@ function lazy<Props extends object>(
 ) {
   const loaded = store<{ Component: FunctionComponent<Props> } | "failed" | undefined>(undefined);
   let isAskedFor = false;
-  return (props: Props) => {
-    if (!isAskedFor)
-      load().then(
-        (Component) => loaded.set({ Component }),
-        (error) => {
-          reportError(error);
-          loaded.set("failed");
-        },
-      );
+  function preload(): void {
+    if (isAskedFor) return;
     isAskedFor = true;
+    load().then(
+      (Component) => loaded.set({ Component }),
+      (error) => {
+        reportError(error);
+        loaded.set("failed");
+      },
+    );
+  }
+  const Lazy = (props: Props) => {
+    preload();
     const state = loaded.use();
     if (state === undefined) return <>{meanwhile(props)}</>;
     if (state !== "failed") return <state.Component {...props} />;
@@ -31,6 +34,7 @@ function lazy<Props extends object>(
       </p>
     );
   };
+  return Object.assign(Lazy, { preload });
 }
 
 export const Markdown = lazy(

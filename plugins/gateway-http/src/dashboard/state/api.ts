@@ -29,7 +29,7 @@ export class Refused extends Error {
   constructor(status: number, { code, message }: { code: string; message: string }) {
     super(message);
     this.code = code;
-    this.isPassing = status === 429 || status === 503;
+    this.isPassing = status === 429 || status >= 500;
   }
 }
 

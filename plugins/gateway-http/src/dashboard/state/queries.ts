@@ -47,7 +47,7 @@ export function useFetched<Value>(path: string, version?: unknown): Answer<Value
   useLoop(
     async (signal) => {
       const error = await ask(signal);
-      return !error || isFinal(error) ? "done" : sleep(pollMs);
+      return !error || isFinal(error) ? "done" : sleep(error instanceof Refused ? 4 * pollMs : pollMs);
     },
     [path, version],
   );

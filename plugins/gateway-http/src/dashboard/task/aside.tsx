@@ -13,7 +13,8 @@ function Outcomes({ task }: { task: TaskDetail }) {
       {task.book.map(({ text, state, evidence }, index) => (
         <div key={index} class="outcome">
           <p class="text">
-            <Status is={state} /> {text}
+            <Status is={state} /> {task.book.length > 1 && `${index + 1}. `}
+            {text}
           </p>
           <p class="hint text">{[...new Set(evidence)].join("\n")}</p>
           {state === "open" && <Choices of={waiver(task, index + 1)} />}

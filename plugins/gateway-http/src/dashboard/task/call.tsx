@@ -14,9 +14,9 @@ export interface ShownCall {
   readonly isClaimed?: boolean | undefined;
 }
 
-function inputOf({ arguments: given, isClaimed }: ShownCall): Record<string, unknown> {
+function inputOf({ arguments: given }: ShownCall): Record<string, unknown> {
   try {
-    return isClaimed ? {} : Object(JSON.parse(given));
+    return Object(JSON.parse(given));
   } catch {
     return {};
   }
@@ -27,8 +27,8 @@ const textIn = (input: object, name: RegExp): string | undefined =>
   Object.entries(input).find(([key, value]) => name.test(key) && typeof value === "string")?.[1];
 
 const pathIn = (input: object) => textIn(input, /^(path|file_?path|file|filename)$/i);
-const commandIn = ({ tool }: ShownCall, input: object) =>
-  tool === "shell" ? textIn(input, /^(command|cmd)$/) : undefined;
+const commandIn = ({ tool, isClaimed }: ShownCall, input: object) =>
+  tool === "shell" && !isClaimed ? textIn(input, /^(command|cmd)$/) : undefined;
 
 /** What was asked for, and then the output, which is absent while the call runs. */
 export function CallBody({ call, output }: { call: ShownCall; output?: string | undefined }) {
@@ -48,7 +48,7 @@ export function CallBody({ call, output }: { call: ShownCall; output?: string | 
       edit_file: [textIn(input, /^old/), textIn(input, /^new/)],
       write_file: ["", textIn(input, /^(contents?|text|file_text)$/)],
     }[call.tool] ?? [];
-  const isEdit = before !== undefined && after !== undefined;
+  const isEdit = !call.isClaimed && before !== undefined && after !== undefined;
   const asked = Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : call.arguments || call.target;
   return (
     <>
@@ -69,7 +69,11 @@ export function CallBody({ call, output }: { call: ShownCall; output?: string | 
 export function CallFold({ call, children }: { call: ShownCall; children: () => ComponentChildren }) {
   const { tool, target, outcome, ms, isClaimed } = call;
   const input = target && target !== "." ? {} : inputOf(call);
-  const about = commandIn(call, input) ?? pathIn(input) ?? (target && target !== "." ? target : call.arguments);
+  const about =
+    commandIn(call, input) ??
+    pathIn(input) ??
+    textIn(input, /^title$/) ??
+    (target && target !== "." ? target : call.arguments);
   const summary = (
     <span class="call">
       <code>

@@ -21,6 +21,7 @@ export function Changes({ task }: { task: TaskDetail }) {
     refreshed,
   ]);
   const answer = useFetched<Diff>(`tasks/${id}/diff`, version);
+  if (filesChanged.length > 0) DiffViewer.preload();
   const { files = [], refs = [], notes = [], patch = "" } = answer.value ?? {};
   const isEmpty = answer.value
     ? files.length + refs.length + notes.length === 0

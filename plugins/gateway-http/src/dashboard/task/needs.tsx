@@ -4,7 +4,9 @@ import { useEffect, useState } from "preact/hooks";
 import { Ask, Choices } from "../parts/choices.js";
 import { ExactText } from "../parts/exact-text.js";
 import { count, spaced, taskLink, until } from "../parts/format.js";
+import { useDraft } from "../state/drafts.js";
 import { answerFor, approvalChoices, choicesWhenBlocked, type Ordered } from "./orders.js";
+import { planDraftName } from "./plan-draft.js";
 
 interface Props {
   readonly task: Ordered & Pick<TaskSummary, "workspace">;
@@ -18,6 +20,7 @@ const isLong = (action: string) => action.length > 1000 || action.split("\n").le
 function ApprovalCard({ approval, task, about }: Props & { approval: Approval }) {
   const { subject, step, attempt, tool, action, why, expiresAt } = approval;
   const [isFolded, setFolded] = useState(!!about && isLong(action));
+  const isBeingEdited = useDraft(planDraftName(task)) !== undefined && task.orders.includes("editPlan");
   const [, redraw] = useState({});
   useEffect(() => {
     const timer = setInterval(() => redraw({}), 1000);
@@ -49,6 +52,8 @@ function ApprovalCard({ approval, task, about }: Props & { approval: Approval })
             Read all of it: {lines}
           </button>
         </div>
+      ) : isBeingEdited ? (
+        <p>You are editing this plan. Save or discard your edits first.</p>
       ) : (
         <Choices of={approvalChoices(task, approval)} />
       )}
@@ -57,12 +62,13 @@ function ApprovalCard({ approval, task, about }: Props & { approval: Approval })
 }
 
 function BlockedCard({ task, about }: Props) {
-  const answer = answerFor(task);
+  const [answer, wait] = [answerFor(task), task.reason?.wait];
   return (
     <article class="card need red">
       <p class="kind">{answer ? "The worker needs an answer" : `Blocked: ${spaced(task.reason?.code ?? "")}`}</p>
       {about}
       <p class={about ? "text clamped" : "text"}>{task.reason?.message}</p>
+      {wait && <p class="hint">It goes on by itself {until(wait.until)}.</p>}
       {answer && <Ask choice={answer} />}
       <Choices of={choicesWhenBlocked(task)} />
     </article>

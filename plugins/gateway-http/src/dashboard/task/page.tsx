@@ -52,12 +52,13 @@ function Request({ task }: { task: TaskDetail }) {
 export function TaskPage({ id }: { id: string }) {
   const { task, events, error } = useLiveTask(id);
   const records = useMemo(() => recordsOf(events), [events]);
-  const isForgotten = error instanceof Refused && error.code === "task_forgotten";
-  useLayoutEffect(() => void (isForgotten && dropDrafts(`${id}/`)), [isForgotten]);
+  const isGone = error instanceof Refused && error.code === "task_not_found";
+  // It may have been erased, and then its drafts go too.
+  useLayoutEffect(() => void (isGone && dropDrafts(`${id}/`)), [isGone]);
   if (!task) {
     return (
       <section>
-        <Title hidden={!isFinal(error)}>{isForgotten ? "This task was removed" : `Task ${id}`}</Title>
+        <Title hidden={!isFinal(error)}>{isGone ? "There is no such task" : `Task ${id}`}</Title>
         <Awaited answer={{ error }} />
       </section>
     );

@@ -8,6 +8,8 @@ export interface StepDraft extends Pick<PlannedStep, "task" | "tier" | "reason" 
   readonly check: string;
 }
 
+export const planDraftName = ({ id }: { readonly id: string }): string => `${id}/plan`;
+
 const none = "none";
 const typed = (items: readonly unknown[] | undefined, between: string) =>
   items?.length === 0 ? none : (items?.join(between) ?? "");

@@ -6,11 +6,9 @@ import { Field, Form } from "../parts/field.js";
 import { plainWords } from "../parts/plain-words.js";
 import { setDraft } from "../state/drafts.js";
 import { useOrder } from "../state/order.js";
-import { blankStep, faultIn, type StepDraft, stepOf, withoutStep } from "./plan-draft.js";
+import { blankStep, faultIn, planDraftName, type StepDraft, stepOf, withoutStep } from "./plan-draft.js";
 
 const tiers = ["simple", "medium", "high"].map((tier) => [tier, tier] as const);
-
-export const planDraftName = ({ id }: TaskDetail): string => `${id}/plan`;
 
 export function PlanEditor({ task, steps }: { task: TaskDetail; steps: readonly StepDraft[] }) {
   const { give, busy, fault: refusal } = useOrder();
@@ -40,7 +38,7 @@ export function PlanEditor({ task, steps }: { task: TaskDetail; steps: readonly 
           <Field label="Tier" options={tiers} {...bound("tier")} />
           <Field label="After steps" placeholder="All before it" hint="Numbers, or “none”." {...bound("after")} />
           {task.outcomes.length > 0 && (
-            <Field label="Serves outcomes" hint={`From 1 to ${task.outcomes.length}.`} {...bound("outcomes")} />
+            <Field label="Serves outcomes" hint="By their numbers." {...bound("outcomes")} />
           )}
         </div>
         <div class="columns">

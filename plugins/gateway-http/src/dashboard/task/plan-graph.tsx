@@ -2,7 +2,7 @@ import type { StepDetail } from "@docket-agent/core";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { colorOf, Status } from "../parts/basics.js";
 import { useWidth } from "../state/browser.js";
-import { box, dependenciesOf, layOut } from "./plan-layout.js";
+import { dependenciesOf, layOut } from "./plan-layout.js";
 
 const inPixels = (sizes: Record<string, number>) =>
   Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, `${size}px`]));
@@ -13,7 +13,7 @@ export function PlanGraph({ steps }: { steps: readonly StepDetail[] }) {
   const frame = useRef<HTMLDivElement>(null);
   const room = useWidth(frame);
   const dependencies = dependenciesOf(steps);
-  const { width, height, corners, edges } = useMemo(
+  const { box, isNarrow, width, height, corners, edges } = useMemo(
     () => layOut(dependencies, room),
     [JSON.stringify(dependencies), room],
   );
@@ -27,7 +27,7 @@ export function PlanGraph({ steps }: { steps: readonly StepDetail[] }) {
   return (
     <div class="card">
       <div class="graph" ref={frame}>
-        <div class="canvas" style={inPixels({ width, height })}>
+        <div class={isNarrow ? "canvas compact" : "canvas"} style={inPixels({ width, height })}>
           <svg style={inPixels({ width, height })} aria-hidden="true">
             <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
               <path d="M0 0 8 4 0 8z" />
@@ -53,7 +53,7 @@ export function PlanGraph({ steps }: { steps: readonly StepDetail[] }) {
               </span>
               <span class="row">
                 <Status is={step.status} />
-                <span class="hint">{step.call ? "command" : step.tier}</span>
+                {!isNarrow && <span class="hint">{step.call ? "command" : step.tier}</span>}
               </span>
               {dependencies[index]?.[0] && <span class="unseen">after {dependencies[index].join(", ")}</span>}
             </button>

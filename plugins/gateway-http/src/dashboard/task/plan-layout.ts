@@ -1,7 +1,8 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { StepDetail } from "@docket-agent/core";
 
-export const box = { width: 184, height: 84 };
+const wideBox = { width: 184, height: 84 };
+const narrowBox = { width: 92, height: 76 };
 const margin = 4;
 
 type Planned = Pick<StepDetail, "after" | "status">;
@@ -14,17 +15,20 @@ export const dependenciesOf = (steps: readonly Planned[]): (readonly number[])[]
   });
 
 interface Layout {
+  /** Of each step. */
+  readonly box: typeof wideBox;
+  readonly isNarrow: boolean;
   readonly width: number;
   readonly height: number;
   readonly corners: readonly { left: number; top: number }[];
   readonly edges: readonly { from: number; to: number; points: readonly { x: number; y: number }[] }[];
 }
 
-function laidOut(dependencies: readonly (readonly number[])[], rankdir: "LR" | "TB"): Layout {
+function laidOut(dependencies: readonly (readonly number[])[], rankdir: "LR" | "TB", box: typeof wideBox): Layout {
   const graph = new Graph().setGraph({
     rankdir,
-    nodesep: 14,
-    edgesep: 12,
+    nodesep: 12,
+    edgesep: 8,
     ranksep: 34,
     marginx: margin,
     marginy: margin,
@@ -44,11 +48,12 @@ function laidOut(dependencies: readonly (readonly number[])[], rankdir: "LR" | "
     to: Number(edge.w),
     points: graph.edge(edge).points,
   }));
-  return { width, height, corners, edges };
+  return { box, isNarrow: box === narrowBox, width, height, corners, edges };
 }
 
-/** It runs from left to right where that fits in `room` pixels, and otherwise downwards. */
+/** It runs from left to right where that fits in `room` pixels, and otherwise downwards, in narrow boxes if need be. */
 export function layOut(dependencies: readonly (readonly number[])[], room: number): Layout {
-  const across = laidOut(dependencies, "LR");
-  return across.width <= room ? across : laidOut(dependencies, "TB");
+  const across = laidOut(dependencies, "LR", wideBox);
+  const down = across.width <= room ? across : laidOut(dependencies, "TB", wideBox);
+  return down.width <= room ? down : laidOut(dependencies, "TB", narrowBox);
 }

@@ -1,8 +1,8 @@
 import type { AttemptDetail, StepDetail, TaskDetail } from "@docket-agent/core";
 import { PlanGraph } from "../parts/lazy.js";
 import { setDraft, useDraft } from "../state/drafts.js";
-import { draftOf, type StepDraft } from "./plan-draft.js";
-import { PlanEditor, planDraftName } from "./plan-editor.js";
+import { draftOf, planDraftName, type StepDraft } from "./plan-draft.js";
+import { PlanEditor } from "./plan-editor.js";
 import type { StepRecord } from "./record.js";
 import { Step } from "./step.js";
 

@@ -1,8 +1,7 @@
 import type { TaskDetail } from "@docket-agent/core";
 import { setDraft, useDrafts } from "../state/drafts.js";
 import { draftsOffered } from "./orders.js";
-import type { StepDraft } from "./plan-draft.js";
-import { planDraftName } from "./plan-editor.js";
+import { planDraftName, type StepDraft } from "./plan-draft.js";
 
 /** What was typed into forms that are gone, because the task has moved on. */
 export function Unsent({ task }: { task: TaskDetail }) {

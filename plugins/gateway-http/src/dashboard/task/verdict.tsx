@@ -1,10 +1,14 @@
 import type { Evidence, Judged } from "@docket-agent/core";
+import { oneLine } from "@docket-agent/kit/layout";
 import { Awaited, Facts, Fold, Output, Status } from "../parts/basics.js";
 import { count } from "../parts/format.js";
 import { DiffViewer } from "../parts/lazy.js";
 import { useFetched } from "../state/queries.js";
 import { CallBody, CallFold } from "./call.js";
 import type { Verdict } from "./record.js";
+
+/** Of a reason, until its verdict is opened. */
+const briefLength = 240;
 
 const callsSeen = ({ calls, callsLeftOut }: Evidence) =>
   callsLeftOut > 0 ? `${calls.length} of ${count(calls.length + callsLeftOut, "call")}` : count(calls.length, "call");
@@ -50,6 +54,7 @@ function Fetched({ task, part, verdict }: Props) {
   const checks = (verdict.checks ?? []).filter(({ hidden }) => !hidden);
   return (
     <div class="given">
+      {verdict.reason.length > briefLength && <p class="text">{verdict.reason}</p>}
       {checks.map(({ command, now, output }, index) => (
         <Output key={index} isTerminal>
           <b>$ {command}</b>
@@ -84,8 +89,7 @@ export function VerdictFold(props: Props) {
   const summary = (
     <>
       <Status is={verdict} /> <span class="hint">{judge} judge</span>{" "}
-      {limits.length > 0 && <span class="status amber">saw {limits.join(" and ")}</span>}{" "}
-      <span class="text">{reason}</span>
+      {limits.length > 0 && <span class="status amber">saw {limits.join(" and ")}</span>} {oneLine(reason, briefLength)}
     </>
   );
   return (

@@ -20,8 +20,13 @@ interface Props {
 }
 
 export function Bulk({ ids, blocked, taken }: Props) {
-  const choice = ([order, verb, past, effect]: (typeof orders)[number], which: object, tasks: string): Choice => ({
-    label: `${verb} ${tasks}`,
+  const choice = (
+    [order, verb, past, effect]: (typeof orders)[number],
+    which: object,
+    many: string,
+    tasks: string,
+  ): Choice => ({
+    label: `${verb} ${many}`,
     path: "orders",
     body: { order, ...which },
     ask: { question: `${verb} ${tasks}? ${effect}` },
@@ -33,8 +38,14 @@ export function Bulk({ ids, blocked, taken }: Props) {
       return { kind: "refused", text: [`${text} ${refused.length} did not take the order:`, ...reasons].join("\n") };
     },
   });
-  const forAll = blocked ? [choice(orders[0], { all: true }, `all ${blocked} blocked`)] : [];
+  const forAll = blocked ? [choice(orders[0], { all: true }, `all ${blocked}`, count(blocked, "blocked task"))] : [];
   return (
-    <Choices of={ids.length > 0 ? orders.map((each) => choice(each, { ids }, count(ids.length, "task"))) : forAll} />
+    <Choices
+      of={
+        ids.length > 0
+          ? orders.map((each) => choice(each, { ids }, String(ids.length), count(ids.length, "task")))
+          : forAll
+      }
+    />
   );
 }

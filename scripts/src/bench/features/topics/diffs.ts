@@ -35,8 +35,10 @@ const diffIn = (files: number): Feature => ({
       writeFiles(home.workspace, files, lines, "fetch");
       writeFiles(join(home.workspace, "../new"), files, lines, "load");
       return whileServing(home, async (host) => {
-        const run = ["run", "Rename it.", "--workspace", home.workspace, "--allow", command, "--json"];
-        const { id } = JSON.parse(await home.command(...run));
+        const submit = ["submit", "Rename it.", "--workspace", home.workspace, "--allow", command, "--json"];
+        const { id } = JSON.parse(await home.command(...submit));
+        // The larger diff is too large for a judge, so its task blocks.
+        await host.get(`v1/tasks/${id}/wait?waitMs=120000`);
         await inBrowser(home, host, async (page, open) => {
           await page.setViewportSize({ width: 1280, height: 1000 });
           await time("task page, until the diff is in colour", async () => {
