@@ -95,7 +95,7 @@ test("an absent or empty ledger asks about the volume, then names restore, and c
 test("a newer format is refused by every command, and nothing is changed", async () => {
   const ledger = await populated();
   const backup = await ledger.backup();
-  const text = 'docket ledger format 2\n{"anything":"at all"}\n';
+  const text = 'docket ledger format 3\n{"anything":"at all"}\n';
   fs.writeFileSync(ledger.path("manifest"), `${text}${hash("sha256", text)}\n`);
   const before = fingerprint(ledger.root);
   for (const command of [ledger.open, () => ledger.open("read"), ledger.repair, () => ledger.restore(backup)]) {
