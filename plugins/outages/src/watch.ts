@@ -49,7 +49,7 @@ export class Watch implements ProviderWatch {
       pace.sent(sentAt);
       try {
         const reply = await call.send();
-        pace.succeeded(sentAt, waitMs > 0);
+        pace.succeeded(sentAt, clock.now(), waitMs > 0);
         const outage = tracker.outageOf(model);
         // A ledger that fails here fails the task's next commit too.
         if (outage && sentAt > outage.since) await tracker.markUp(model).catch(() => {});

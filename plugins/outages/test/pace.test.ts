@@ -22,6 +22,7 @@ const servers = {
     const taken = [];
     return (now) => now - (taken.at(-limit) ?? 0) >= 1000 && taken.push(now) > 0;
   },
+  "sliding window that first hears of a burst late": (limit) => servers["sliding window"](limit),
   "window of a minute": (limit) => servers["fixed window"](limit, 60_000),
 };
 
@@ -31,6 +32,7 @@ test.each([
   ["token bucket", 0.5, 4, 500, undefined],
   ["fixed window", 30, 100, 20, 1000],
   ["sliding window", 30, 100, 20, undefined],
+  ["sliding window that first hears of a burst late", 30, 100, 20, undefined],
   ["sliding window", 10, 100, 5000, undefined],
   ["window of a minute", 2, 20, 500, undefined],
 ])(
@@ -47,6 +49,7 @@ test.each([
     const started = clock.now();
     let [begun, taken, refused] = [0, 0, 0];
     async function send() {
+      if (kind.endsWith("late") && clock.now() === started) await clock.sleep(1500);
       const isTaken = takes(clock.now());
       await clock.sleep(isTaken ? replyMs : 10);
       if (isTaken) return { text: `${++taken}` };
