@@ -4,7 +4,6 @@ import { codedError, failureOf, reasonCodes } from "../contract/errors.js";
 import type { OrderedMany } from "../contract/operator.js";
 import { allHeads } from "../dispatcher/ledger/all-heads.js";
 import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
-import { suggest } from "../host/suggest.js";
 import { codeOf } from "../task/allowed.js";
 import type { Draft } from "../task/draft.js";
 import { cancel, close, refuse, retry } from "../task/orders.js";
@@ -22,7 +21,7 @@ function check({ order, ids, all, code, note }: Input): void {
   if (!ids && !all && !code) throw invalid("Name some tasks, a code, or all of them.");
   if (note !== undefined && order !== "close") throw invalid("Only close takes a note.");
   if (code && !Object.hasOwn(reasonCodes, code))
-    throw invalid(`There is no code "${code}". ${suggest(code, Object.keys(reasonCodes))}`);
+    throw invalid(`There is no code "${code}". The codes of your tasks are in \`docket list --unfinished\`.`);
 }
 
 /** Oldest first, so that retried tasks keep their order in the queue. */

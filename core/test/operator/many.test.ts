@@ -56,6 +56,6 @@ test("an order that does not say clearly which tasks it is for changes none", as
   ];
   for (const input of unclear)
     await expect(operator.orderMany({ order: "cancel", ...input })).rejects.toMatchObject({ code: "input_invalid" });
-  await expect(operator.orderMany({ order: "cancel", code: "worker_blockd" })).rejects.toThrow('"worker_blocked"');
+  await expect(operator.orderMany({ order: "cancel", code: "worker_blockd" })).rejects.toThrow("no code");
   expect((await operator.list({ unfinished: true })).tasks).toHaveLength(4);
 });

@@ -63,10 +63,9 @@ async function measure(home: Home): Promise<boolean> {
   const store = await (await openerFor(home.home, "write"))();
   await fill(store, sample, count).finally(() => store.close());
   const once: Record<string, number> = {};
-  await whileServing(home, async (host) => {
-    once["no index: a common word (ms)"] = await timed(() => list(host, { search: word(3) }));
-    once["no index: no task, which indexes all (s)"] = (await timed(() => list(host, absent))) / 1000;
-  });
+  once["no index: a common word (ms)"] = await timed(() => home.command("list", "--search", word(3)));
+  once["no index: no task, which indexes all (s)"] =
+    (await timed(() => home.command("list", "--search", absent.search))) / 1000;
   once["index on disk (MB)"] = bytesIn(join(home.home, "search")) / 1e6;
   once["no host: docket list (ms)"] = await timed(() => home.command("list"));
   once["no host: a common word (ms)"] = await timed(() => home.command("list", "--search", word(3)));

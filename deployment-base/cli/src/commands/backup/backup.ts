@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { codedError, failureOf, isCommandCode } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
@@ -26,6 +26,21 @@ export function explained(thrown: unknown, what: string, next: string): unknown 
   return isCommandCode(code) ? thrown : codedError("input_invalid", `${what}: ${message}\n${next}`);
 }
 
+/** A prune or an erase during the copy would leave its ledger naming snapshots that it lacks. Each rewrites that file. */
+async function whileNothingIsForgotten<T>(home: string, copy: () => Promise<T>): Promise<T> {
+  const file = join(home, "worktrees/last-forgotten");
+  const mark = () => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
+  for (let tries = 0; tries < 3; tries++) {
+    const before = mark();
+    const copied = await copy();
+    if (mark() === before) return copied;
+  }
+  throw codedError(
+    "order_refused",
+    "No backup was made: tasks were pruned or erased during each of three tries. Try again once that has ended.",
+  );
+}
+
 /** The ledger is copied first, so every snapshot that it names is there to be copied after it. */
 export async function backup(context: Context, given: string, { secrets = false }: { secrets?: boolean }) {
   const { home } = context;
@@ -33,6 +48,9 @@ export async function backup(context: Context, given: string, { secrets = false 
   const { driver, options } = await ledgerOf(base);
   const folder = resolve(context.cwd, given);
   const [parts, ledgerFolder, secretsFolder] = [partsOf(folder), ledgerFolderOf(base), join(home, "secrets")];
+  const clear = () => {
+    for (const part of Object.values(parts)) rmSync(part, { recursive: true, force: true });
+  };
   const failed = (thrown: unknown) =>
     explained(thrown, `No backup was made in ${folder}`, "Check the path, its permissions and the free space.");
   try {
@@ -42,16 +60,18 @@ export async function backup(context: Context, given: string, { secrets = false 
   }
 
   try {
-    const ledger = await driver.backup?.(options, parts.ledger);
     const leftOut = [ledgerFolder, ...(secrets ? [] : [secretsFolder])].map((path) => realPath(path));
-    const copy = new HomeCopy(parts.home, leftOut);
-    const entries = await copy.save(home);
+    const { ledger, entries, notes } = await whileNothingIsForgotten(home, async () => {
+      clear();
+      const ledger = await driver.backup?.(options, parts.ledger);
+      const copy = new HomeCopy(parts.home, leftOut);
+      return { ledger, entries: await copy.save(home), notes: copy.notes };
+    });
     const lacksSecrets = !secrets && existsSync(secretsFolder);
     const about = { madeAt: new Date().toISOString(), home: realpathSync.native(home), store: driver.id };
     writeContents(folder, { ...about, hasLedger: ledger !== undefined, lacksSecrets, entries });
     await flush(folder);
 
-    const { notes } = copy;
     if (!ledger) notes.push(`The tasks are not in it: back up the ${driver.id} ledger with its database's own tools.`);
     if (lacksSecrets) notes.push("The dashboard's token and other logins are left out. To include them: --secrets");
     const size = sizeOf(entries);
@@ -60,7 +80,7 @@ export async function backup(context: Context, given: string, { secrets = false 
       [`Backed up to ${folder}: ${what}.`, ...notes].join("\n"),
     );
   } catch (thrown) {
-    for (const part of Object.values(parts)) rmSync(part, { recursive: true, force: true });
+    clear();
     throw failed(thrown);
   }
 }

@@ -6,7 +6,7 @@ import { bytesOf, digestOf, flush, inParallel, shown, withFile, within } from ".
 
 /** What Docket makes again when it needs it. An outside agent's folder also holds copies of its logins. */
 export const isMadeAgain = (path: string): boolean =>
-  /^(run|sandbox|search|lost\+found|plugins\/(staging|turn)|worktrees\/(forks|attempts|agents|lost\+found)|worktrees\/snapshots\/[^/]+\/scratch-[^/]+)$/.test(
+  /^(run|sandbox|search|lost\+found|plugins\/(staging|turn)|worktrees\/(forks|attempts|agents|lost\+found)|worktrees\/snapshots\/[^/]+\/(scratch|writing|collecting)-[^/]+)$/.test(
     path,
   );
 
