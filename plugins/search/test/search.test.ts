@@ -15,7 +15,9 @@ async function open() {
     const { task } = assigned(request);
     return task.includes("Stick") ? stuck() : done([...(task.split("Report:")[1] ?? "ko")].reverse().join(""));
   };
-  const services = [{ id: "probe", open: (context) => ({ call: (_, ids) => context.forget(ids) }) }];
+  const services = [
+    { id: "probe", open: (context) => ({ call: (_, tasks) => context.forget({ tasks, how: "erased" }) }) },
+  ];
   const host = await memoryHost({ worker }, { plugins, provides: { services } });
   const forget = (ids) => host.operator.callService({ id: "probe", name: "", input: ids });
   return { ...host, forget };
