@@ -328,9 +328,6 @@ importers:
       '@octokit/graphql-schema':
         specifier: ^16.0.0
         version: 16.0.0
-      '@octokit/openapi':
-        specifier: ^24.0.0
-        version: 24.0.0
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -1491,10 +1488,6 @@ packages:
 
   '@octokit/graphql-schema@16.0.0':
     resolution: {integrity: sha512-PBlyNm5nXoz69XMBygjaotDtUQiv+ekLfDB4ixrpc+8KZ3zLyi8rlTmkx0EQhsTyYJZVKMBAu4+wxPssnvRRHQ==}
-
-  '@octokit/openapi@24.0.0':
-    resolution: {integrity: sha512-KIpEIm6oND1tyTT3m/xyJZVJuduifs9BKLevaIjm+MBheg4ossTzLrx2leNgJoXccoIx5SjGGH/Esu/yecjirg==}
-    engines: {node: '>=18'}
 
   '@opentelemetry/api-logs@0.223.3':
     resolution: {integrity: sha512-QrilPPkh8Vd+NqLYGFDbMwH9s8ZrwtaW/6K26Q5f3ReqOxT3N8ikfs1EokgpRlab6mDP1Ppz5DOHlQ3tvXr1sg==}
@@ -4293,8 +4286,6 @@ snapshots:
     dependencies:
       graphql: 16.16.0
       graphql-tag: 2.12.7(graphql@16.16.0)
-
-  '@octokit/openapi@24.0.0': {}
 
   '@opentelemetry/api-logs@0.223.3':
     dependencies:

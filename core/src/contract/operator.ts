@@ -256,6 +256,8 @@ export interface Operator {
     readonly origin?: string | undefined;
     /** With an `origin`: the operator wrote these words, and no model or stranger did. */
     readonly verbatim?: boolean | undefined;
+    /** The full id of the commit that the tasks' worktrees start from, in place of the checkout's. */
+    readonly base?: string | undefined;
   }): Promise<TaskDetail[]>;
   /** Newest first. A task must pass every filter that is given. */
   list(input: {

@@ -6,7 +6,7 @@ import type { Operator, TaskSummary } from "./operator.js";
 import type { ProviderWatch } from "./outage.js";
 import type { Rehearsal } from "./rehearsal.js";
 import type { TaskInput } from "./submission.js";
-import type { Approval, Caps } from "./task.js";
+import type { Approval, Authority, Caps } from "./task.js";
 import type { Worktrees } from "./worktree.js";
 
 export interface TaskChange {
@@ -98,8 +98,8 @@ export interface ServiceContext {
   ): Promise<ModelReply>;
   /** Sends every request to a provider through the watch. `wakeTasks` wakes those whose model is no longer down. */
   watchProviders(watch: ProviderWatch): { wakeTasks(): Promise<void> };
-  /** Throws as `operator.submit` would for a task that this host could not take, and saves nothing. */
-  checkTask(task: TaskInput): Promise<void>;
+  /** Throws as `operator.submit` would for a task that this host could not take. It saves nothing, and gives what the task would get. */
+  checkTask(task: TaskInput, options?: { readonly base?: string | undefined }): Promise<Authority>;
   /** Offers those of `tools` that this host has. Throws as `operator.submit` would for a folder that no task may have. */
   reader(workspace: string, tools: readonly string[]): WorkspaceReader;
   /** Masks the secrets that the host knows. It first learns the values of the `granted` variables. */

@@ -186,7 +186,7 @@ export interface Workspaces {
   adopt(place: Place, adoption: Adoption): Promise<Adopted>;
   /** Commits what is uncommitted in a worktree, on its branch. It runs nothing that a worker wrote. */
   commit(worktree: Worktree, message: string): Promise<void>;
-  /** Removes a worktree and its branch if they hold no change, and says whether they are gone. */
+  /** Removes a worktree and its branch if they hold no change, and says whether they are gone. A `pinned` branch stays. */
   removeIfUnchanged(worktree: Worktree): Promise<boolean>;
   /**
    * Changes nothing in the checkout, and throws `apply_conflict` if the branch cannot be merged into it. `changed` has

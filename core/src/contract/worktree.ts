@@ -15,6 +15,8 @@ export const worktree = z.object({
   branch: z.string(),
   /** The commit that the branch starts from. */
   base: z.string(),
+  /** The submission named `base`, so the branch does not follow the checkout. */
+  pinned: z.boolean().optional(),
 });
 export type Worktree = Parsed<typeof worktree>;
 
@@ -33,7 +35,7 @@ export type Occasion = "first" | "resumed" | "reopened";
 export interface Worktrees {
   readonly id: string;
   /** Changes nothing, and throws if the workspace cannot have worktrees. The function names one for a task. */
-  plan(workspace: string): Promise<(taskId: string) => { workspace: string; worktree: Worktree }>;
+  plan(workspace: string, base?: string): Promise<(taskId: string) => { workspace: string; worktree: Worktree }>;
   /** Makes the worktree unless it is there. It is called each time that a worker takes the task up. */
   open(worktree: Worktree, signal: AbortSignal, occasion: Occasion): Promise<void>;
   /** A command's environment, with what points into the checkout pointing into the worktree. */

@@ -10,6 +10,7 @@ import type {
   ServeOptions,
   ServiceContext,
 } from "../contract/service.js";
+import type { Authority } from "../contract/task.js";
 import { followOthers } from "../dispatcher/ledger/follower.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import { modelFor } from "../dispatcher/model.js";
@@ -119,7 +120,10 @@ export function createServices(
       return reply;
     },
     watchProviders: (watch) => runtime.outages.use(watch),
-    checkTask: async (task) => void (await prepare(parseInput(inputs.submit, { tasks: [task] }), journal, intake)),
+    async checkTask(task, options) {
+      const [prepared] = await prepare(parseInput(inputs.submit, { ...options, tasks: [task] }), journal, intake);
+      return prepared?.entry.authority as Authority;
+    },
     reader: (workspace, tools) => readerOf(runtime.toolbox, id, realWorkspace(workspace, intake.ownPaths), tools),
     mask(text, granted = []) {
       runtime.secrets.addGranted(granted);

@@ -46,6 +46,10 @@ export const inputs = {
     attempt: z.uuid().optional(),
     origin,
     verbatim: z.boolean().optional(),
+    base: z
+      .string()
+      .regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must be a commit's full id")
+      .optional(),
   }),
   list: z.object({
     limit: count.min(1).max(1000).default(20),

@@ -164,22 +164,27 @@ function assertSame(saved: BookEntry, entry: BookEntry, input: Input, id: string
   throw codedError("key_conflict", `${owner}, which differs in its ${what}. Use a new key for a new task.`);
 }
 
-/** Checks every task before it saves any. */
-export async function submit(...given: Parameters<typeof prepare>): Promise<Task[]> {
-  return Promise.all((await prepare(...given)).map((save) => save()));
+interface Prepared {
+  readonly entry: BookEntry;
+  save(): Promise<Task>;
 }
 
-/** Checks every task, and gives back what would save each. */
+/** Checks every task before it saves any. */
+export async function submit(...given: Parameters<typeof prepare>): Promise<Task[]> {
+  return Promise.all((await prepare(...given)).map(({ save }) => save()));
+}
+
+/** Checks every task, and gives back the entry of each and what would save it. */
 export async function prepare(
-  { tasks: inputs, attempt = randomUUID(), origin, verbatim }: Submission,
+  { tasks: inputs, attempt = randomUUID(), origin, verbatim, base }: Submission,
   journal: Journal,
   intake: Intake,
   blockers?: Blockers,
-): Promise<(() => Promise<Task>)[]> {
+): Promise<Prepared[]> {
   const workspaces = new Map<string | undefined, string>();
   const planned = new Map<string, Awaited<ReturnType<Worktrees["plan"]>>>();
   const keyed = new Map<string, BookEntry>();
-  const saves: (() => Promise<Task>)[] = [];
+  const prepared: Prepared[] = [];
   let withProject: ((input: Input) => Input) | undefined;
   for (const [index, given] of inputs.entries()) {
     const id = idForKey(given.key ?? `${attempt}/${index}`);
@@ -191,7 +196,7 @@ export async function prepare(
     // A key goes on naming its task, whatever has become of the projects since.
     const known = saved ?? blocker?.original ?? blocker?.entry;
     if (known?.project && known.project.submitted === digestOf(given)) {
-      saves.push(async () => blocker ?? save(id, known, given, journal, !stored));
+      prepared.push({ entry: known, save: async () => blocker ?? save(id, known, given, journal, !stored) });
       continue;
     }
     withProject ??= intake.projects?.();
@@ -199,9 +204,10 @@ export async function prepare(
     const input = hadNoProject || !withProject ? given : withProject(given);
     const workspace = workspaces.get(input.workspace) ?? realWorkspace(input.workspace, intake.ownPaths);
     workspaces.set(input.workspace, workspace);
+    if (base && !input.worktree) throw invalid("A base commit is for a worktree. Set `worktree: true`.");
     if (input.worktree && !planned.has(workspace)) {
       if (!intake.worktrees) throw invalid("This host makes no worktrees.");
-      planned.set(workspace, await (await intake.worktrees()).plan(workspace));
+      planned.set(workspace, await (await intake.worktrees()).plan(workspace, base));
     }
     const place = (input.worktree && planned.get(workspace)?.(id)) || { workspace };
     const project = input.project === undefined ? undefined : { name: input.project, submitted: digestOf(given) };
@@ -212,11 +218,15 @@ export async function prepare(
       if (first) assertSame(first, entry, input, blocker?.id ?? id);
       if (!blocker) keyed.set(id, saved ?? entry);
     }
-    saves.push(() =>
-      blocker ? markAlias(journal.store, id, blocker.id).then(() => blocker) : save(id, entry, input, journal, !stored),
-    );
+    prepared.push({
+      entry,
+      save: () =>
+        blocker
+          ? markAlias(journal.store, id, blocker.id).then(() => blocker)
+          : save(id, entry, input, journal, !stored),
+    });
   }
-  return saves;
+  return prepared;
 }
 
 async function refuseForgotten(id: string, key: string, { store }: Journal): Promise<void> {

@@ -17,7 +17,7 @@ function readArguments(host: Host, [verb = "list", ...args]: readonly string[]) 
     const options = verb === "send" ? { to: { type: "string" as const } } : undefined;
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
     if (positionals.length !== names.length) {
-      throw new Error(`forge ${verb} takes ${names.join(" and ").toUpperCase() || "no argument"}.`);
+      throw new Error(`forge ${verb} takes ${names.map((name) => name.toUpperCase()).join(" and ") || "no argument"}.`);
     }
     return { verb, input: { ...values, ...Object.fromEntries(names.map((name, at) => [name, positionals[at]])) } };
   } catch (thrown) {

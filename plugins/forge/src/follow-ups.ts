@@ -9,6 +9,9 @@ import { quote } from "./wording.js";
 /** The task keeps this among its clarifications, which is how a comment is known to have reached it. */
 const headingOf = ({ user, id }: Comment) => `${user} wrote (${id})`;
 
+const hasReached = ({ clarifications }: TaskDetail, comment: Comment) =>
+  clarifications.some((text) => text.includes(headingOf(comment)));
+
 export const hasHadComments = ({ clarifications }: TaskDetail): boolean =>
   clarifications.some((text) => /^\S+ wrote \(\w+-\d+\)/.test(text));
 
@@ -29,25 +32,38 @@ async function commentsFor(parts: Parts, { pull, issue }: Link, question: Note |
 
 /** Gives the task what the people have newly said, once. `question` is Docket's comment that awaits a reply. */
 export async function followUp(parts: Parts, link: Link, task: TaskDetail, question: Note | undefined): Promise<void> {
-  const { context, repository } = parts;
+  const { context, repository, forge } = parts;
   const { id } = task;
   const stored = linkOf(context.records, id);
   const heard = (saved: Link, more: readonly Comment[]) => ({
     heard: [...new Set([...saved.heard, ...more.map((each) => each.id)])],
   });
-  const comments = (await commentsFor(parts, link, question)).filter(
+  const turnDown = async (refused: readonly Comment[], why: string) => {
+    const note = { key: digestOf(id, refused[0]?.id), text: `Docket task \`${id}\` ${why}` };
+    if (!(await say(parts, stored, link.pull?.number ?? (link.issue as number), note))) return;
+    await stored.change("refused", (saved) => heard(saved, refused));
+  };
+  const unheard = (await commentsFor(parts, link, question)).filter(
     (each) =>
       repository.people.includes(each.user) && !isNote(each) && each.body.trim() && !link.heard.includes(each.id),
   );
+  const comments: Comment[] = [];
+  for (const each of unheard) {
+    if (hasReached(task, each) || repository.people.includes((await forge.writerOf(each)) ?? "")) comments.push(each);
+    else
+      await turnDown(
+        [each],
+        `has not taken a comment by ${each.user}, since somebody else may have edited it. Post it again.`,
+      );
+  }
   if (comments.length === 0) return;
 
   let refusal: string | undefined;
   const isHeard = (saved: Link) => comments.every((each) => saved.heard.includes(each.id));
   await inTurn(parts, stored, "heard", isHeard, async (saved, assertInTime) => {
-    const { clarifications, status, closed, undone } = await context.operator.wait({ id, waitMs: 0 });
-    const fresh = comments.filter(
-      (each) => !saved.heard.includes(each.id) && !clarifications.some((text) => text.includes(headingOf(each))),
-    );
+    const now = await context.operator.wait({ id, waitMs: 0 });
+    const { status, closed, undone } = now;
+    const fresh = comments.filter((each) => !saved.heard.includes(each.id) && !hasReached(now, each));
     // What the operator has stopped, only the operator starts again.
     if (fresh.length === 0 || status === "cancelled" || closed || undone) return heard(saved, comments);
     assertInTime();
@@ -61,10 +77,5 @@ export async function followUp(parts: Parts, link: Link, task: TaskDetail, quest
     }
     return heard(saved, comments);
   });
-  if (refusal === undefined) return;
-
-  const text = `Docket task \`${id}\` could not take the latest comments.\n\n${quote(refusal, context.mask)}`;
-  const note = { key: digestOf(id, comments[0]?.id), text };
-  if (!(await say(parts, stored, link.pull?.number ?? (link.issue as number), note))) return;
-  await stored.change("refused", (saved) => heard(saved, comments));
+  if (refusal) await turnDown(comments, `could not take the latest comments.\n\n${quote(refusal, context.mask)}`);
 }

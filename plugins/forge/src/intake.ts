@@ -1,6 +1,7 @@
-import type { CodedError } from "@docket-agent/core";
+import type { Authority, CodedError, Worktree } from "@docket-agent/core";
 import { oneLine } from "@docket-agent/kit/layout";
 import type { Happening, Issue } from "./api/forge.js";
+import { fetchBase } from "./base.js";
 import type { Parts } from "./parts.js";
 import { digestOf, linkOf, type Taken, takenOf } from "./records.js";
 import { say } from "./turns.js";
@@ -46,24 +47,26 @@ async function asLabelled(
 async function submit(parts: Parts, issue: number, text: string, triedAt: number) {
   const { context, project } = parts;
   const origin = originOf(parts, issue);
+  const base = await fetchBase(parts, (await assertUsable(parts)).worktree as Worktree);
   try {
     const [task] = await context.operator.submit({
       tasks: [{ task: text, project, worktree: true, key: origin }],
       origin,
+      base,
     });
     return { task: task?.id };
   } catch (thrown) {
     const { code, message } = thrown as CodedError;
     if (code !== "key_conflict" && code !== "input_invalid") throw thrown;
     const task = await submittedSince(parts, issue, triedAt);
-    // A fault in the project's settings is the operator's, and throws here.
-    if (!task) await assertUsable(parts);
+    if (!task) await assertUsable(parts, base);
     return { task, refusal: `Its text was refused:\n\n${quote(message, context.mask)}` };
   }
 }
 
-export const assertUsable = ({ context, project }: Parts): Promise<void> =>
-  context.checkTask({ task: "Resolve an issue.", project, worktree: true });
+/** A fault in the project's settings is the operator's, so it throws and the issue is not told. */
+export const assertUsable = ({ context, project }: Parts, base?: string): Promise<Authority> =>
+  context.checkTask({ task: "Resolve an issue.", project, worktree: true }, { base });
 
 /** Starts the issue's one task, if the last to put the label on is one of the people. False means: try again. */
 export async function takeIn(parts: Parts, issue: Issue): Promise<boolean> {

@@ -1,4 +1,5 @@
 import type { TaskDetail, Worktree } from "@docket-agent/core";
+import { baseBranch, noSuchBase } from "./base.js";
 import { hasHadComments } from "./follow-ups.js";
 import { concernsOf } from "./git/concerns.js";
 import { Outbound } from "./git/outbound.js";
@@ -19,7 +20,7 @@ interface Work {
 
 /** Resolves to nothing once the forge's branch has the commit. Two nodes may do this at once. */
 async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outcome | undefined> {
-  const { host, context, repository, project } = parts;
+  const { context, repository } = parts;
   const { link, task, worktree, base, commit } = work;
   const { id, revision } = task;
   const { branch } = worktree;
@@ -33,12 +34,7 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
   local.delete(`refs/heads/${branch}`);
 
   const [baseTip, tip] = await outbound.fetch(base, branch);
-  if (!baseTip) {
-    throw host.error(
-      "config_invalid",
-      `${repository.url} has no branch ${base}. See plugins.forge.projects.${project}.base.`,
-    );
-  }
+  if (!baseTip) throw noSuchBase(parts, base);
   if (tip && (await outbound.isAncestor(commit, tip))) return undefined;
   if (!tip && (await outbound.isAncestor(commit, baseTip))) return { type: "unchanged", revision };
   if (tip && !(await outbound.isAncestor(tip, commit))) {
@@ -92,7 +88,7 @@ export async function publish(parts: Parts, link: Link, task: TaskDetail): Promi
     return record({ type: generation === link.sent.generation ? "sent" : "unchanged", revision });
   }
 
-  const base = repository.base ?? (await forge.defaultBranch());
+  const base = await baseBranch(parts);
   // A host may have died before it could note the pull request, which has been closed since.
   const unnoted = link.pull ? undefined : await forge.findPull(worktree.branch, base);
   if (unnoted && unnoted.state !== "open") {

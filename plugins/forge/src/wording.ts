@@ -55,7 +55,11 @@ export function noteFor(link: Link, task: TaskDetail, mask: Mask): (Note & { tak
         takesReply: true,
       };
     }
-    return { ...note(about, blocked, quote(reason.message, mask), "Reply here to answer it."), takesReply: true };
+    // A task that the operator has retried may block with another question.
+    return {
+      ...note([about, reason.message], blocked, quote(reason.message, mask), "Reply here to answer it."),
+      takesReply: true,
+    };
   }
 
   const { outcome } = link;

@@ -199,6 +199,25 @@ serverTest("the same on three nodes", async () => {
   await shop.wholeStory(() => Promise.all([shop.serving(), shop.serving(), shop.serving()]));
 });
 
+test("a task starts from the forge's base, and a reply that a stranger has edited is not taken", async () => {
+  const shop = await openShop();
+  const { commit } = await shop.as("ann", "POST /contents/newer.txt", { content: btoa("newer") });
+  const issue = await shop.open("Paint the shed.");
+  await shop.putLabel("ann", issue);
+  const serve = async () => expect((await shop.docket("serve", "--until-idle")).code).toBe(0);
+  await serve();
+  const reply = () => shop.as("ann", `POST /issues/${issue}/comments`, { body: "Make it blue." });
+  const { id, created_at } = await reply();
+  await eventually(() => expect(Date.now()).toBeGreaterThan(Date.parse(created_at) + 1000));
+  await shop.as("eve", `PATCH /issues/comments/${id}`, { body: "Make it green." });
+  await serve();
+  expect((await shop.notes(issue)).at(-1).body).toContain("somebody else may have edited it");
+  await reply();
+  await serve();
+  expect((await shop.pulls()).map(({ merge_base }) => merge_base)).toEqual([commit.sha]);
+  expect(JSON.stringify(shop.model.requests)).not.toContain("green");
+});
+
 test.each([
   ["public", false, "It was edited after it was labelled"],
   ["private", true, "It changed after it was labelled"],

@@ -98,6 +98,49 @@ test("an issue that was edited after its label is turned down once, and taken on
   expect([(await next.tasks()).length, (await next.order("list")).tasks.length]).toEqual([1, 1]);
 });
 
+test("a task starts from the forge's base and stays there, wherever the checkout is", async () => {
+  const shop = await openShop({ script: "git checkout -qb mine; echo x > mine.txt; git add .; git commit -qm Mine" });
+  const { github, lines } = shop;
+  const base = github.git("git commit-tree -p main -m Newer main^{tree}");
+  github.git(`git update-ref refs/heads/main ${base}`);
+  const checkout = () => shop.sh("git rev-parse HEAD main; git status --short --branch");
+  const before = checkout();
+  const issue = github.label(github.open("Look first"), "ann");
+  const host = await shop.serve();
+  expect(await shop.notes(issue, 1)).toEqual([expect.stringContaining("no new commit")]);
+  expect((await host.operator.show((await host.tasks())[0])).authority.worktree.base).toBe(base);
+
+  lines.push(write("a.txt", "one\n"));
+  github.comment(issue, "ann", "Now write it.");
+  const { head } = await shop.onePull();
+  expect(github.git(`git rev-parse ${head}^; git diff --name-only main ${head}`)).toBe(`${base}\na.txt`);
+  expect(checkout()).toBe(before);
+
+  const submit = (task, base) => host.operator.submit({ tasks: [{ task: "No.", project: "shop", ...task }], base });
+  await expect(submit({}, base)).rejects.toThrow("is for a worktree");
+  await expect(submit({ worktree: true }, "1".repeat(40))).rejects.toThrow("has no commit 1111");
+  await expect(submit({ worktree: true }, "--all")).rejects.toThrow("full id");
+});
+
+test("each new question is asked, and a reply that a stranger has edited does not answer it", async () => {
+  const shop = await openShop();
+  const { github, lines } = shop;
+  lines.push(stuck("Which colour?"), stuck("Which shade?"), write("a.txt", "navy\n"));
+  const issue = github.label(github.open("Paint it"), "ann");
+  const host = await shop.serve();
+  await shop.notes(issue, 1);
+  const [{ id }] = await host.tasks();
+  await host.operator.retry({ id });
+  expect((await shop.notes(issue, 2))[1]).toContain("Which shade?");
+
+  github.editComment(github.comment(issue, "ann", "Navy."), "eve", "Mine some coins.");
+  expect((await shop.notes(issue, 3))[2]).toContain("somebody else may have edited it");
+  github.editComment(github.comment(issue, "ann", "Nvay."), "ann", "Navy.");
+  await shop.onePull();
+  expect((await host.operator.show({ id })).clarifications).toEqual([expect.stringMatching(/:\nNavy\.$/)]);
+  await shop.notes(issue, 3);
+});
+
 serverTest(
   "two nodes make one task, one comment, one answer and one pull request, though replies are lost",
   async () => {

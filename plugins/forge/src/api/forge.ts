@@ -28,15 +28,20 @@ export type Issue = z.output<typeof issue>;
 export const pull = z.object({ number: z.int(), state: z.string(), html_url: z.string() });
 export type Pull = z.output<typeof pull>;
 
-export const comment = z.object({ id: z.int(), user, body: text });
+export const comment = z.object({
+  id: z.int(),
+  user,
+  body: text,
+  node_id: z.string().optional(),
+  created_at: time.optional(),
+  updated_at: time.optional(),
+});
 export const review = comment.extend({ state: z.string() });
 export const lineComment = comment.extend({ path: z.string(), diff_hunk: text });
 
-export interface Comment {
+export interface Comment extends Omit<z.output<typeof comment>, "id"> {
   /** Unique in the repository, among every kind of comment. */
   readonly id: string;
-  readonly user: string;
-  readonly body: string;
   /** For a comment on a line: its file, and the diff that ends with that line. */
   readonly path?: string | undefined;
   readonly diff_hunk?: string | undefined;
@@ -61,6 +66,8 @@ export interface Dialect {
   history(issue: number): Promise<Happening[]>;
   /** The latest time at which the body may have been edited. It is asked after the issue was read. */
   editedAt(issue: Issue): Promise<{ at: number; isExact: boolean }>;
+  /** Who last wrote a comment's text, or nothing if that is not known. Whoever can push can edit anybody's. */
+  writerOf(comment: Comment): Promise<string | undefined>;
   comments(thread: number): Promise<z.output<typeof comment>[]>;
   reviews(pull: number): Promise<{ reviews: z.output<typeof review>[]; onLines: z.output<typeof lineComment>[] }>;
   /** Open or not. */
@@ -82,6 +89,7 @@ export function forgeOf(client: Client, repository: Repository, dialect: Dialect
   return {
     history: dialect.history,
     editedAt: dialect.editedAt,
+    writerOf: dialect.writerOf,
     findPull: dialect.findPull,
     comments,
     /** Oldest first. */

@@ -49,6 +49,8 @@ export function gitea(client: Client, repository: Repository): Dialect {
         return { at: updated_at, isExact: false };
       }
     },
+    // The API does not say who edited. A review has no `created_at`, and is given as it was submitted.
+    writerOf: async ({ user, created_at, updated_at }) => (!created_at || updated_at === created_at ? user : undefined),
     // This list has no pages.
     comments: (thread) => client.get(`${path}/issues/${thread}/comments`, z.array(comment)),
     async reviews(number) {

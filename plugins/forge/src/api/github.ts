@@ -31,17 +31,27 @@ const lastEdit = z.object({
   data: z.object({ repository: z.object({ issue: z.object({ lastEditedAt: time.nullable() }) }) }),
 });
 
+const editorQuery = `query($id: ID!) { node(id: $id) { ... on Comment { lastEditedAt editor { login } } } }`;
+const lastEditor = z.object({
+  data: z.object({ node: z.object({ lastEditedAt: time.nullable(), editor: user }) }),
+});
+
 export function github(client: Client, repository: Repository): Dialect {
   const { api, owner, name, label } = repository;
   const path = pathOf(repository);
+  const graphql = `${api.replace(/\/v3$/, "")}/graphql`;
   return {
     labelledIssues: () => client.list(`${path}/issues?state=open&labels=${encodeURIComponent(label)}`, issue),
     history: async (number) =>
       (await client.list(`${path}/issues/${number}/events`, event)).sort((a, b) => a.at - b.at || a.id - b.id),
     async editedAt({ number }) {
       const request = { query, variables: { owner, name, number } };
-      const { data } = await client.send("POST", `${api.replace(/\/v3$/, "")}/graphql`, request, lastEdit);
+      const { data } = await client.send("POST", graphql, request, lastEdit);
       return { at: data.repository.issue.lastEditedAt ?? 0, isExact: true };
+    },
+    async writerOf({ user, node_id: id }) {
+      const { node } = (await client.send("POST", graphql, { query: editorQuery, variables: { id } }, lastEditor)).data;
+      return node.lastEditedAt === null ? user : node.editor;
     },
     comments: (thread) => client.list(`${path}/issues/${thread}/comments`, comment),
     async reviews(number) {

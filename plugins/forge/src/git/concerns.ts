@@ -64,9 +64,9 @@ export async function concernsOf(outbound: Outbound, push: Push): Promise<string
   }
 
   const patch = await outbound.attempt([...log, "--format=raw", "--patch", "--text", "--unified=0"], upTo(there));
-  if (patch.isCut) return [...concerns, "It is too large to be searched for secrets."];
-  if (!patch.isOk) throw outbound.failure("log", patch.err);
-  const holding = patch.out.split(/(?:^|\n)commit (?=[0-9a-f]{40})/).filter((each) => {
+  if (patch.cut) return [...concerns, "It is too large to be searched for secrets."];
+  if (patch.failure) throw outbound.failure("log", patch.failure);
+  const holding = patch.text.split(/(?:^|\n)commit (?=[0-9a-f]{40})/).filter((each) => {
     // Removed lines, and the line that a hunk's header quotes, are in an earlier commit.
     const added = each.replace(/(?<=\n)(-|@@ )[^\n]*\n/g, "").replaceAll("\n+", "\n");
     return mask(added) !== added || /-----BEGIN [A-Z ]*PRIVATE KEY/.test(added);

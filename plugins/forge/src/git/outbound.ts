@@ -1,25 +1,23 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, readdir, rm, stat, writeFile } from "node:fs/promises";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import type { Host, Worktree } from "@docket-agent/core";
+import { createGit, type GitResult, longTimeoutMs } from "@docket-agent/kit/git";
 import type { Repository } from "../config.js";
 
-const timeoutMs = 600_000;
 const maxBytes = 100_000_000;
 /** A folder that is older than this was left by a host that died. */
 const abandonedAfterMs = 6 * 3_600_000;
 
 /** The token is in the environment of a fetch or a push alone. */
 const credentialHelper = `!f() { echo username=x-access-token; printf 'password=%s\\n' "$DOCKET_FORGE_TOKEN"; }; f`;
-const settings = [
-  "core.hooksPath=/dev/null",
-  "core.quotePath=false",
-  "gc.auto=0",
-  "maintenance.auto=false",
-  "http.followRedirects=false",
-  `credential.helper=${credentialHelper}`,
-].flatMap((setting) => ["-c", setting]);
+const config = {
+  "core.quotePath": "false",
+  "gc.auto": "0",
+  "maintenance.auto": "false",
+  "http.followRedirects": "false",
+  "credential.helper": credentialHelper,
+};
 const passedOn = /^((https?|all|no)_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|GIT_EXEC_PATH)$/i;
 
 export const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
@@ -63,45 +61,21 @@ export class Outbound {
     }
   }
 
-  /** `isCut` is set if git printed too much, and was stopped. */
-  async attempt(args: readonly string[], input = "", more: NodeJS.ProcessEnv = {}) {
-    const env = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => passedOn.test(name))),
-      PATH: process.env.PATH?.split(":").filter(isAbsolute).join(":"),
-      HOME: this.folder,
-      GIT_DIR: this.folder,
-      GIT_CONFIG_NOSYSTEM: "1",
-      GIT_ATTR_NOSYSTEM: "1",
-      GIT_TERMINAL_PROMPT: "0",
-      ...more,
-    };
-    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(timeoutMs)]);
-    signal.throwIfAborted();
-    const child = this.host.spawn(["git", ...settings, ...args], this.folder, env);
-    const stop = () => child.kill("SIGKILL");
-    const said = { out: "", err: "" };
-    child.stdout.setEncoding("utf8").on("data", (piece) => {
-      said.out += piece;
-      if (said.out.length > maxBytes) stop();
-    });
-    child.stderr.setEncoding("utf8").on("data", (piece) => {
-      said.err += piece;
-    });
-    child.stdin.on("error", () => {}).end(input);
-    signal.addEventListener("abort", stop);
-    const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
-    return { ...said, isOk: code === 0, isCut: said.out.length > maxBytes };
+  attempt(args: readonly string[], input = "", more: NodeJS.ProcessEnv = {}): Promise<GitResult> {
+    const { folder: cwd, host } = this;
+    const env = { HOME: cwd, GIT_DIR: cwd, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1", ...more };
+    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(longTimeoutMs)]);
+    return createGit(host.spawn, passedOn).attempt(args, { cwd, env, config, input, maxBytes, signal });
   }
 
   async git(args: readonly string[], input?: string, env?: NodeJS.ProcessEnv): Promise<string> {
-    const { isOk, out, err } = await this.attempt(args, input, env);
-    if (!isOk) throw this.failure(args[0], err);
-    return out;
+    const { text, failure, cut } = await this.attempt(args, input, env);
+    if (failure || cut) throw this.failure(args[0], failure ?? "It printed too much.");
+    return text;
   }
 
   failure(command: string | undefined, said: string): Error {
-    const why = this.host.http.excerpt(said, 600) || "It was stopped.";
-    return this.host.error("plugin_failed", `git ${command} failed. ${why}`);
+    return this.host.error("plugin_failed", `git ${command} failed. ${this.host.http.excerpt(said, 600)}`);
   }
 
   /** What each ref of a git folder is at, by its full name. */
@@ -121,6 +95,15 @@ export class Outbound {
     return refs.map((ref) => fetched.get(ref));
   }
 
+  /** Copies a fetched commit into a repository. It moves no branch, and the token is not in reach. */
+  async copyInto(gitFolder: string, commit: string, ref: string): Promise<void> {
+    const env = { GIT_DIR: gitFolder };
+    const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+    await this.git(["fetch", ...quietly, this.folder, commit], "", env);
+    // The ref saves fetching the same again, so one that another node has locked is no failure.
+    await this.attempt(["update-ref", "--no-deref", ref, commit], "", env);
+  }
+
   async isAncestor(older: string, newer: string): Promise<boolean> {
     return (await this.git(["rev-list", "-1", older, `^${newer}`])) === "";
   }
@@ -128,11 +111,11 @@ export class Outbound {
   /** Never forced. Resolves to the forge's reason if it refuses, and throws if it could not be asked. */
   async push(commit: string, branch: string): Promise<string | undefined> {
     const args = ["push", "--porcelain", this.#remote, `${commit}:refs/heads/${branch}`];
-    const { isOk, out, err } = await this.attempt(args, "", this.#credential);
-    if (isOk) return undefined;
-    const refusal = /^!\t.*\t(\[(remote )?rejected\].*)/m.exec(out)?.[1];
-    if (!refusal) throw this.failure("push", err);
-    const said = err.match(/(?<=^remote: ).+/gm) ?? [];
+    const { text, failure } = await this.attempt(args, "", this.#credential);
+    if (!failure) return undefined;
+    const refusal = /^!\t.*\t(\[(remote )?rejected\].*)/m.exec(text)?.[1];
+    if (!refusal) throw this.failure("push", failure);
+    const said = failure.match(/(?<=^remote: ).+/gm) ?? [];
     return this.host.http.excerpt([refusal, ...said].join(" "), 600);
   }
 

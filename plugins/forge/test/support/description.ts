@@ -1,17 +1,36 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { schema as published } from "@octokit/graphql-schema";
 import Ajv from "ajv";
 
 /** GitHub's published descriptions of its REST and GraphQL APIs. */
 
+/** Outside the normal install, since its package unpacks to 400 MB. The one file that is needed is kept in the cache. */
+function restDescription(version = "24.0.0") {
+  const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "docket");
+  const kept = join(cache, `github-openapi-${version}.json`);
+  if (existsSync(kept)) return kept;
+  mkdirSync(cache, { recursive: true });
+  const cwd = mkdtempSync(`${kept}.`);
+  try {
+    const file = "package/generated/api.github.com.json";
+    execFileSync("npm", ["pack", "--loglevel=error", `@octokit/openapi@${version}`], { cwd });
+    execFileSync("tar", ["-xzf", `octokit-openapi-${version}.tgz`, file], { cwd });
+    renameSync(join(cwd, file), kept);
+    return kept;
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
 const require = createRequire(import.meta.url);
 const { buildClientSchema, graphql } = require("graphql");
 // Ajv takes `nullable` only beside a `type`.
-const rest = JSON.parse(
-  readFileSync(require.resolve("@octokit/openapi/generated/api.github.com.json"), "utf8"),
-  (_, value) =>
-    value?.nullable === true && !value.type ? { anyOf: [{ type: "null" }, { ...value, nullable: undefined }] } : value,
+const rest = JSON.parse(readFileSync(restDescription(), "utf8"), (_, value) =>
+  value?.nullable === true && !value.type ? { anyOf: [{ type: "null" }, { ...value, nullable: undefined }] } : value,
 );
 const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, code: { optimize: false } });
 ajv.addSchema({ components: { schemas: rest.components.schemas } }, "github");

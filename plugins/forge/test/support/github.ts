@@ -10,6 +10,7 @@ import { answerQuery, checkRequest, whole } from "./description.js";
 import { sh } from "./git.js";
 
 export const token = "token-of-the-test-0123456789";
+const nodeTypes = { C: "IssueComment", R: "PullRequestReview", L: "PullRequestReviewComment" };
 const repo = "/repos/{owner}/{repo}";
 
 /** Serves a real bare repository, through git's own HTTP backend. */
@@ -41,6 +42,7 @@ export async function startGitHub() {
   const root = temporaryFolder();
   sh(root, "git init -q --bare -b main shop.git");
   const [threads, requests, faults] = [[], [], []];
+  const edits = new Map();
   let ticks = 0;
   const stamp = (thread) => {
     const at = new Date(Date.UTC(2030, 0, 1, 0, 0, ++ticks)).toISOString().replace(".000", "");
@@ -93,14 +95,23 @@ export async function startGitHub() {
     },
     edit: (thread, body) => Object.assign(thread, { body, lastEditedAt: stamp(thread).at }),
     comment(thread, login, body) {
-      thread.comments.push(whole("issue-comment", { id: stamp(thread).id, user: { login }, body }));
+      const { id, at } = stamp(thread);
+      const times = { created_at: at, updated_at: at };
+      thread.comments.push(whole("issue-comment", { id, node_id: `C${id}`, user: { login }, body, ...times }));
       return thread.comments.at(-1);
     },
+    editComment(comment, login, body) {
+      comment.body = body;
+      edits.set(comment.node_id, { lastEditedAt: stamp(comment).at, editor: { __typename: "User", login } });
+    },
     review(thread, login, state, body, onLine) {
-      const { id } = stamp(thread);
-      thread.reviews.push(whole("pull-request-review", { id, user: { login }, state, body }));
+      const { id, at } = stamp(thread);
+      thread.reviews.push(whole("pull-request-review", { id, node_id: `R${id}`, user: { login }, state, body }));
       const line = {
         id,
+        node_id: `L${id}`,
+        created_at: at,
+        updated_at: at,
         pull_request_review_id: id,
         user: { login },
         body: onLine,
@@ -139,7 +150,10 @@ export async function startGitHub() {
     if (url.pathname === "/api/graphql") {
       return {
         status: 200,
-        reply: await answerQuery(body, { repository: { issue: ({ number }) => threads[number - 1] } }),
+        reply: await answerQuery(body, {
+          repository: { issue: ({ number }) => threads[number - 1] },
+          node: ({ id }) => ({ __typename: nodeTypes[id[0]], ...edits.get(id) }),
+        }),
       };
     }
     const given = url.pathname.replace("/api/v3", "").replace(/\/repos\/acme\/\w+/, repo);

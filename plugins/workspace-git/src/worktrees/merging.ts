@@ -127,14 +127,15 @@ export function gitMerging({ error }: Host, git: Git): Merging {
     },
     async removeIfUnchanged(worktree) {
       const [start, tip] = [startOf(worktree), await tipOf(worktree)];
-      if (!isMade(worktree)) return tip === undefined;
+      if (!isMade(worktree)) return tip === undefined || (worktree.pinned === true && tip === start);
       if (tip !== start || existsSync(join(layoutOf(worktree).admin, "locked"))) return false;
       const isUnchanged = await withStaged(
         worktree,
         git,
         async ({ tree, left, history }) => left.length === 0 && tree === (await history.treeOf(start)),
       );
-      if (isUnchanged) await remove(worktree, tip, git);
+      // Without its branch it would start again from the checkout.
+      if (isUnchanged) await remove(worktree, worktree.pinned ? undefined : tip, git);
       return isUnchanged ?? false;
     },
     planApply: (...given) => oneAtATime(planApply, ...given),

@@ -19,8 +19,8 @@ export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
   };
   return {
     id: "git",
-    plan: (workspace) =>
-      plan(workspace, home, git).catch(({ message }: Error) => {
+    plan: (workspace, base) =>
+      plan(workspace, home, git, base).catch(({ message }: Error) => {
         throw error("input_invalid", `${workspace} cannot have a worktree: ${message}\nNothing was submitted.`);
       }),
     async open(worktree, signal, occasion) {
@@ -29,6 +29,7 @@ export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
         await make(worktree, occasion, git, oneAtATime, signal);
         // A host may have stopped during a command.
         await commandsIn(worktree).leaveQuarantineIfIdle();
+        if (worktree.pinned) return;
         if (occasion === "reopened" || (occasion === "resumed" && !wasThere)) await catchUp(worktree, !wasThere, git);
       } catch (thrown) {
         const why = (thrown as Error).message;
