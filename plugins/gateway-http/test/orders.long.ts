@@ -121,6 +121,11 @@ test("only cards that have moved or come ignore the pointer", async (context) =>
   await host.operator.cancel(first);
   await page.locator(".need").nth(2).waitFor({ state: "detached" });
   expect(await guarded()).toEqual(["Third.", "Second."]);
+  await host.operator.orderMany({ order: "cancel", all: true });
+  await page.getByText("Nothing needs you.").waitFor();
+  await host.run({ task: "Fourth." });
+  await page.locator(".need").waitFor();
+  expect(await guarded()).toContain("Fourth.");
 });
 
 test("an open call stays while more come, and the failed ones can be picked out", async (context) => {

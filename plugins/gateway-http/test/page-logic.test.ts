@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { filesOf, piecesOf } from "../dist/dashboard/diff/parse.js";
 import { lastDays, seriesOf } from "../dist/dashboard/host/spend-series.js";
@@ -85,4 +86,15 @@ test("spend is summed by day, with a zero for a day that has none", () => {
     { name: "No project", values: [5, 0, 0], isUnpriced: false },
     { name: "shop", values: [0, 0, 2], isUnpriced: true },
   ]);
+});
+
+test.each(["a.js ", "a.js\u00a0", "x b/y"])("the file %j cannot pose as another", (name) => {
+  const patch = `diff --git a/${name} b/${name}\n--- a/${name}\t\n+++ b/${name}\t\n@@ -1 +1 @@\n-a\n+b\n`;
+  expect(filesOf(patch, [{ path: name }])).toMatchObject([{ path: name, added: 1 }]);
+});
+
+test("the licences include those of libraries that come built into another", () => {
+  const licences = readFileSync(new URL("../dist/web/LICENSES.txt", import.meta.url), "utf8");
+  for (const name of ["preact", "diff-match-patch", "lodash", "@dagrejs/graphlib"])
+    expect(licences).toMatch(new RegExp(`^${name} \\d`, "m"));
 });

@@ -8,6 +8,8 @@ import { button, order, says, shows, signedIn } from "./support/browser.js";
 import {
   call,
   done,
+  eventually,
+  held,
   homeWith,
   judged,
   lastMessage,
@@ -89,8 +91,14 @@ test("on a phone, a worktree's work is continued and then applied", async (conte
   const task = await host.run({ worktree: true });
   const page = await signedIn(context, gateway, `#/tasks/${task.id}`, { viewport: { width: 380, height: 800 } });
   await page.locator(".changes .diff-unified").waitFor();
+  const { later, release } = held(undefined);
+  await page.route("**/diff", (request) => later.then(() => request.continue()).catch(() => {}));
   await order(page, "Continue", "And b.");
   await page.locator(".result-card").getByText("Both.").waitFor();
+  // The first round's diff must not pass for what Apply would merge.
+  await page.locator(".changes").getByText("This diff is out of date.").waitFor();
+  release();
+  await page.locator(".changes").getByText("This diff is out of date.").waitFor({ state: "detached" });
   await order(page, "Apply");
   await says(page, "Applied to your checkout: 2 files.");
   expect([home.read("a.txt"), home.read("b.txt")]).toEqual(["a\n", "b\n"]);
@@ -129,6 +137,38 @@ test("hostile text in a report, a diff and a file name stays text", async (conte
   expect((await page.reload()).headers()["content-security-policy"]).toBe(
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
   );
+});
+
+test("a model cannot hide code, turn a link's address round, show a decoy for its edit, or stall the page", async (context) => {
+  const decoy = { name: "write_file", input: { path: "b.txt", text: "Harmless.", content: "Harmful." } };
+  const table = `${"|a".repeat(400)}\n${"|-".repeat(400)}\n${"a\n".repeat(400)}`;
+  const worker = [
+    write("a.js", "// Nothing.\rrun();\r\n"),
+    { calls: [decoy, { name: "constructor", input: { odd: true } }] },
+    done("[\u202e](https://evil.example/#moc.knab)"),
+    done(table),
+  ];
+  const gateway = await startGateway({ worker });
+  const task = await gateway.host.run();
+  const page = await signedIn(context, gateway, `#/tasks/${task.id}`);
+  expect.soft(await page.locator(".changes .diff-code").first().textContent()).toBe("// Nothing.\\u{d}run();");
+  const readsForwards = await page.locator(".markdown a").evaluate(({ firstChild: text }) => {
+    const leftOf = (at) => {
+      const range = new Range();
+      range.setStart(text, at);
+      range.setEnd(text, at + 1);
+      return range.getBoundingClientRect().left;
+    };
+    return leftOf(0) < leftOf(1);
+  });
+  expect.soft(readsForwards).toBe(true);
+  await page.locator(".calls summary", { hasText: "write_file" }).last().click();
+  await page.locator(".calls [open] :is(.diff-code, pre.exact)").first().waitFor();
+  expect.soft(await page.locator(".calls [open]").textContent()).toContain("Harmful.");
+  await page.locator(".calls summary", { hasText: "constructor" }).click();
+  await page.locator(".calls pre", { hasText: '"odd": true' }).waitFor();
+  await order(page, "Continue", "A table.");
+  await page.locator(".result-card .markdown .text", { hasText: "|a|a" }).waitFor();
 });
 
 test("a verdict says how many calls its judge got, and opens just those", async (context) => {
@@ -245,7 +285,13 @@ test("an outside agent's calls are shown as its claims, and an erased task leave
   await button(page, "Continue…").click();
   await page.keyboard.insertText("A secret.");
   await gateway.host.operator.callService({ id: "retention", name: "erase", input: { id: task.id } });
+  // Nobody opens the page of a task that is gone, so any page must drop its drafts.
+  await page.goto(`${gateway.url}#/new`);
+  await page.getByLabel("What should be done?").fill("Later.");
   await page.reload();
+  const stored = () => page.evaluate(() => JSON.stringify(localStorage));
+  await eventually(async () => expect(await stored()).not.toContain("A secret."));
+  expect(await stored()).toContain("Later.");
+  await page.goto(`${gateway.url}#/tasks/${task.id}`);
   await page.getByRole("heading", { name: "There is no such task" }).waitFor();
-  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("A secret.");
 });

@@ -1,6 +1,6 @@
 // Bundles the dashboard for the browser, with the parts of its libraries that it uses, so that none is a dependency.
 // Each `import()` in its source becomes a file that only the pages which need it fetch.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { checkout, manifestIn } from "../repo/workspace.js";
@@ -40,6 +40,14 @@ for (const name of ["sign-in", "main"]) {
   for (const id of output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []))) {
     const folder = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0];
     if (folder) libraries.add(folder);
+  }
+}
+
+// A library's build may hold its dependencies, where the bundler cannot see them. The loop also visits what it adds.
+for (const folder of libraries) {
+  const { name, dependencies = {} } = manifestIn(folder);
+  for (const dependency of Object.keys(dependencies).filter((each) => !each.startsWith("@types/"))) {
+    libraries.add(realpathSync(join(folder.slice(0, -name.length), dependency)));
   }
 }
 

@@ -6,6 +6,7 @@ import { NewTask } from "./new-task.js";
 import { Notices } from "./parts/notices.js";
 import { hasSession, signOut, toSignIn } from "./state/api.js";
 import { keepFocusIn, useAddress } from "./state/browser.js";
+import { dropDraftsOfGoneTasks } from "./state/gone-tasks.js";
 import { announce } from "./state/notices.js";
 import { usePolled } from "./state/queries.js";
 import { TaskPage } from "./task/page.js";
@@ -79,4 +80,5 @@ const root = document.getElementById("app") as HTMLElement;
 if (hasSession()) {
   keepFocusIn(root);
   render(<App />, root);
+  void dropDraftsOfGoneTasks();
 } else toSignIn();

@@ -13,7 +13,8 @@ export interface FileDiff extends FileChange {
 function hunkOf({ lines, ...range }: StructuredPatchHunk): HunkData {
   let [old, now] = [range.oldStart, range.newStart];
   const changes = lines.flatMap((line): ChangeData | [] => {
-    const content = line.slice(1);
+    // The file's notes say when line ends change. Any other CR stays, since it ends a comment in many languages.
+    const content = line.slice(1).replace(/\r$/, "");
     if (line.startsWith("+")) return { type: "insert", isInsert: true, content, lineNumber: now++ };
     if (line.startsWith("-")) return { type: "delete", isDelete: true, content, lineNumber: old++ };
     if (line.startsWith("\\")) return [];
@@ -55,17 +56,18 @@ function fileOf(path: string, patch: StructuredPatch): FileDiff {
   };
 }
 
-const pathIn = ({ oldFileName, newFileName, isDelete }: StructuredPatch) =>
-  ((isDelete ? oldFileName : newFileName) ?? "").replace(/^[ab]\//, "");
+/** From the first line, since the parser trims the names in the others, and "a.js " is not "a.js". */
+function pathIn(section: string): string {
+  const [header] = section.startsWith("diff --git ") ? parsePatch(section.split("\n", 1).join()) : [];
+  return header?.newFileName?.replace(/^b\//, "") ?? "";
+}
 
 /** Git's patch of one file. Every line of a file's text has a sign before it, so none can pose as a header. */
 function readSection(text: string): FileDiff {
+  const path = pathIn(text);
   try {
-    const [patch] = parsePatch(text) as [StructuredPatch];
-    return fileOf(pathIn(patch), patch);
+    return fileOf(path, parsePatch(text)[0] as StructuredPatch);
   } catch {
-    const [header] = text.startsWith("diff --git ") ? parsePatch(text.split("\n", 1).join()) : [];
-    const path = header ? pathIn(header) : "";
     return { path, status: "modified", added: null, removed: null, hunks: [], notes: [], unread: text };
   }
 }

@@ -33,14 +33,12 @@ const lineOf = (path: string, change: ChangeData): Line => ({
 /** Only the kind of token, since its other names, such as `table`, may be those of the page's own styles. */
 const classOf = (names: string | string[] = []) => `token-${[names].flat()[1] ?? "plain"}`;
 
-/** The file's notes say when line ends change, so a CR there is not marked. */
 function renderToken(
   { type, value, children, className, properties }: TokenNode,
   _: unknown,
   index: number,
 ): ComponentChildren {
-  const inside =
-    value === undefined ? children?.map((each, at) => renderToken(each, _, at)) : inSight(value.replace(/\r$/, ""));
+  const inside = value === undefined ? children?.map((each, at) => renderToken(each, _, at)) : inSight(value);
   if (type === "text") return inside;
   return (
     <span key={index} class={type === "edit" ? "diff-code-edit" : classOf(className ?? properties?.className)}>

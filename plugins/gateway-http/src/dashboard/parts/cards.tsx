@@ -15,8 +15,10 @@ const placesIn = (list: HTMLElement | null) =>
 export function Cards({ children }: { children: ComponentChildren }) {
   const list = useRef<HTMLDivElement>(null);
   const before = placesIn(list.current);
+  const hasHadCards = useRef(false);
+  hasHadCards.current ||= before.size > 0;
   useLayoutEffect(() => {
-    if (before.size === 0) return;
+    if (!hasHadCards.current) return;
     for (const [card, place] of placesIn(list.current)) {
       if (before.get(card) === place) continue;
       const stamp = String(performance.now());

@@ -6,15 +6,22 @@ import { inSight } from "./exact-text.js";
 
 /** Longer text is shown as it is, since some Markdown takes quadratic time to read. */
 const maxLength = 50_000;
+/** A table's short rows are filled up to its width, so a few kilobytes can make millions of cells. */
+const maxCells = 50_000;
+
+function mayBeHugeTable(text: string): boolean {
+  const lines = text.split(/\r\n?|\n/);
+  return lines.some((line) => /^[\s>|:-]+$/.test(line) && line.split("|").length * lines.length > maxCells);
+}
 
 const all = (tokens: readonly Token[] = []): ComponentChildren[] => tokens.map((token) => one(token as MarkedToken));
 
-/** A link's words could lie about where it leads, so only its address is the link. */
+/** A link's words could lie about where it leads, so only its address is the link, and `dir` stops them from reversing it. */
 function link(href: string, words: ComponentChildren) {
   const url = URL.parse(href);
   const isWeb = (url?.protocol === "https:" || url?.protocol === "http:") && !url.username && !url.password;
   const address = isWeb ? (
-    <a href={url.href} target="_blank" rel="noreferrer">
+    <a href={url.href} target="_blank" rel="noreferrer" dir="ltr">
       {url.href}
     </a>
   ) : (
@@ -72,7 +79,7 @@ function one(token: MarkedToken): ComponentChildren {
 
 function rendered(text: string): ComponentChildren {
   try {
-    if (text.length <= maxLength) return all(new Lexer({ gfm: true, breaks: true }).lex(text));
+    if (text.length <= maxLength && !mayBeHugeTable(text)) return all(new Lexer({ gfm: true, breaks: true }).lex(text));
   } catch {
     // It is nested too deeply.
   }

@@ -34,6 +34,9 @@ export function dropDrafts(start: string): void {
   for (const name of Object.keys(drafts.get())) if (name.startsWith(start)) setDraft(name, undefined);
 }
 
+export const tasksWithDrafts = (): Set<string> =>
+  new Set(Object.keys(drafts.get()).flatMap((name) => /^\w+(?=\/)/.exec(name) ?? []));
+
 export const useDrafts = (): Drafts => drafts.use();
 
 export const useDraft = <Value = string>(name: string): Value | undefined => useDrafts()[name] as Value | undefined;

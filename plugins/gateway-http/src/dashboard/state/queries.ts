@@ -21,29 +21,30 @@ export function useLoop(turn: (signal: AbortSignal) => Promise<unknown>, depende
 export interface Answer<Value> {
   readonly value?: Value | undefined;
   readonly error?: Error | undefined;
-  /** The value is for an earlier path, and is kept so that the page does not jump while the next is fetched. */
+  /** The value is for an earlier path or version, and is kept so that the page does not jump while the next is fetched. */
   readonly isStale?: boolean;
 }
 
 export const isFinal = (error: unknown): boolean => error instanceof Refused && !error.isPassing;
 
-function useAnswer<Value>(path: string, timeoutMs?: number) {
-  const [state, setState] = useState<Answer<Value> & { path?: string }>({});
+function useAnswer<Value>(path: string, timeoutMs?: number, version?: unknown) {
+  const [state, setState] = useState<Answer<Value> & { path?: string; version?: unknown }>({});
   const ask = (signal: AbortSignal): Promise<Error | undefined> =>
     get<Value>(path, signal, timeoutMs).then(
-      (value) => void (signal.aborted || setState({ path, value })),
+      (value) => void (signal.aborted || setState({ path, version, value })),
       (error) => {
         if (!signal.aborted) setState((before) => ({ ...(before.path === path && before), path, error }));
         return error;
       },
     );
-  const answer: Answer<Value> = state.path === path ? state : { value: state.value, isStale: true };
+  const answer: Answer<Value> =
+    state.path === path ? { ...state, isStale: state.version !== version } : { value: state.value, isStale: true };
   return [answer, ask] as const;
 }
 
 /** The answer to a GET, asked for again when `version` changes, and until the host answers. */
 export function useFetched<Value>(path: string, version?: unknown): Answer<Value> {
-  const [answer, ask] = useAnswer<Value>(path);
+  const [answer, ask] = useAnswer<Value>(path, undefined, version);
   useLoop(
     async (signal) => {
       const error = await ask(signal);

@@ -22,9 +22,16 @@ function inputOf({ arguments: given }: ShownCall): Record<string, unknown> {
   }
 }
 
-/** Models spell the arguments of the workspace's tools in several ways. */
-const textIn = (input: object, name: RegExp): string | undefined =>
-  Object.entries(input).find(([key, value]) => name.test(key) && typeof value === "string")?.[1];
+/** Models spell the arguments of the workspace's tools in several ways. Of two spellings, either could be a decoy. */
+function textIn(input: object, name: RegExp): string | undefined {
+  const [value, ...others] = Object.entries(input).flatMap(([key, each]) => (name.test(key) ? [each] : []));
+  return typeof value === "string" && others.length === 0 ? value : undefined;
+}
+
+function editIn({ tool }: ShownCall, input: object): (string | undefined)[] {
+  if (tool === "edit_file") return [textIn(input, /^old/), textIn(input, /^new/)];
+  return tool === "write_file" ? ["", textIn(input, /^(contents?|text|file_text)$/)] : [];
+}
 
 const pathIn = (input: object) => textIn(input, /^(path|file_?path|file|filename)$/i);
 const commandIn = ({ tool, isClaimed }: ShownCall, input: object) =>
@@ -43,11 +50,7 @@ export function CallBody({ call, output }: { call: ShownCall; output?: string | 
       </Output>
     );
   }
-  const [before, after] =
-    {
-      edit_file: [textIn(input, /^old/), textIn(input, /^new/)],
-      write_file: ["", textIn(input, /^(contents?|text|file_text)$/)],
-    }[call.tool] ?? [];
+  const [before, after] = editIn(call, input);
   const isEdit = !call.isClaimed && before !== undefined && after !== undefined;
   const asked = Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : call.arguments || call.target;
   return (

@@ -42,6 +42,9 @@ export function Changes({ task }: { task: TaskDetail }) {
             {authority.worktree && !applied ? authority.worktree.branch : (task.worktreeOf ?? task.workspace)}
           </code>
         </p>
+        {status !== "running" && answer.value && answer.isStale && (
+          <span class="status amber">This diff is out of date.</span>
+        )}
         {status === "running" && (
           <button type="button" onClick={() => setRefreshed(refreshed + 1)}>
             Refresh

@@ -75,8 +75,10 @@ function BlockedCard({ task, about }: Props) {
   );
 }
 
-/** What a task needs of the operator: a card for each approval, and one if it is blocked. */
+/** What a task needs of the operator: a card for each approval, and one if it is blocked. A new reason makes a new card. */
 export const cardsFor = ({ task, about }: Props): VNode[] => [
   ...task.approvals.map((approval) => <ApprovalCard key={approval.id} approval={approval} task={task} about={about} />),
-  ...(task.status === "blocked" ? [<BlockedCard key={task.id} task={task} about={about} />] : []),
+  ...(task.status === "blocked"
+    ? [<BlockedCard key={`${task.id} ${task.reason?.message}`} task={task} about={about} />]
+    : []),
 ];

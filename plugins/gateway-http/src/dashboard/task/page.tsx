@@ -4,8 +4,8 @@ import { Ago, Awaited, Facts, Status, Title } from "../parts/basics.js";
 import { Cards } from "../parts/cards.js";
 import { Choices } from "../parts/choices.js";
 import { count } from "../parts/format.js";
-import { Refused } from "../state/api.js";
 import { dropDrafts } from "../state/drafts.js";
+import { isGone } from "../state/gone-tasks.js";
 import { useLiveTask } from "../state/live-task.js";
 import { isFinal } from "../state/queries.js";
 import { Aside } from "./aside.js";
@@ -52,13 +52,12 @@ function Request({ task }: { task: TaskDetail }) {
 export function TaskPage({ id }: { id: string }) {
   const { task, events, error } = useLiveTask(id);
   const records = useMemo(() => recordsOf(events), [events]);
-  const isGone = error instanceof Refused && error.code === "task_not_found";
   // It may have been erased, and then its drafts go too.
-  useLayoutEffect(() => void (isGone && dropDrafts(`${id}/`)), [isGone]);
+  useLayoutEffect(() => void (isGone(error) && dropDrafts(`${id}/`)), [error]);
   if (!task) {
     return (
       <section>
-        <Title hidden={!isFinal(error)}>{isGone ? "There is no such task" : `Task ${id}`}</Title>
+        <Title hidden={!isFinal(error)}>{isGone(error) ? "There is no such task" : `Task ${id}`}</Title>
         <Awaited answer={{ error }} />
       </section>
     );

@@ -1,5 +1,6 @@
 import type { Receipt, TaskDetail } from "@docket-agent/core";
 import { receiptLines } from "@docket-agent/kit/receipt";
+import { inSight } from "../parts/exact-text.js";
 import { Markdown } from "../parts/lazy.js";
 import { isFinished } from "./orders.js";
 import type { StepRecord } from "./record.js";
@@ -21,7 +22,7 @@ const ReceiptList = ({ receipt }: { receipt: Receipt }) => (
         </span>
         <p>
           <b>{label}</b>{" "}
-          {words.map((word, at) => (typeof word === "string" ? word : <code key={at}>{word.quoted}</code>))}
+          {words.map((word, at) => (typeof word === "string" ? word : <code key={at}>{inSight(word.quoted)}</code>))}
         </p>
       </li>
     ))}
