@@ -12,9 +12,6 @@ const headingOf = ({ user, id }: Comment) => `${user} wrote (${id})`;
 const hasReached = ({ clarifications }: TaskDetail, comment: Comment) =>
   clarifications.some((text) => text.includes(headingOf(comment)));
 
-export const hasHadComments = ({ clarifications }: TaskDetail): boolean =>
-  clarifications.some((text) => /^\S+ wrote \(\w+-\d+\)/.test(text));
-
 function textOf(comment: Comment): string {
   const { path, diff_hunk = "", body } = comment;
   const line = quoted(diff_hunk.trimEnd().split("\n").at(-1) ?? "", 300);
@@ -68,7 +65,9 @@ export async function followUp(parts: Parts, link: Link, task: TaskDetail, quest
     if (fresh.length === 0 || status === "cancelled" || closed || undone) return heard(saved, comments);
     assertInTime();
     try {
-      await context.operator.continue({ id, text: fresh.map(textOf).join("\n\n") });
+      // With an origin, core knows that these are not the operator's words. A task that was sent may have none.
+      const origin = task.origin ?? `forge/${parts.project}`;
+      await context.operator.continue({ id, text: fresh.map(textOf).join("\n\n"), origin });
     } catch (thrown) {
       const { code, message } = thrown as CodedError;
       if (code !== "input_invalid" && code !== "order_refused") throw thrown;

@@ -1,6 +1,5 @@
 import type { TaskDetail, Worktree } from "@docket-agent/core";
 import { baseBranch, noSuchBase } from "./base.js";
-import { hasHadComments } from "./follow-ups.js";
 import { concernsOf } from "./git/concerns.js";
 import { Outbound } from "./git/outbound.js";
 import type { Parts } from "./parts.js";
@@ -15,7 +14,6 @@ interface Work {
   readonly worktree: Worktree;
   readonly base: string;
   readonly commit: string;
-  readonly hasExcusedTests: boolean;
 }
 
 /** Resolves to nothing once the forge's branch has the commit. Two nodes may do this at once. */
@@ -51,10 +49,6 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
     ciPaths: repository.ciPaths,
     mask: (text) => context.mask(text, task.authority.secrets),
   });
-  // Core takes a follow-up for the operator's words, which can allow such a change. A comment must not.
-  if (work.hasExcusedTests && hasHadComments(task)) {
-    concerns.push("It passes only with its changes to the tests, which a comment cannot allow.");
-  }
   const digest = digestOf(link.url, base, branch, commit, concerns);
   if (concerns.length > 0 && link.approved !== digest) return { type: "held", revision, commit, concerns, digest };
 
@@ -81,7 +75,7 @@ export async function publish(parts: Parts, link: Link, task: TaskDetail): Promi
 
   const verified = await verifiedWork(context.operator, task, worktree, link.sent?.revision);
   if (!verified) return;
-  const { commit, files, fault, hasExcusedTests } = verified;
+  const { commit, files, fault } = verified;
   if (fault) return record({ type: "stopped", revision, ...fault });
   if (!commit) return record({ type: "unchanged", revision });
   if (commit === link.sent?.commit) {
@@ -95,7 +89,7 @@ export async function publish(parts: Parts, link: Link, task: TaskDetail): Promi
     await stored.change("ended", () => ({ pull: { number: unnoted.number, url: unnoted.html_url }, isEnded: true }));
     return;
   }
-  const work = { link, task, worktree, base, commit, hasExcusedTests };
+  const work = { link, task, worktree, base, commit };
   const unsent = await Outbound.with(host, repository, worktree, signal, (outbound) => push(parts, outbound, work));
   if (unsent) return record(unsent);
 

@@ -8,8 +8,6 @@ export interface Verified {
   readonly files: readonly FileChange[];
   /** Why the commit is not the work that was judged. */
   readonly fault: { readonly why: string; readonly advice: string } | undefined;
-  /** Since the revision that was last sent, a step has passed with changes to its checks that some words allowed. */
-  readonly hasExcusedTests: boolean;
 }
 
 /**
@@ -42,6 +40,5 @@ export async function verifiedWork(
       advice: `Push it by hand. See: docket show ${id}`,
     },
   ];
-  const hasExcusedTests = events.some((event) => event.type === "step_passed" && event.testsAllowedBy === "request");
-  return { commit, files, fault: faults.find(Boolean) || undefined, hasExcusedTests };
+  return { commit, files, fault: faults.find(Boolean) || undefined };
 }

@@ -241,7 +241,7 @@ test("a secret from the checkout's env file, or a commit of the checkout's, hold
   expect(shop.github.git("git branch")).toBe("* main");
 });
 
-test("a comment cannot allow a change to the tests, though core takes it for the operator's words", async (context) => {
+test("a comment cannot allow a change to the tests", async (context) => {
   need(context, hasSandbox, "a sandbox");
   const quote = "expect two in the test";
   const shop = await openShop({
@@ -258,6 +258,9 @@ test("a comment cannot allow a change to the tests, though core takes it for the
 
   lines.push(write("a.txt", "two\n"), write("test/a.sh", "grep -qx two a.txt\n"));
   github.comment(pull, "ann", `Write two, and ${quote}.`);
-  expect(await shop.notes(pull, 1)).toEqual([expect.stringContaining("which a comment cannot allow")]);
-  expect(github.git(`git rev-parse ${pull.head}`)).toBe(sent);
+  expect(await shop.notes(pull, 1)).toEqual([expect.stringContaining("which a comment cannot give")]);
+  const { approvals } = await host.operator.show({ id });
+  expect([approvals, github.git(`git rev-parse ${pull.head}`)]).toMatchObject([[{ subject: "tests" }], sent]);
+  await host.operator.approve({ id: approvals[0].id });
+  await eventually(() => expect(github.git(`git show ${pull.head}:a.txt`)).toBe("two"));
 });
