@@ -314,8 +314,8 @@ export interface Operator {
   replan(input: ById<{ readonly note: string }>): Promise<TaskDetail>;
   /**
    * Gives one order to the tasks in `ids`, or to `all`: every blocked task for a retry, every unfinished one for a
-   * cancel, every one in the book for a close. `code` keeps it to tasks that have stopped for that reason. One task's
-   * refusal does not stop the others.
+   * cancel, every finished one for a close. `code` picks instead the tasks that have stopped for that reason. One
+   * task's refusal does not stop the others.
    */
   orderMany(input: {
     readonly order: "retry" | "cancel" | "close";

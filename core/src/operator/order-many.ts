@@ -7,6 +7,7 @@ import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
 import { codeOf } from "../task/allowed.js";
 import type { Draft } from "../task/draft.js";
 import { cancel, close, refuse, retry } from "../task/orders.js";
+import { isOver } from "../task/state.js";
 import type { inputs } from "./inputs.js";
 
 type Input = z.output<typeof inputs.orderMany>;
@@ -30,7 +31,9 @@ async function chosen({ order, code }: Input, journal: Journal): Promise<string[
   const ids: string[] = [];
   for (const head of await allHeads(journal.store, { kind: taskKind, unfinished })) {
     const { id, status, reason, closed } = await journal.summary(head);
-    const applies = { retry: status === "blocked", cancel: status !== "cancelled", close: !closed }[order];
+    const applies = { retry: status === "blocked", cancel: status !== "cancelled", close: !closed && head.finished }[
+      order
+    ];
     if (code ? reason?.code === code : applies) ids.push(id);
   }
   return ids.reverse();
@@ -46,6 +49,9 @@ export async function orderMany(
   const { order, ids, code, note } = input;
   const decide = (draft: Draft) => {
     if (code && codeOf(draft.task) !== code) refuse(draft.task, `the order is only for ${code}`);
+    // Closing cancels, which somebody who is tidying the book does not mean. A listed task may have been reopened since.
+    if (order === "close" && !ids && !code && !isOver(draft.task))
+      refuse(draft.task, "the order is for finished tasks");
     ({ retry, cancel, close })[order](draft, note);
   };
   const refusal = (id: string, thrown: unknown) => {

@@ -18,7 +18,8 @@ test.each([
   [{ order: "retry", code: "judge_http" }, []],
   [{ order: "cancel", all: true }, [0, 1, 2, 4]],
   [{ order: "cancel", all: true, code: "approval_needed" }, [2]],
-  [{ order: "close", all: true, note: "Stale." }, [0, 1, 2, 3, 4]],
+  [{ order: "close", all: true, note: "Stale." }, [3]],
+  [{ order: "close", code: "worker_blocked" }, [0, 1]],
 ])("%j reaches just the tasks that it is for, oldest first, and only once", async (order, places) => {
   const { operator, ids } = await mixed();
   const revisions = () => Promise.all(ids.map(async (id) => (await operator.show({ id })).revision));

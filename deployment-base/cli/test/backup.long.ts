@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { join } from "node:path";
-import { eventually, makeHome, write, writePlugin } from "@docket-agent/test-kit/home";
+import { dirname, join } from "node:path";
+import { bin, eventually, makeHome, temporaryFolder, write, writePlugin } from "@docket-agent/test-kit/home";
 import { oneServer, serverTest } from "@docket-agent/test-kit/postgres";
 import { call, done, stuck } from "@docket-agent/test-kit/script";
 import { expect, test } from "vitest";
@@ -169,3 +169,63 @@ serverTest(
     expect((await home.docket("list", "--search", "write", "--json")).json).toMatchObject([{ id: task.id }]);
   },
 );
+
+test("no backup is made where a task can read it: in a project, or in a folder where one has worked", async () => {
+  const home = await makeHome();
+  const shop = dirname(write(join(home.root, "shop/a.txt"), "A"));
+  home.configure({ projects: { shop: { path: shop } } });
+  await home.docket("submit", "Look around.");
+  fs.symlinkSync(shop, join(home.root, "link"));
+  for (const place of ["backups/today", join(home.root, "link/backups")])
+    expect(await home.docket("backup", place)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("tasks work"),
+    });
+  expect([home.workspace, shop].filter((folder) => fs.existsSync(join(folder, "backups")))).toEqual([]);
+
+  const notesFor = async (folder) => (await home.docket("backup", folder, "--json")).json.notes;
+  expect(await notesFor(join(home.root, "backup"))).toEqual([]);
+  expect(await notesFor(temporaryFolder())).toEqual([expect.stringContaining("plugins.sandbox-os.hidden")]);
+});
+
+test("a second restore does not overwrite the config that the first set aside", async () => {
+  const home = await makeHome();
+  const folder = await backedUp(home);
+  home.configure({ dispatcher: { capacity: 7 } });
+  const mine = text(home.home, "docket.yaml");
+  for (const _ of [1, 2]) expect(await home.docket("restore", folder)).toMatchObject({ code: 0 });
+  expect(text(home.home, "docket.yaml.before-restore")).toBe(mine);
+});
+
+test("a restore says that it brings back what was erased, with the ledger or without", async () => {
+  const home = await makeHome({ worker: writing });
+  const { json: task } = await home.docket("run", "Write it.", "--json");
+  const folder = await backedUp(home);
+  await home.docket("erase", task.id, "--yes");
+  lose(join(home.home, "worktrees"));
+  expect((await home.docket("restore", folder)).stdout).toMatch(/snapshots and worktrees .* erased .* are back/);
+  lose(home.home);
+  expect((await home.docket("restore", folder)).stdout).toMatch(/task that was pruned or erased .* is back/);
+});
+
+test("a backup that an erase overlaps starts again, and gives up if that keeps happening", async () => {
+  // Each try ends by calling `sync`, so a script of that name runs while the backup is under way.
+  const programs = temporaryFolder();
+  const duringEachTry = (script) => fs.chmodSync(write(join(programs, "sync"), `#!/bin/sh\n${script}\n`), 0o755);
+  const home = await makeHome({ worker: writing }, { env: { PATH: `${programs}:${process.env.PATH}` } });
+  const { json: task } = await home.docket("run", "Write it.", "--json");
+  const { json: other } = await home.docket("submit", "Keep me.", "--json");
+  duringEachTry(`mkdir "${programs}/once" || exit 0; "${process.execPath}" "${bin}" erase ${task.id} --yes`);
+  const folder = await backedUp(home);
+  expect(filesIn(folder).filter((file) => text(file).includes("Write it."))).toEqual([]);
+
+  duringEachTry(`echo again >> "${home.home}/worktrees/last-forgotten"`);
+  const never = join(home.root, "never");
+  expect(await home.docket("backup", never)).toMatchObject({ code: 2, stderr: expect.stringContaining("three tries") });
+  expect(fs.readdirSync(never)).toEqual([]);
+
+  duringEachTry("true");
+  lose(home.home);
+  await home.docket("restore", folder);
+  expect((await home.docket("list", "--json")).json).toMatchObject([{ id: other.id }]);
+});

@@ -36,7 +36,7 @@ test("list finds tasks, and retry, cancel and close take many, with no host and 
     code: 2,
     json: { done: [ids[0]], refused: [{ id: "zzzz" }] },
   });
-  expect((await home.docket("close", "--all", "--note", "Stale.")).stdout).toBe("Closed 3 tasks.\n");
+  expect((await home.docket("close", "--all", "--note", "Stale.")).stdout).toBe("Closed 2 tasks.\n");
 });
 
 test("a plan that is sent back reaches the planner with the note, and only the note joins the request", async () => {

@@ -92,7 +92,7 @@ export function addOrderCommands(program: Command): void {
         operator.waive({ id, outcome, note }),
       ),
     );
-  forMany(program, "close", "every task in the book, running ones too")
+  forMany(program, "close", "every finished task in the book")
     .description("remove a task from the task book, and cancel it if it is unfinished")
     .option("--note <text>", "why");
   program

@@ -1,24 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { codedError, failureOf, isCommandCode } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
-import { holds } from "../../host/with-project.js";
 import { count } from "../../render/text.js";
 import { partsOf, sizeOf, writeContents } from "./contents.js";
 import { flush } from "./files.js";
+import { claim, notesOnPlace } from "./place.js";
 import { HomeCopy } from "./save-home.js";
-
-function claim(folder: string, sources: readonly string[]): void {
-  const advice = "Name a folder that is empty or does not exist, outside the home.";
-  const around = sources.find((source) => holds(realPath(source), realPath(folder)));
-  if (around) throw codedError("input_invalid", `${folder} is in ${around}, which is to be backed up. ${advice}`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
-  if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
-}
 
 /** Gives an error of the file system a code and a next step. */
 export function explained(thrown: unknown, what: string, next: string): unknown {
@@ -53,11 +44,9 @@ export async function backup(context: Context, given: string, { secrets = false 
   };
   const failed = (thrown: unknown) =>
     explained(thrown, `No backup was made in ${folder}`, "Check the path, its permissions and the free space.");
-  try {
-    claim(folder, [home, ledgerFolder, ...["worktrees", "plugins", "skills"].map((name) => join(home, name))]);
-  } catch (thrown) {
+  await claim(context, base, folder).catch((thrown) => {
     throw failed(thrown);
-  }
+  });
 
   try {
     const leftOut = [ledgerFolder, ...(secrets ? [] : [secretsFolder])].map((path) => realPath(path));
@@ -74,6 +63,7 @@ export async function backup(context: Context, given: string, { secrets = false 
 
     if (!ledger) notes.push(`The tasks are not in it: back up the ${driver.id} ledger with its database's own tools.`);
     if (lacksSecrets) notes.push("The dashboard's token and other logins are left out. To include them: --secrets");
+    notes.push(...notesOnPlace(folder));
     const size = sizeOf(entries);
     const what = `${ledger ? `the ledger's ${count(ledger.streams, "record")}, and ` : ""}${count(size.files, "file")} of the home`;
     context.print({ folder, ...size, ledger: ledger ?? null, notes }, () =>

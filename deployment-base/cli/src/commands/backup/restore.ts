@@ -68,9 +68,18 @@ function notesOn(contents: Contents, restored: readonly string[], home: string):
       (path) =>
         `No repository knows ${path} any more. Its files are there; move it away, and its task starts a new one.`,
     ),
-    restored.includes("ledger") &&
-      `A task that was unfinished at ${contents.madeAt} goes on from there, and may do again what it did since.`,
   ].filter((note) => typeof note === "string");
+}
+
+function notesOnGoingBack(restored: readonly string[], when: string): string[] {
+  if (restored.includes("ledger")) {
+    return [
+      `A task that was unfinished at ${when} goes on from there, and may do again what it did since.`,
+      "Any task that was pruned or erased since then is back. If one held a secret, erase it again.",
+    ];
+  }
+  if (!restored.includes("worktrees")) return [];
+  return [`The snapshots and worktrees of any task that was pruned or erased since ${when} are back in worktrees/.`];
 }
 
 /** Verifies everything before it writes anything. If it is cut off, the same command finishes it. */
@@ -83,8 +92,10 @@ async function restoreAll(context: Context, folder: string, contents: Contents |
   const notes: string[] = [];
   const setConfigAside = () => {
     if (!replacesConfig || !existsSync(config)) return;
-    renameSync(config, `${config}.before-restore`);
-    notes.push(`The config that was here is kept as ${config}.before-restore.`);
+    let aside = `${config}.before-restore`;
+    for (let number = 2; existsSync(aside); number++) aside = `${config}.before-restore-${number}`;
+    renameSync(config, aside);
+    notes.push(`The config that was here is kept as ${aside}.`);
   };
   const makeRoom =
     unused &&
@@ -111,6 +122,7 @@ async function restoreAll(context: Context, folder: string, contents: Contents |
   if (contents) notes.push(...notesOn(contents, restored, home));
   else if (!own)
     notes.push(`That backup has the ledger alone. For a config, which keeps it: ${context.command("docket init")}`);
+  notes.push(...notesOnGoingBack(restored, contents?.madeAt ?? "the time of the backup"));
   return { home, restored, kept, notes };
 }
 

@@ -1,4 +1,4 @@
-import { constants, existsSync } from "node:fs";
+import { constants } from "node:fs";
 import { lstat, mkdir, open, readdir, readlink, realpath } from "node:fs/promises";
 import { failureOf } from "@docket-agent/core/errors";
 import type { Entry } from "./contents.js";
@@ -73,7 +73,9 @@ export class HomeCopy {
       } else if (stats.isFile() && !this.#entries.has(path)) await this.#saveFile(source, path);
     } catch (thrown) {
       const { code } = failureOf(thrown);
-      if (!existsSync(this.target) || followed.includes(path)) throw thrown;
+      // Some file systems refuse a name with the code of a file that has gone.
+      const isOfCopy = (thrown as NodeJS.ErrnoException).path?.startsWith(`${this.target}/`);
+      if (isOfCopy || followed.includes(path)) throw thrown;
       if (goneCodes.includes(code)) this.#vanished++;
       else if (code === "EACCES" && /^worktrees\/(?!snapshots)/.test(path))
         this.notes.push(`Left out, since it cannot be read: ${shown(path)}`);

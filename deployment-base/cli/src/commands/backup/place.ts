@@ -1,0 +1,48 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { TaskSummary } from "@docket-agent/core";
+import { codedError } from "@docket-agent/core/errors";
+import { allHeads, ledgerFolderOf, realPath } from "@docket-agent/core/host";
+import type { Context } from "../../context.js";
+import { readProjects } from "../../files/projects.js";
+import { type HomeBase, ledgerOf } from "../../host/base.js";
+import { holds } from "../../host/with-project.js";
+
+/** The projects' folders and the tasks' own. A broken `projects` section or a database that is down stops no backup. */
+async function workspacesOf({ home, env }: Context, base: HomeBase): Promise<string[]> {
+  const ofProjects = async () => readProjects(home, env).map(({ path }) => path);
+  const ofTasks = async () => {
+    const { driver, options } = await ledgerOf(base);
+    const store = await driver.open(options, "read");
+    const heads = await allHeads(store, { kind: "task" }).finally(() => store.close());
+    return heads.flatMap(({ summary }) => {
+      const task: TaskSummary | null = JSON.parse(summary);
+      return task?.worktreeOf ?? task?.workspace ?? [];
+    });
+  };
+  const found = await Promise.all([ofProjects().catch(() => []), ofTasks().catch(() => [])]);
+  return [...new Set(found.flat())].filter(Boolean);
+}
+
+/** Makes the backup's folder, or refuses it. */
+export async function claim(context: Context, base: HomeBase, folder: string): Promise<void> {
+  const { home } = context;
+  const advice = "Name a folder that is empty or does not exist, outside the home and every workspace.";
+  const refuseWithin = (others: readonly string[], why: string) => {
+    const around = others.find((other) => holds(realPath(other), realPath(folder)));
+    if (around) throw codedError("input_invalid", `${folder} is in ${around}, ${why}. ${advice}`);
+  };
+  const linked = ["worktrees", "plugins", "skills", "secrets"].map((name) => join(home, name));
+  refuseWithin([home, ledgerFolderOf(base), ...linked], "which is to be backed up");
+  refuseWithin(await workspacesOf(context, base), "where tasks work, and could read or commit its secrets");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
+  if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
+}
+
+/** Tasks' commands run as this user, and a sandbox closes little more than the users' homes. */
+export const notesOnPlace = (folder: string): string[] =>
+  holds(realPath(homedir()), realPath(folder))
+    ? []
+    : [`Tasks can read outside ${homedir()}, so keep this folder, or one above it, in plugins.sandbox-os.hidden.`];
