@@ -54,8 +54,9 @@ test("a backup made while serving brings a lost ledger back, and its tasks go on
   const serving = home.start("serve");
   await eventually(() => expect(replies).toBe(14));
   const folder = join(home.root, "backup");
-  // The day's usage may have been saved by now.
-  const audit = { streams: expect.toBeOneOf([30, 31]), faults: [] };
+  // The day's usage is a stream beside the tasks', which is saved up to a second after the first reply.
+  await eventually(async () => expect((await home.docket("usage")).stdout).toMatch(/\d{4}-\d\d-\d\d/));
+  const audit = { streams: 31, faults: [] };
   expect((await home.docket("ledger", "backup", folder, "--json")).json).toMatchObject(audit);
   const { json: before } = await home.docket("list", "--json");
   expect(before.filter(({ status }) => status === "completed").length).toBeGreaterThan(0);

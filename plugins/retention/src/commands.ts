@@ -52,8 +52,10 @@ const sparedLines = ({ spared }: Forgotten) =>
 function preview(verb: Verb, plan: Forgotten): string {
   const rows = plan.removed.map(({ id, createdAt, title }) => `${id}  ${createdAt.slice(0, 10)}  ${title}`);
   const heading = `Would remove ${tasks(rows.length)} for good, with any snapshots, worktrees and branches:`;
-  const lines = rows.length === 0 ? ["There is nothing to remove."] : listed(heading, rows);
-  return [...lines, ...(verb === "erase" && rows.length > 0 ? [alsoErased] : []), ...sparedLines(plan)].join("\n");
+  const none =
+    verb === "erase" ? "The task has gone already. Would remove what is left of it." : "There is nothing to remove.";
+  const lines = rows.length === 0 ? [none] : listed(heading, rows);
+  return [...lines, ...(verb === "erase" ? [alsoErased] : []), ...sparedLines(plan)].join("\n");
 }
 
 async function isConfirmed(): Promise<boolean> {
@@ -104,7 +106,7 @@ async function run(verb: Verb, host: Host, args: readonly string[], context: Com
     print(plan, () => preview(verb, plan));
     return 0;
   }
-  if (plan && plan.removed.length > 0) {
+  if (plan && (plan.removed.length > 0 || verb === "erase")) {
     say(preview(verb, plan));
     if (!process.stdin.isTTY) throw host.error("usage", "Nothing was removed. With no terminal to ask at, add --yes.");
     if (!(await isConfirmed())) throw host.error("order_refused", "Nothing was removed.");

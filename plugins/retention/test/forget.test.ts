@@ -1,4 +1,5 @@
 import { memoryDriver } from "@docket-agent/core/testing";
+import { updateState, withoutHistory } from "@docket-agent/kit/service";
 import { eventually } from "@docket-agent/test-kit/home";
 import { memoryHost, ownPackage } from "@docket-agent/test-kit/memory-host";
 import { expect, test } from "vitest";
@@ -63,6 +64,25 @@ test("services hear first: a throw keeps the task, a task that goes on meanwhile
   await records.forget(["copy/own", "copy/never"]);
   expect((await records.list({ kind: "copy", limit: 9 })).heads).toMatchObject([{ stream: "copy/other" }]);
   await expect(records.forget(["forgotten/0"])).rejects.toMatchObject({ code: "plugin_invalid" });
+});
+
+test("a service's update that an erase overtakes does not bring back what was erased", async () => {
+  let [records] = [];
+  const open = (context) => {
+    ({ records } = context);
+    context.onForget(async () => [withoutHistory((await records.read("notes/all")).head, [])]);
+    return {};
+  };
+  const host = await memoryHost({}, { plugins, provides: { services: [{ id: "notes", open }] } });
+  await host.serve();
+  const { id } = await host.run();
+  const add = (note, meanwhile = async () => {}) =>
+    updateState(records, "notes/all", async (notes = []) => {
+      if (notes.includes("secret")) await meanwhile();
+      return { state: [...notes, note], events: [{}], finished: true };
+    });
+  await add("secret");
+  expect(await add("later", () => ask(host, "erase", { id }))).toEqual(["later"]);
 });
 
 test("with the setting, a serving host prunes by itself", async () => {

@@ -89,6 +89,8 @@ export function callsOf(deps: Dependencies, checkTask: ServiceContext["checkTask
       const schedule = { ...blank, lastTask: saved?.lastTask, ...old, ...given, title: titleOf(task) };
       return { schedule: sameTimes ? schedule : withNextTime(schedule, at), event: { type: "added", at, ...given } };
     });
+    // Until now no schedule used it, so a prune may have taken it.
+    await schedules.saveTask(task);
     return viewOf(operator, existing(name, added));
   }
 

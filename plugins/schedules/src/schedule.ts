@@ -82,12 +82,18 @@ export class Schedules {
     });
   }
 
-  /** A task is saved once, apart from the state that each firing rewrites. Resolves to its hash. */
+  /**
+   * A task is saved once, apart from the state that each firing rewrites. Resolves to its hash.
+   * Saving it again adds an empty event, so that a prune which has found it unused meets a conflict.
+   */
   async saveTask(task: TaskInput): Promise<string> {
-    const json = JSON.stringify(task);
-    const taskHash = hash("sha256", json);
-    const state = { summary: "{}", wakeAt: null, finished: true };
-    await this.#records.append({ stream: taskStream(taskHash), expected: 0, events: [{ half: "book", json }], state });
+    const taskHash = hash("sha256", JSON.stringify(task));
+    await updateState(this.#records, taskStream(taskHash), (_, head) => ({
+      state: {},
+      events: [head?.revision ? {} : task],
+      half: "book",
+      finished: true,
+    }));
     return taskHash;
   }
 

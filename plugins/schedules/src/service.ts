@@ -31,7 +31,7 @@ async function poll(deps: Dependencies): Promise<number> {
 }
 
 export function open(host: Host, { operator, records, checkTask, onForget }: ServiceContext): ScheduleService {
-  onForget(() => forgetHistory(records));
+  onForget((_, how) => forgetHistory(records, how));
   const deps = { host, operator, schedules: new Schedules(records) };
   const calls = new Map<string, (input: unknown) => Promise<unknown>>(Object.entries(callsOf(deps, checkTask)));
   let loop: Loop | undefined;

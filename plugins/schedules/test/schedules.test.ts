@@ -215,3 +215,32 @@ test("the command gives its order once, though the connection breaks while it as
   expect(await home.docket("schedules", "remove", "nightly")).toMatchObject({ code: 0 });
   expect(looks).toBeGreaterThan(2);
 });
+
+test("a schedule that is added again while a prune drops the removed one keeps its text", async () => {
+  const { host, node, service, task, tasks } = await scheduled("2027-01-04T08:30Z");
+  const { id } = await host.run();
+  await service.call("remove", { name: "nightly" });
+  const { context } = host;
+  async function append(given) {
+    if (given.stream === "schedule/nightly") await context.forget({ tasks: [id], how: "pruned" });
+    return context.records.append(given);
+  }
+  const other = await node({ ...context, records: { ...context.records, append } });
+  await other.call("add", { name: "nightly", cron: "0 * * * *", timeZone: "UTC", task });
+  await service.call("run", { name: "nightly" });
+  expect(await tasks()).toMatchObject([{ origin: "schedule/nightly" }]);
+});
+
+test("an erase takes the text of schedules that were removed or replaced, and leaves the others'", async () => {
+  const { host, service, task, add } = await scheduled("2027-01-04T08:30Z");
+  await add({ name: "gone", task: { ...task, task: "Use the old secret." } });
+  await service.call("remove", { name: "gone" });
+  await add({ replace: true, task: { ...task, task: "Use no secret." } });
+  const { records, forget } = host.context;
+  await forget({ tasks: [(await host.run()).id], how: "erased" });
+  const { heads } = await records.list({ kind: "schedule-task", limit: 9 });
+  expect(heads).toHaveLength(1);
+  expect((await records.read(heads[0].stream)).events[0].json).toContain("Use no secret.");
+  // Its earlier states had the old text as their title.
+  expect((await records.read("schedule/nightly")).head.revision).toBe(1);
+});

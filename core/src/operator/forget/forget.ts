@@ -43,7 +43,7 @@ async function whySpared(task: Task, request: ForgetRequest, { journal, folders 
   if (writes.undoing) return `An undo of it was cut off. Finish that first: docket undo ${id}`;
   const { worktree } = entry.authority;
   if (worktree && !request.unmerged && (await (await folders.workspaces()).holdsWork?.(worktree)) !== false) {
-    return `Its worktree or branch has work that is not merged. Take it (see docket show ${id}), or add --unmerged.`;
+    return `Its worktree or branch has work that is not merged, or is in your use. Take it (see docket show ${id}), or add --unmerged.`;
   }
   const busy = "A host has not yet let go of it. Try again shortly.";
   const probe = async () => request.dryRun || isFree(streamOf(id), journal, folders);
@@ -57,7 +57,8 @@ async function examine(head: StreamHead, request: ForgetRequest, parts: ForgetPa
   const { workspace, worktree } = task.entry.authority;
   const hasFiles =
     worktree || task.writes.open || task.writes.stretches.length > 0 || task.writes.hasForked || task.damaged;
-  const leftover: Leftover[] = hasFiles ? [{ id, workspace, worktree, isErased: request.how === "erased" }] : [];
+  const [isErased, { unmerged }] = [request.how === "erased", request];
+  const leftover: Leftover[] = hasFiles ? [{ id, workspace, worktree, isErased, unmerged }] : [];
   const why = await whySpared(task, request, parts);
   return { head, id, why, leftover, shown: { id, title, createdAt, worktree: worktree?.folder } };
 }

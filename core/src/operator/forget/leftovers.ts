@@ -15,6 +15,8 @@ export const leftoversStream = `${tombstoneKind}/leftovers`;
 export interface Leftover extends Place {
   readonly id: string;
   readonly isErased: boolean;
+  /** Its worktree goes whatever it holds. */
+  readonly unmerged?: boolean | undefined;
 }
 
 const folderOf = ({ workspace, worktree }: Place) => worktree?.source ?? workspace;
@@ -79,15 +81,24 @@ export async function clearLeftovers(journal: Journal, folders: Folders): Promis
     try {
       const workspaces = await folders.workspaces();
       if (!workspaces.forget) throw new Error(`The ${workspaces.id} workspaces plugin cannot remove any.`);
+      // Days may have passed since the order, and somebody may have gone on working there.
+      const held = new Set<string>();
+      for (const { id, worktree, unmerged } of tasks) {
+        if (!worktree || unmerged || !(await workspaces.holdsWork?.(worktree))) continue;
+        held.add(id);
+        const what = `The worktree ${worktree.folder} or its branch now has work that is not merged, and stays.`;
+        left.push(`${what} Merge that, or remove both with git.`);
+      }
+      const places = tasks.map((task) => (held.has(task.id) ? { id: task.id, workspace: folder } : task));
       let used: SnapshotsInUse | undefined;
-      await workspaces.forget(tasks, async () => {
+      await workspaces.forget(places, async () => {
         used = await remaining.inUse(folder);
         return used;
       });
       if (used?.isBusy && tasks.some(({ isErased }) => isErased)) {
         throw new Error("Another task is at work there. Give the same order again once it has stopped.");
       }
-      for (const { id } of tasks) cleared.add(id);
+      for (const { id } of tasks) if (!held.has(id)) cleared.add(id);
     } catch (thrown) {
       left.push(`Snapshots or worktrees of ${folder} are still there. ${failureOf(thrown).message}`);
     }

@@ -66,8 +66,11 @@ export function withoutHistory(head: StreamHead, state: unknown): Rewrite {
   const summary = JSON.stringify(state);
   // `migrate` tells two ledgers' streams apart by their events.
   const json = JSON.stringify({ type: "rewritten", state: hash("sha256", summary, "base64url") });
+  const event = { half: "book", json } as const;
+  // At the same revision, an update that was decided on the old state would still be committed.
+  const events = head.revision === 1 ? [event, event] : [event];
   return {
     head,
-    content: { events: [{ half: "book", json }], state: { summary, wakeAt: null, finished: head.finished } },
+    content: { events, state: { summary, wakeAt: null, finished: head.finished } },
   };
 }

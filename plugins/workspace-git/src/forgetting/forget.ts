@@ -37,8 +37,10 @@ async function removeFiles(
   { git, store, storeName, holders, forks }: Parts,
   ...[tasks, inUse]: Parameters<NonNullable<Workspaces["forget"]>>
 ): Promise<void> {
+  // A worktree that cannot be removed must not keep everybody's snapshots.
+  const failures: unknown[] = [];
   for (const { id, workspace, worktree } of tasks) {
-    if (worktree) await discard(worktree, git);
+    if (worktree) await discard(worktree, git).catch((thrown) => failures.push(thrown));
     const index = indexFileOf(workspace, store);
     for (const file of [heartbeatFile(store, id), ...(worktree ? [index, `${index}.git`] : [])]) await removeTree(file);
   }
@@ -53,4 +55,5 @@ async function removeFiles(
     }
     return { words: more, isBusy };
   });
+  if (failures.length > 0) throw failures[0];
 }

@@ -1,19 +1,25 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
 import { removeTree } from "../copies/tree.js";
 import type { Git } from "../git.js";
 import { withStaged } from "../worktrees/commit.js";
 import { commitAt, History, headOf, withoutFilters } from "../worktrees/history.js";
 import { layoutOf, startOf } from "../worktrees/layout.js";
-import { isMade, remove } from "../worktrees/make.js";
+import { assertNotMoved, isCheckedOutElsewhere, isMade, remove } from "../worktrees/make.js";
 
 const tipOf = async (worktree: Worktree, git: Git) =>
   existsSync(worktree.gitFolder) ? commitAt(`refs/heads/${worktree.branch}`, worktree, git) : undefined;
 
 async function isAllMerged(worktree: Worktree, git: Git): Promise<boolean> {
   const [start, tip] = [startOf(worktree), await tipOf(worktree, git)];
+  assertNotMoved(worktree);
+  if (existsSync(join(layoutOf(worktree).admin, "locked")) && isMade(worktree)) return false;
   // A worktree with no commit is kept only for work that is uncommitted, or that git ignores.
   if (!tip || tip === start) return !isMade(worktree);
+  // A checkout that is on the task's branch, or on none, may only be trying the work out.
+  const { failure: isDetached } = await git.attempt(["symbolic-ref", "--quiet", "HEAD"], { cwd: worktree.repository });
+  if (isDetached || (await isCheckedOutElsewhere(worktree, git))) return false;
   const isCommitted = () =>
     withStaged(
       worktree,

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { cp, mkdir, open, rm, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Occasion, Worktree } from "@docket-agent/core";
 import type { LimitFunction } from "p-limit";
-import { removeTree } from "../copies/tree.js";
+import { entriesOf, removeTree } from "../copies/tree.js";
 import { type Git, inGitFolder, longTimeoutMs, noFilters } from "../git.js";
 import { furnish } from "./furnish.js";
 import { commitAt, headOf } from "./history.js";
@@ -75,18 +75,34 @@ async function markEmpty(worktree: Worktree): Promise<void> {
   await sync(dirname(worktree.folder));
 }
 
-/** Removes a worktree, and its branch if that is still at `tip`. If it is cut off, it can be called again. */
+/** Whether the user has the branch checked out, anywhere but in its own worktree. */
+export async function isCheckedOutElsewhere({ folder, gitFolder, branch }: Worktree, git: Git): Promise<boolean> {
+  // Not `git worktree list`, which fails while another worktree is half written. No other task's is on this branch.
+  const others = entriesOf(join(gitFolder, "worktrees")).filter(({ name }) => !existsSync(join(dirname(folder), name)));
+  for (const head of ["HEAD", ...others.map(({ name }) => `worktrees/${name}/HEAD`)]) {
+    if (head === `worktrees/${basename(folder)}/HEAD`) continue;
+    const { text } = await git.attempt(["symbolic-ref", "--quiet", head], inGitFolder(gitFolder));
+    if (text.trim() === `refs/heads/${branch}`) return true;
+  }
+  return false;
+}
+
+/**
+ * Removes a worktree, and its branch if that is still at `tip` and the user is not on it. If it is cut off, it can be
+ * called again.
+ */
 export async function remove(worktree: Worktree, tip: string | undefined, git: Git): Promise<void> {
   const { folder, gitFolder, branch } = worktree;
   const { admin, start, makingMarker } = layoutOf(worktree);
   assertNotMoved(worktree);
   await markEmpty(worktree);
-  if (tip) await git.run(["update-ref", "-d", `refs/heads/${branch}`, tip], inGitFolder(gitFolder));
+  if (tip && !(await isCheckedOutElsewhere(worktree, git)))
+    await git.run(["update-ref", "-d", `refs/heads/${branch}`, tip], inGitFolder(gitFolder));
   // Not `git worktree remove`, which also deletes `.git/worktrees` once it is empty. The sandbox guards that folder.
   for (const path of [folder, admin, start, makingMarker]) await removeTree(path);
 }
 
-function assertNotMoved(worktree: Worktree): void {
+export function assertNotMoved(worktree: Worktree): void {
   const { admin, makingMarker } = layoutOf(worktree);
   const pointer = join(admin, "gitdir");
   const registeredAt = existsSync(pointer) && resolve(admin, readFileSync(pointer, "utf8").trim());
