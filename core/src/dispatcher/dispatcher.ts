@@ -5,7 +5,7 @@ import { forkNameOf, openAttempts } from "../task/attempts/rules.js";
 import { isLive, isOver, type Task, whyHalted } from "../task/state.js";
 import { summaryOf } from "../task/views/present.js";
 import { hasCleared, wake } from "./decide/wake.js";
-import { Fenced, idIn, type Journal, taskKind, wakeTimeOf } from "./ledger/journal.js";
+import { Fenced, idIn, type Journal, taskKind, unlessGone, wakeTimeOf } from "./ledger/journal.js";
 import { missingRequirement } from "./node.js";
 import { Run, type Stop } from "./run.js";
 import type { Runtime } from "./runtime.js";
@@ -69,15 +69,17 @@ export class Dispatcher {
       has: (head) => this.#runs.has(idIn(head)) || this.#queued.has(idIn(head)),
       summary: (head) => journal.summary(head),
       missingRequirement: (task) => missingRequirement(task, runtime),
-      take: async (head) =>
-        void ((await journal.summary(head)).reason ? await this.#wake(idIn(head)) : this.#enqueue(idIn(head))),
+      take: async (head) => {
+        if ((await journal.summary(head)).reason) await this.#wake(idIn(head)).catch(unlessGone);
+        else this.#enqueue(idIn(head));
+      },
     });
     journal.onElsewhere((id) => {
       if (!this.#runs.has(id)) return;
-      journal.read(id).then(
-        (task) => this.#notice(task),
-        (thrown) => this.#fail(thrown),
-      );
+      journal
+        .read(id)
+        .then((task) => this.#notice(task), unlessGone)
+        .catch((thrown) => this.#fail(thrown));
     });
   }
 
@@ -181,6 +183,7 @@ export class Dispatcher {
     this.#runs.set(id, run);
     const task = await run
       .work(this.#placement)
+      .catch(unlessGone)
       .catch((thrown) => (thrown instanceof Fenced ? undefined : this.#fail(thrown)));
     this.#runs.delete(id);
     if (this.#changed.delete(id)) this.#enqueue(id, true);
@@ -194,7 +197,10 @@ export class Dispatcher {
   /** The node that has the task may go away, and this one may be the only other. */
   #attendAgain(id: string): void {
     this.#after(id, lookAgainMs, () => {
-      if (this.#attended.has(id)) this.attend(id, true).catch((thrown) => this.#stopped || this.#fail(thrown));
+      if (!this.#attended.has(id)) return;
+      this.attend(id, true)
+        .catch(unlessGone)
+        .catch((thrown) => this.#stopped || this.#fail(thrown));
     });
   }
 
@@ -225,6 +231,11 @@ export class Dispatcher {
     }
     this.#waking++;
     this.#wake(id)
+      .then((task) => {
+        // What it waits for had cleared, and is back.
+        const next = whyHalted(task)?.wait && wakeTimeOf(task);
+        if (next && next > time) this.#wakeAt(id, next);
+      }, unlessGone)
       .catch((thrown) => this.#fail(thrown))
       .finally(() => {
         this.#waking--;
@@ -235,7 +246,7 @@ export class Dispatcher {
   async #wakeCleared(): Promise<void> {
     await pLimit(wakesAtOnce).map(await this.#journal.unfinished(), async (head) => {
       const { reason } = await this.#journal.summary(head);
-      if (!this.#stopped && hasCleared(reason?.wait, this.#runtime)) await this.#wake(idIn(head));
+      if (!this.#stopped && hasCleared(reason?.wait, this.#runtime)) await this.#wake(idIn(head)).catch(unlessGone);
     });
   }
 

@@ -1,13 +1,8 @@
-import { failureOf } from "../contract/errors.js";
 import type { StreamHead } from "../contract/ledger.js";
 import type { Clock } from "../contract/plugin.js";
 import type { TaskSource } from "../contract/task-index.js";
-import { type Journal, pastTheEnd, streamOf, taskKind } from "../dispatcher/ledger/journal.js";
+import { type Journal, pastTheEnd, streamOf, taskKind, unlessGone } from "../dispatcher/ledger/journal.js";
 import { detailOf } from "../task/views/present.js";
-
-function unlessGone(thrown: unknown): undefined {
-  if (failureOf(thrown).code !== "task_not_found") throw thrown;
-}
 
 export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
   const { store } = journal;

@@ -55,6 +55,13 @@ export class Pace {
     return this.limit(now) ? Math.max(0, Math.ceil(this.#nextAt - now)) : 0;
   }
 
+  /** How much longer a request whose turn has come must wait. Late timers end together, and would crowd one second. */
+  holdMs(now: number): number {
+    if (!this.#search) return 0;
+    const count = Math.ceil(this.#search.rate);
+    return Math.max(0, Math.floor((this.#sends.at(-count) ?? 0) + (count * 1000) / this.#search.rate - now));
+  }
+
   takeTurn(now: number): void {
     if (this.#search) this.#nextAt = Math.max(now, this.#nextAt) + 1000 / this.#search.rate;
   }

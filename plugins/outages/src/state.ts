@@ -14,6 +14,8 @@ export interface Outage {
 
 export interface ProviderState {
   readonly outage?: Outage | undefined;
+  /** When a model that was down last answered. */
+  readonly upAt?: number | undefined;
   /** When the operator was last told of an outage. */
   readonly toldAt?: number | undefined;
 }

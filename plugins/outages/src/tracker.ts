@@ -32,6 +32,8 @@ export class Tracker {
   #loop: Loop | undefined;
   #wakeTasks = async () => {};
   #hasRecovered = false;
+  /** When this node last looked for tasks to wake. A host does so as it starts. */
+  #wokeAt = 0;
   readonly #stopping = new AbortController();
   /** So that an older state never replaces a newer one. */
   readonly #inTurn = pLimit(1);
@@ -48,6 +50,7 @@ export class Tracker {
 
   async start(wakeTasks: () => Promise<void>): Promise<void> {
     this.#wakeTasks = wakeTasks;
+    this.#wokeAt = this.host.clock.now();
     this.#state = await readState(this.context.records);
     this.#loop = new Loop(this.host, () => this.#turn());
   }
@@ -76,7 +79,8 @@ export class Tracker {
     return this.#change(providerOf(model), "up", (outage) => {
       if (!outage?.models.includes(model)) return undefined;
       const models = outage.models.filter((each) => each !== model);
-      return { outage: models.length > 0 ? { ...outage, models, nextProbeAt: this.host.clock.now() } : undefined };
+      const upAt = this.host.clock.now();
+      return { outage: models.length > 0 ? { ...outage, models, nextProbeAt: upAt } : undefined, upAt };
     });
   }
 
@@ -131,14 +135,11 @@ export class Tracker {
   async #turn(): Promise<number> {
     const { clock, log } = this.host;
     await this.#refresh();
-    if (this.#hasRecovered) {
-      this.#hasRecovered = false;
-      await this.#wakeTasks();
-    }
+    await this.#wakeIfDue();
     let waitMs = pollMs;
     for (const [provider, { outage }] of Object.entries(this.#state)) {
       if (!outage) continue;
-      await this.#tellIfDue(provider);
+      await this.#tellIfDue(provider).catch((err) => log.error({ err, provider }, "a notice could not be saved"));
       const dueInMs = outage.nextProbeAt - clock.now();
       waitMs = Math.min(waitMs, pollWhileDownMs, dueInMs > 0 ? dueInMs : waitMs);
       if (dueInMs > 0 || this.#probing.has(provider)) continue;
@@ -153,6 +154,19 @@ export class Tracker {
       );
     }
     return waitMs;
+  }
+
+  /** Every node looks once more when all have heard of a recovery, since one may have died before it woke its tasks. */
+  async #wakeIfDue(): Promise<void> {
+    const now = this.host.clock.now();
+    const isDue = ({ upAt = -pollMs }: ProviderState) => this.#wokeAt < upAt + pollMs && upAt + pollMs <= now;
+    if (!this.#hasRecovered && !Object.values(this.#state).some(isDue)) return;
+    this.#hasRecovered = false;
+    this.#wokeAt = now;
+    await this.#wakeTasks().catch((err) => {
+      this.#hasRecovered = true;
+      this.host.log.error({ err }, "tasks could not be woken, and will be tried again");
+    });
   }
 
   /** The next probe's time is saved first, so only one node sends this one. */

@@ -39,17 +39,16 @@ export class Watch implements ProviderWatch {
       const waitMs = interactive ? 0 : pace.backlogMs(clock.now());
       if (waitMs > longestTurnMs) return this.#untilTurn(model, pace, wasSent);
       pace.takeTurn(clock.now());
-      if (waitMs > 0) {
-        const { version } = pace;
-        await call.sleep(waitMs);
-        if (pace.version !== version || this.isDown(model)) continue;
-      }
+      const { version } = pace;
+      const leastMs = waitMs || (interactive ? 0 : pace.holdMs(clock.now()));
+      for (let ms = leastMs; ms > 0 && pace.version === version; ms = pace.holdMs(clock.now())) await call.sleep(ms);
+      if (leastMs > 0 && (pace.version !== version || this.isDown(model))) continue;
 
       const sentAt = clock.now();
       pace.sent(sentAt);
       try {
         const reply = await call.send();
-        pace.succeeded(sentAt, clock.now(), waitMs > 0);
+        pace.succeeded(sentAt, clock.now(), leastMs > 0);
         const outage = tracker.outageOf(model);
         // A ledger that fails here fails the task's next commit too.
         if (outage && sentAt > outage.since) await tracker.markUp(model).catch(() => {});
@@ -63,11 +62,14 @@ export class Watch implements ProviderWatch {
         if (interactive) throw thrown;
         if (isLimit && refusedForMs <= longestLimitMs) {
           if (refusedForMs === 0 && ++refusals >= mostRefusals) return this.#untilTurn(model, pace, true);
-          wasSent = true;
+          // While the provider refuses everything, this request is not to blame.
+          wasSent ||= refusedForMs === 0;
           if (retryAfterMs <= longestTurnMs) await call.sleep(Math.max(leastResendMs, retryAfterMs));
           continue;
         }
-        const outage = await unlessAborted(tracker.confirm(model, failure), signal);
+        // If the ledger cannot say, the task should still hear of a failure that may pass.
+        const confirming = tracker.confirm(model, failure).catch(() => undefined);
+        const outage = await unlessAborted(confirming, signal);
         if (!outage) throw thrown;
         return this.#untilUp(model, outage, true);
       }

@@ -1,7 +1,9 @@
+import { loadPlugin, manualClock, memoryDriver } from "@docket-agent/core/testing";
+import plugin from "@docket-agent/outages";
 import { eventually } from "@docket-agent/test-kit/drive";
 import { failure, memoryHost, ownPackage } from "@docket-agent/test-kit/memory-host";
 import { done, plan, verdict } from "@docket-agent/test-kit/script";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 const hour = 3_600_000;
 const down = failure("http_status", "HTTP 503.", { status: 503, transient: true });
@@ -13,13 +15,22 @@ const isProbe = ({ messages }) => messages[0].text === "Reply with OK.";
 async function hostWith(fault, config = {}) {
   const [server, notices] = [{ fault }, []];
   const play = (reply) => (request) => server.fault?.(request) ?? reply;
-  const call = async (_, notice) => notices.push(notice);
+  const call = async (_, notice) => {
+    if (server.cannotTell) throw new Error("No notice can be saved.");
+    return notices.push(notice);
+  };
+  const eraser = (context) => ({ call: (_, id) => context.forget({ tasks: [id], how: "erased" }) });
   const host = await memoryHost(
     { dispatcher: play(plan("simple")), worker: play(done()), reviewer: play(verdict()) },
     {
       plugins: [ownPackage(import.meta.url)],
       config,
-      provides: { services: [{ id: "notify-webhook", open: () => ({ call }) }] },
+      provides: {
+        services: [
+          { id: "notify-webhook", open: () => ({ call }) },
+          { id: "eraser", open: eraser },
+        ],
+      },
     },
   );
   return { ...host, server, notices, probes: () => host.requests.filter(isProbe).length };
@@ -199,10 +210,91 @@ test("under a slow limit tasks give up their slots, and the wait is not working 
   expect([(await host.operator.show(tasks[19])).usage.modelCalls, host.notices]).toEqual([2, []]);
 });
 
-test("a 429 that never ends becomes an outage", async () => {
-  const host = await serving(await hostWith(() => busy(undefined)));
-  await submit(host, 2);
-  await passUntilAll(host, "queued outage");
+test.each([undefined, 10_500])("a 429 that never ends becomes an outage (Retry-After %s)", async (retryAfterMs) => {
+  const host = await serving(await hostWith(() => busy(retryAfterMs)));
+  await submit(host, 1);
+  await passUntil(host, async () => /outage|blocked/.test(stateOf((await tasksOf(host))[0])));
+  await all(host, "queued outage");
   host.server.fault = undefined;
   await passUntilAll(host, "completed");
+});
+
+test("a notice that cannot be sent holds up no probe", async () => {
+  const host = await serving(await hostWith(() => down));
+  host.server.cannotTell = true;
+  await submit(host, 1);
+  await all(host, "queued outage");
+  await passTime(host, 60_000);
+  expect(host.probes()).toBe(6);
+  host.server.cannotTell = false;
+  await passUntil(host, () => host.notices.length > 0);
+});
+
+test("a host goes on when its sleeping task has been ended and erased through another", async () => {
+  const host = await serving(await hostWith(() => down, { plugins: { outages: { maxWait: "10s" } } }));
+  const [{ id }] = await submit(host, 1);
+  await all(host, "queued outage");
+  const { operator } = await host.another();
+  await operator.cancel({ id });
+  await operator.callService({ id: "eraser", name: "erase", input: id });
+  expect(await tasksOf(host)).toEqual([]);
+  await passTime(host, 11_000);
+  host.server.fault = undefined;
+  await submit(host, 1, { task: "Another." });
+  const end = host.clock.now() + 60_000;
+  await passUntil(host, async () => host.clock.now() > end || (await tasksOf(host))[0].status === "completed");
+  expect((await tasksOf(host)).map(stateOf)).toEqual(["completed"]);
+});
+
+/** The plugin alone, on nodes that share a store. */
+async function nodes(count) {
+  const [clock, driver] = [manualClock(), memoryDriver()];
+  await driver.create({ name: "shared" });
+  const records = await driver.open({ name: "shared" }, "write");
+  const loaded = await loadPlugin(plugin, { clock, roles: { simple: { model: "p/m" } } });
+  onTestFinished(loaded.close);
+  async function start() {
+    const wakeTasks = vi.fn(async () => {});
+    const watchProviders = vi.fn(() => ({ wakeTasks }));
+    const service = await loaded.services[0].open({ watchProviders, records, complete: async () => ({}) });
+    await service.serve();
+    onTestFinished(service.close);
+    const [watch] = watchProviders.mock.lastCall;
+    const fail = (error) =>
+      watch.call({ model: "p/m", signal: new AbortController().signal, send: () => Promise.reject(error) });
+    await new Promise(setImmediate);
+    return { wakeTasks, fail, stop: service.close, isDown: () => watch.isDown("p/m") };
+  }
+  return { clock, records, nodes: await Promise.all(Array.from({ length: count }, start)) };
+}
+
+test("a node that never saw an outage wakes its tasks, since the one that did may have died first", async () => {
+  const cluster = await nodes(2);
+  const [first, second] = cluster.nodes;
+  await first.fail(failure("http_status", "HTTP 503.", { status: 503, transient: true, retryAfterMs: 2000 }));
+  await passUntil(cluster, () => !first.isDown());
+  await first.stop();
+  second.wakeTasks.mockRejectedValueOnce(new Error("The ledger is away."));
+  await passTime(cluster, 180_000);
+  expect(second.wakeTasks).toHaveBeenCalledTimes(2);
+});
+
+test("a request whose outage cannot be recorded fails as itself, and so is retried", async () => {
+  const cluster = await nodes(1);
+  vi.spyOn(cluster.records, "read").mockRejectedValue(new Error("The ledger is away."));
+  await expect(cluster.nodes[0].fail(down)).rejects.toBe(down);
+});
+
+test("a task keeps its longest wait if its model goes down again just as it is woken", async () => {
+  const first = await serving(await hostWith(() => down, { plugins: { outages: { maxWait: "10s" } } }));
+  await submit(first, 1);
+  await all(first, "queued outage");
+  const isDown = vi.fn(() => true).mockReturnValueOnce(false);
+  const open = (context) => ({ serve: async () => void context.watchProviders({ isDown }) });
+  const host = await serving(
+    await first.restart({ plugins: [], config: {}, provides: { services: [{ id: "w", open }] } }),
+  );
+  await eventually(() => expect(isDown).toHaveBeenCalledTimes(2));
+  await host.wakeUp();
+  await all(host, "blocked model_unavailable");
 });

@@ -23,6 +23,7 @@ const servers = {
     return (now) => now - (taken.at(-limit) ?? 0) >= 1000 && taken.push(now) > 0;
   },
   "sliding window that first hears of a burst late": (limit) => servers["sliding window"](limit),
+  "sliding window, from a host that often stalls,": (limit) => servers["sliding window"](limit),
   "window of a minute": (limit) => servers["fixed window"](limit, 60_000),
 };
 
@@ -33,6 +34,7 @@ test.each([
   ["fixed window", 30, 100, 20, 1000],
   ["sliding window", 30, 100, 20, undefined],
   ["sliding window that first hears of a burst late", 30, 100, 20, undefined],
+  ["sliding window, from a host that often stalls,", 30, 100, 20, undefined],
   ["sliding window", 10, 100, 5000, undefined],
   ["window of a minute", 2, 20, 500, undefined],
 ])(
@@ -47,7 +49,7 @@ test.each([
 
     const [watch] = watchProviders.mock.lastCall;
     const started = clock.now();
-    let [begun, taken, refused] = [0, 0, 0];
+    let [begun, taken, refused, ticks] = [0, 0, 0, 0];
     async function send() {
       if (kind.endsWith("late") && clock.now() === started) await clock.sleep(1500);
       const isTaken = takes(clock.now());
@@ -65,7 +67,8 @@ test.each([
     let failure: unknown;
     Promise.all(Array.from({ length: callers }, caller)).catch((thrown) => (failure = thrown));
     for (await new Promise(setImmediate); taken < total && !failure; await new Promise(setImmediate)) {
-      clock.advance(Math.max(20, clock.nextWake - clock.now()));
+      const stallMs = kind.includes("stalls") && ++ticks % 17 === 0 ? (ticks * 97) % 500 : 0;
+      clock.advance(Math.max(20, clock.nextWake - clock.now()) + stallMs);
     }
     expect(failure).toBeUndefined();
     expect(refused / (refused + total)).toBeLessThan(0.1);

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { codedError } from "../../contract/errors.js";
+import { codedError, failureOf } from "../../contract/errors.js";
 import type { Claim, LargeValue, LedgerStore, StreamHead, StreamState } from "../../contract/ledger.js";
 import type { Outputs, TaskSummary } from "../../contract/operator.js";
 import type { Clock } from "../../contract/plugin.js";
@@ -210,6 +210,11 @@ function damaged(task: Task, damage: string): Task {
 export function wakeTimeOf(task: Task): number | null {
   if ("reason" in task.status) return task.status.wakeAt ?? null;
   return isLive(task) ? task.createdAt : null;
+}
+
+/** For a `catch`: a task may be pruned or erased, on any node, while its id is still held. */
+export function unlessGone(thrown: unknown): undefined {
+  if (failureOf(thrown).code !== "task_not_found") throw thrown;
 }
 
 const stateOf = (task: Task): StreamState => ({
