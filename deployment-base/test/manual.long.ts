@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { startScriptedModel } from "@docket-agent/core/testing";
 import { write } from "@docket-agent/test-kit/home";
-import { reader } from "@docket-agent/test-kit/reader";
+import { blocksOf, reader } from "@docket-agent/test-kit/reader";
 import { call, done, verdict } from "@docket-agent/test-kit/script";
 import { expect, onTestFinished, test } from "vitest";
 
@@ -60,4 +60,16 @@ test("a model is chosen", async () => {
   const printed = await follow("cookbook.md", "Choose a model");
   expect(printed).toMatch(/qwen3:4b +0 of 1/);
   expect(printed).toMatch(/qwen3:8b +1 of 1/);
+});
+
+test("a lost home is recovered", async () => {
+  const { follow, type, root } = await withModel();
+  await follow("tutorial.md", "1. Choose a model");
+  await type('cd ~/code/shop && docket submit "Do this later."');
+  const [backup, restore] = blocksOf("cookbook.md", "Recover a lost home");
+  await type(backup.text);
+  rmSync(join(root, ".docket"), { recursive: true });
+  let printed = "";
+  for (const line of restore.text.trim().split("\n")) printed += await type(line);
+  expect(printed).toContain("Do this later.");
 });
