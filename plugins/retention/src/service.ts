@@ -51,14 +51,16 @@ export function open(host: Host, { olderThan, unmerged }: Config, context: Servi
   function pruneDaily(ageMs: number): Loop {
     const stepMs = Math.min(dayMs, ageMs);
     let done: number | undefined;
+    const limit = () => Math.floor((clock.now() - ageMs) / stepMs) * stepMs;
     return new Loop(host, async () => {
-      const before = Math.floor((clock.now() - ageMs) / stepMs) * stepMs;
-      if (before === done) return stepMs;
-      const { removed, spared, left } = await prune({ before, unmerged, dryRun: false });
-      done = before;
-      if (removed.length + spared.length > 0)
-        log.info({ pruned: removed.length, spared: spared.length }, "old tasks pruned");
-      for (const message of left) log.warn(message);
+      // The limit may move while a prune runs.
+      for (let before = limit(); before !== done; before = limit()) {
+        const { removed, spared, left } = await prune({ before, unmerged, dryRun: false });
+        done = before;
+        if (removed.length + spared.length > 0)
+          log.info({ pruned: removed.length, spared: spared.length }, "old tasks pruned");
+        for (const message of left) log.warn(message);
+      }
       return stepMs;
     });
   }

@@ -92,7 +92,11 @@ test("with the setting, a serving host prunes by itself", async () => {
   host.clock.advance(20 * dayMs);
   const young = await host.run();
   host.clock.advance(11 * dayMs);
-  await eventually(async () => expect(await listed(host)).toEqual([young.id]));
+  await eventually(async () => {
+    // The service may have begun its minute's sleep after that.
+    host.clock.advance(60_000);
+    expect(await listed(host)).toEqual([young.id]);
+  });
 });
 
 test("a store that cannot remove says so, and goes on", async () => {

@@ -65,6 +65,12 @@ test("work that is added to a worktree after a prune was cut off outlasts the ne
   expect([(await prune()).left, existsSync(folder)]).toEqual([[], false]);
 }, 120_000);
 
+test("a task is spared for the files that its apply set aside, and their folder is named", async () => {
+  const { host, task, prune, folder } = await withWorktree("echo '*.log' >> .gitignore; echo 1 > run.log");
+  await host.operator.apply({ id: task.id });
+  expect((await prune()).spared).toEqual([{ id: task.id, why: expect.stringContaining(`${folder}.ignored`) }]);
+}, 120_000);
+
 test("an erase of a task that was pruned asks before it empties the aside folder", async () => {
   const { docket, home } = await makeHome();
   const { json: task } = await docket("run", "Look around.", "--json");

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import { codedError } from "../../contract/errors.js";
 import type { LedgerStore, Rewrite, StreamHead } from "../../contract/ledger.js";
@@ -43,6 +44,9 @@ async function whySpared(task: Task, request: ForgetRequest, { journal, folders 
   if (writes.undoing) return `An undo of it was cut off. Finish that first: docket undo ${id}`;
   const { worktree } = entry.authority;
   if (worktree && !request.unmerged && (await (await folders.workspaces()).holdsWork?.(worktree)) !== false) {
+    const aside = `${worktree.folder}.ignored`;
+    if (existsSync(aside))
+      return `Its apply set files aside in ${aside}. Take or delete that folder, or add --unmerged.`;
     return `Its worktree or branch has work that is not merged, or is in your use. Take it (see docket show ${id}), or add --unmerged.`;
   }
   const busy = "A host has not yet let go of it. Try again shortly.";
