@@ -1,6 +1,6 @@
 import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
-import type { Change, Diff, Workspaces } from "../contract/workspace.js";
+import type { Change, Diff, FileChange, Workspaces } from "../contract/workspace.js";
 import { changesFor } from "../dispatcher/workspace/work.js";
 import type { Secrets } from "../gates/secrets.js";
 import { attemptNamed, ownView } from "../task/attempts/rules.js";
@@ -54,7 +54,11 @@ export async function changesOf(
 }
 
 /** What an attempt has changed in its fork, which may be gone by now. */
-async function changesOfAttempt(task: Task, number: number, workspaces: () => Promise<Workspaces>) {
+async function changesOfAttempt(
+  task: Task,
+  number: number,
+  workspaces: () => Promise<Workspaces>,
+): ReturnType<typeof changesOf> {
   const step = attemptNamed(task, number);
   const { fork, own, end } = step.attempt;
   if (!fork || !own.writes.open) return { changes: [], notes: [] };
@@ -62,6 +66,26 @@ async function changesOfAttempt(task: Task, number: number, workspaces: () => Pr
   const isUnderWay = isDirty(view) && !end && !isOver(task);
   const to = isUnderWay ? (await (await workspaces()).snapshot(view.entry.authority)).id : own.writes.open.from;
   return { changes: [{ from: fork.start, to }], notes: [] };
+}
+
+/** The files that were there by name, and the new ones of each top folder by the deepest folder that holds them all. */
+function placesOf(files: readonly FileChange[]): string[] {
+  const places = new Map<string, string>();
+  for (const { path, status } of files) {
+    const key = status === "added" ? path.replace(/\/.*/s, "/") : path;
+    let place = places.get(key) ?? path;
+    while (place !== path && !(place.endsWith("/") && path.startsWith(place))) place = place.replace(/[^/]+\/?$/, "");
+    places.set(key, place);
+  }
+  return [...places.values()];
+}
+
+/** A new virtual environment, say, would bury the work, so what the setup made is only named. */
+async function setupNotes(task: Task, stretch: Stretch, workspaces: () => Promise<Workspaces>): Promise<string[]> {
+  const change = await changesFor(task, [stretch], undefined, workspaces);
+  const { files } = await (await workspaces()).diff(task.entry.authority, change);
+  const places = some(placesOf(files), 20);
+  return [...stretch.notes, ...(files.length > 0 ? [`Not in the diff, since the setup wrote them: ${places}`] : [])];
 }
 
 export async function diffOf(
@@ -72,12 +96,15 @@ export async function diffOf(
 ): Promise<Diff> {
   if (step !== undefined && attempt !== undefined)
     throw codedError("input_invalid", "Name a step or an attempt, not both.");
+  const [first] = task.writes.stretches;
+  const setup = first?.precedesWork && first.to ? first : undefined;
   const { changes, notes } = await (attempt
     ? changesOfAttempt(task, attempt, workspaces)
-    : changesOf(task, step, workspaces));
-  if (changes.length === 0) return { files: [], refs: [], patch: "", notes };
-  const diff = await (await workspaces()).diff(task.entry.authority, changes, summary ? undefined : maxPatchBytes);
+    : changesOf(task, step, workspaces, setup ? 1 : 0));
+  if (setup && !attempt && !step) notes.push(...(await setupNotes(task, setup, workspaces)));
   secrets.addGranted(task.entry.authority.secrets);
+  if (changes.length === 0) return { files: [], refs: [], patch: "", notes: secrets.maskAll(notes) };
+  const diff = await (await workspaces()).diff(task.entry.authority, changes, summary ? undefined : maxPatchBytes);
   const patch = secrets.maskDiff(diff.patch, task.entry.authority);
   return { ...secrets.maskAll({ ...diff, patch: "", notes: [...notes, ...diff.notes] }), patch };
 }

@@ -10,6 +10,8 @@ export interface Stretch extends Pick<EventOf<"snapshot_taken">, "dependencies" 
   readonly generation: number;
   /** It ends with the task's setup. */
   readonly isSetup?: boolean;
+  /** It holds only the first setup, which ran before a worker could write anything for it to run. */
+  readonly precedesWork?: true;
   /** The steps that could write in it, with the paths that each declared. */
   readonly steps: readonly { readonly number: number; readonly paths: readonly string[] | undefined }[];
 }
@@ -140,6 +142,7 @@ export function reduceWrites({ writes, generation, steps, entry, status }: Task,
         dependencies,
         notes,
         isSetup,
+        ...(isSetup && writes.stretches.length === 0 && !writes.start?.isFixed && { precedesWork: true as const }),
       };
       const isEmpty = to === open.from && dependencies.length + notes.length === 0;
       const stretches = isEmpty ? writes.stretches : [...writes.stretches, stretch];

@@ -71,6 +71,22 @@ test("before is after the setup and has what the user did meanwhile, and a fork 
   expect(readdirSync(join(host.home, "worktrees/forks"))).toEqual([]);
 });
 
+test("the diff only names what the first setup wrote, shows what a later one wrote, and an undo takes both back", async () => {
+  const host = await hostWith([write("code", "new\n"), done(), write("more", "x\n"), done()], () => {});
+  host.write("lock", "old\n");
+  const made = ".venv/bin/pip .venv/pyvenv.cfg src/a.egg-info/A src/a.egg-info/B";
+  const setup = `mkdir -p .venv/bin src/a.egg-info; touch ${made}; echo new > lock; if [ -e code ]; then touch late; fi`;
+  const { id } = await host.run({ setup, checks: ["true"] });
+  const first = await host.operator.diff({ id });
+  expect(first.files.map(({ path }) => path)).toEqual(["code"]);
+  expect(first.patch).not.toContain(".venv");
+  expect(first.notes).toEqual(["Not in the diff, since the setup wrote them: .venv/, lock, src/a.egg-info/"]);
+  await host.resume(await host.operator.continue({ id, text: "One more." }));
+  expect((await host.operator.diff({ id })).files.map(({ path }) => path)).toEqual(["code", "late", "more"]);
+  await host.operator.undo({ id });
+  expect(readdirSync(host.workspace)).toEqual(["lock"]);
+});
+
 test("a judge can list the files, and give one a new text in a fork, but not through a link", async () => {
   const command = "echo new > b; ln -s a link";
   const host = await hostWith([call("shell", { command }), done()], async ({ list, fork }) => {
