@@ -101,10 +101,10 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
         callService: services.call,
       },
   });
-  journal.onCommit((task) => {
+  journal.onCommit((task, _byWorker, _events, before) => {
     onCommit?.();
     plugins.hooks.taskChanged(task);
-    logSettled(task, helpers.log);
+    if (task.status !== before.status) logSettled(task, helpers.log);
   });
 
   const endings: (() => Promise<void>)[] = [];

@@ -52,6 +52,16 @@ describe("one running host", () => {
     expect((await serving.ended).code).toBe(0);
   });
 
+  test("it logs a task's end once, whatever is done with the task afterwards", async () => {
+    const home = await makeHome({ worker: [call("write_file", { path: "a", content: "1" }), done()] });
+    const serving = home.start("serve");
+    await eventually(() => expect(serving.output.stderr).toContain("Serving"));
+    const { json } = await home.docket("run", "Do it.", "--json");
+    expect((await home.docket("undo", json.id)).stdout).toContain("The undo changed 1 file");
+    serving.child.kill("SIGTERM");
+    expect((await serving.ended).stderr.match(/task completed/g)).toHaveLength(1);
+  });
+
   test.each(["SIGTERM", "SIGKILL"] as const)("a command that follows a task takes over after %s", async (signal) => {
     const home = await makeHome({ worker: [silence, done()] });
     const serving = home.start("serve");

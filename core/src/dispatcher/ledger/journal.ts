@@ -35,7 +35,7 @@ export interface ChangeOptions {
   readonly create?: boolean;
 }
 
-type Listener = (task: Task, byWorker: boolean, events: readonly Event[]) => void;
+type Listener = (task: Task, byWorker: boolean, events: readonly Event[], before: Task) => void;
 
 export class Fenced extends Error {}
 
@@ -177,7 +177,7 @@ export class Journal {
         if (result === "fenced") throw new Fenced(`Another worker has taken task ${id} over.`);
         if (result === "committed") {
           held.task = draft.task;
-          for (const listener of this.#listeners) listener(draft.task, claim !== undefined, draft.events);
+          for (const listener of this.#listeners) listener(draft.task, claim !== undefined, draft.events, task);
           return draft.task;
         }
         task = await this.#load(id, held);

@@ -46,6 +46,6 @@ export function sayWhatContinues(
   // Another process that holds the ledger and does not serve runs only the tasks that someone follows.
   const state = own
     ? "No host is serving. To go on"
-    : "A run or a chat that follows the task goes on by itself. Otherwise";
+    : "No host is serving. Unless a run or a chat is following this task, go on with";
   say(`${state}: ${ways}`);
 }
