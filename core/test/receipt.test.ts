@@ -49,3 +49,11 @@ test("verdicts that the worker has gone on from are called out of date", async (
   const host = await memoryHost({ worker: [done(), stuck()], reviewer: [verdict("incomplete")] });
   expect((await host.run()).receipt).toMatchObject({ verdicts: [{ verdict: "incomplete" }], isOutdated: true });
 });
+
+test("a receipt says when it leaves out an earlier round's change", async () => {
+  const host = await memoryHost({ worker: [stuck(), done(), done()] }, judging({ verdict: "completed" }));
+  const { id } = await host.run();
+  await host.operator.cancel({ id });
+  const goOn = async (text) => (await host.resume(await host.operator.continue({ id, text }))).receipt.isFollowUp;
+  expect([await goOn("Go on."), await goOn("One more.")]).toEqual([undefined, true]);
+});

@@ -132,6 +132,8 @@ export interface Receipt {
   readonly overrides: readonly { readonly step: number; readonly note: string }[];
   /** A step has gone on since its verdicts, so they may be about other files. */
   readonly isOutdated?: true | undefined;
+  /** An earlier round was completed, so `tests` and the verdicts are not about that round's change. */
+  readonly isFollowUp?: true | undefined;
   readonly usage: Spent;
 }
 

@@ -17,6 +17,8 @@ test.each([
   [{ checks: [{ command: "make", now: "passed", before: "failed" }] }, "`make` failed before, passes now."],
   [{ checks: [{ command: "make", now: "passed", original: "failed" }] }, "It fails with the original tests."],
   [{ hiddenChecks: ["passed", "failed", "not_run"] }, "1 passed, 1 failed, 1 not run."],
+  [{ isFollowUp: true }, "covers only the latest round"],
+  [{ tests: { changed: ["new.test.js"], restsOn: [] } }, "Added or changed: `new.test.js`."],
   [{ tests: resting }, "The pass rests on changes to `a.test.js`. Nobody has allowed that."],
   [{ tests: { ...resting, allowedBy: "request", quote: "in the tests" } }, "calls for that: `in the tests`"],
 ])("a receipt says what was proved, and by whom: %#", (more, says) => {

@@ -63,6 +63,7 @@ export function receiptOf(task: Task): Receipt | undefined {
     ),
     overrides: steps.flatMap(({ number: step, override: note }) => (note === undefined ? [] : { step, note })),
     isOutdated: steps.some(hasGoneOn) || undefined,
+    isFollowUp: task.earlier?.some(({ wasCompleted }) => wasCompleted) || undefined,
     usage: spent,
   };
 }

@@ -42,6 +42,7 @@ export const receipt = matching<Receipt>()(
     ),
     overrides: list(z.object({ step: z.int(), note: z.string() })),
     isOutdated: z.literal(true).optional().describe("A step has gone on since its verdicts."),
+    isFollowUp: z.literal(true).optional().describe("`tests` and the verdicts leave out an earlier round's change."),
     usage: spent,
   }),
 ).meta({ id: "Receipt" });

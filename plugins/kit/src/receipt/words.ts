@@ -98,7 +98,7 @@ function testsLine({ tests }: Receipt): ReceiptLine | undefined {
   const label = "Tests";
   if (restsOn.length === 0 && changed.length === 0)
     return { label, tone: "good", words: ["Those that the checks had are unchanged."] };
-  if (restsOn.length === 0) return { label, tone: "plain", words: ["Changed: ", ...paths(changed), "."] };
+  if (restsOn.length === 0) return { label, tone: "plain", words: ["Added or changed: ", ...paths(changed), "."] };
   const allowed = {
     request: ["The request calls for that: ", quoted(quote, 200)],
     operator: ["The operator allowed that."],
@@ -137,6 +137,12 @@ const outdated: ReceiptLine = {
   words: ["The task has gone on since these results."],
 };
 
+const followUp: ReceiptLine = {
+  label: "Follow-up",
+  tone: "plain",
+  words: ["What this says of tests and verdicts covers only the latest round, not the earlier work."],
+};
+
 /** A receipt in words, the same for a terminal, a page and a pull request. */
 export function receiptLines(receipt: Receipt): ReceiptLine[] {
   const overrides = receipt.overrides.map(({ step, note }): ReceiptLine => {
@@ -149,9 +155,14 @@ export function receiptLines(receipt: Receipt): ReceiptLine[] {
     words: [describeUsage(receipt.usage).replace("Used ", "")],
   };
   const proof = [...checkLines(receipt), noCheckLine(receipt), hiddenLine(receipt), testsLine(receipt)];
-  return [receipt.isOutdated && outdated, ...proof, ...verdictLines(receipt), ...overrides, cost].filter(
-    (line) => line !== undefined,
-  );
+  return [
+    receipt.isOutdated && outdated,
+    receipt.isFollowUp && followUp,
+    ...proof,
+    ...verdictLines(receipt),
+    ...overrides,
+    cost,
+  ].filter((line) => line !== undefined);
 }
 
 /** For a terminal or a chat. Every line is set in, under a heading of the caller's. */
