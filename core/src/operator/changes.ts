@@ -85,7 +85,7 @@ async function setupNotes(task: Task, stretch: Stretch, workspaces: () => Promis
   const change = await changesFor(task, [stretch], undefined, workspaces);
   const { files } = await (await workspaces()).diff(task.entry.authority, change);
   const places = some(placesOf(files), 20);
-  return [...stretch.notes, ...(files.length > 0 ? [`Not in the diff, since the setup wrote them: ${places}`] : [])];
+  return [...stretch.notes, ...(files.length > 0 ? [`The diff leaves out what the setup wrote: ${places}`] : [])];
 }
 
 export async function diffOf(

@@ -80,7 +80,7 @@ test("the diff only names what the first setup wrote, shows what a later one wro
   const first = await host.operator.diff({ id });
   expect(first.files.map(({ path }) => path)).toEqual(["code"]);
   expect(first.patch).not.toContain(".venv");
-  expect(first.notes).toEqual(["Not in the diff, since the setup wrote them: .venv/, lock, src/a.egg-info/"]);
+  expect(first.notes).toEqual(["The diff leaves out what the setup wrote: .venv/, lock, src/a.egg-info/"]);
   await host.resume(await host.operator.continue({ id, text: "One more." }));
   expect((await host.operator.diff({ id })).files.map(({ path }) => path)).toEqual(["code", "late", "more"]);
   await host.operator.undo({ id });

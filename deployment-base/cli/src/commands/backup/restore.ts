@@ -74,7 +74,7 @@ function notesOn(contents: Contents, restored: readonly string[], home: string):
 function notesOnGoingBack(restored: readonly string[], when: string): string[] {
   if (restored.includes("ledger")) {
     return [
-      `A task that was unfinished at ${when} goes on from there, and may do again what it did since.`,
+      `Any task that was unfinished at ${when} goes on from there, and may do again what it did since.`,
       "Any task that was pruned or erased since then is back. If one held a secret, erase it again.",
     ];
   }
