@@ -83,7 +83,7 @@ describe.concurrent("the kit fails a judge that", () => {
   const insisting = (given) =>
     asking(given).catch((error) => (error.code === "judge_malformed" ? insisting(given) : Promise.reject(error)));
   async function slowVoting(given) {
-    for (let vote = 0; vote < 5; vote++) await asking(given).then(() => sleep(40));
+    for (let vote = 0; vote < 5; vote++) await asking(given).then(() => sleep(400));
     return asking(given);
   }
   const down = { verdict: "inconclusive", reason: "Down." };
