@@ -25,9 +25,13 @@ export interface ShellSetting {
   readonly sandbox?: Sandbox | undefined;
   /** Docket's own files, which no confined command may see. */
   readonly hidden?: readonly string[] | undefined;
+  /** Copies of the home, which are hidden too. It is asked at each call. */
+  readonly copies?: (() => readonly string[]) | undefined;
   worktrees?(): Promise<Worktrees>;
   readonly warn?: ((message: string) => void) | undefined;
 }
+
+export const ownFiles = ({ hidden = [], copies }: ShellSetting): string[] => [...hidden, ...(copies?.() ?? [])];
 
 /** Git needs to write in `.git`, so only the parts that it runs are held. In a worktree `.git` is a file. */
 function confinement(
@@ -74,10 +78,11 @@ export interface Launched extends Pick<Running, "ended"> {
 export async function prepare(
   { command, ruling, isService }: Command,
   scope: Scope,
-  { secrets, sandbox, hidden = [], worktrees }: ShellSetting,
+  setting: ShellSetting,
   widen = (usual: Confinement) => usual,
 ): Promise<{ program: Pick<ConfinedCommand, "argv" | "env">; confined: ConfinedCommand | undefined }> {
   if ("refused" in ruling) throw new Error(ruling.refused);
+  const { secrets, sandbox, worktrees } = setting;
   const shell = findShell();
   secrets.addFromFiles(scope.authority);
   const { worktree } = scope.authority;
@@ -85,7 +90,7 @@ export async function prepare(
   const shown = worktree ?? (scope.copy?.isInPlace ? scope.copy.worktree : undefined);
   const env = (shown && (await worktrees?.())?.environment?.(shown, hosts)) ?? hosts;
   const confine = async () => {
-    const limits = widen({ ...confinement(scope, hidden), shell, isService });
+    const limits = widen({ ...confinement(scope, ownFiles(setting)), shell, isService });
     if (!worktree || !worktrees) return (sandbox as Sandbox).confine(command, limits, env);
     const readOnly = [...limits.readOnly, ...runsLater.map((name) => join(worktree.folder, name))];
     return (await worktrees()).confine(worktree, sandbox as Sandbox, command, { ...limits, readOnly }, env);

@@ -38,7 +38,7 @@ import {
 import { type Scoped, scopeOf } from "./scope-of.js";
 import { Scopes } from "./scopes.js";
 import type { Secrets } from "./secrets.js";
-import { maxOutputLength, type ShellSetting } from "./shell.js";
+import { maxOutputLength, ownFiles, type ShellSetting } from "./shell.js";
 
 const toolTimeoutMs = 600_000;
 const vetoTimeoutMs = 30_000;
@@ -120,7 +120,7 @@ export class Toolbox {
       probed ??= { why: setting.sandbox ? setting.sandbox.unavailable() : "The config turns the sandbox off." };
       return probed.why;
     };
-    const hidden = () => [...this.hidden, ...(setting.sandbox?.hidden?.() ?? [])];
+    const hidden = () => [...ownFiles(setting), ...(setting.sandbox?.hidden?.() ?? [])];
     this.policy = { deny: [], grant: [], ...setting.policy, noSandbox, hidden, isSandboxOff: !setting.sandbox };
   }
 

@@ -81,6 +81,7 @@ export async function assemble(
     secrets,
     sandbox,
     hidden: ownPaths,
+    copies: base.copies,
     policy: gates,
     veto: plugins.hooks.veto,
   };

@@ -45,12 +45,14 @@ export interface BaseOptions extends Pick<Intake, "projects"> {
   readonly clock?: Clock | undefined;
   /** Files and folders outside the home that are Docket's too, which no worker may reach. */
   readonly ownPaths?: readonly string[] | undefined;
+  /** Real paths of copies of the home, which can be made while a host runs. They are as far out of reach. */
+  readonly copies?: (() => readonly string[]) | undefined;
   /** Used where the config names none. */
   readonly logLevel?: "info" | "warn" | "silent" | undefined;
 }
 
 /** What every use of a home starts from. Nothing is imported or opened yet. */
-export interface Base extends Pick<Intake, "projects"> {
+export interface Base extends Pick<BaseOptions, "projects" | "copies"> {
   readonly config: Config;
   readonly plugins: Plugins;
   readonly ownPaths: readonly string[];
@@ -72,6 +74,7 @@ export function createBase(options: BaseOptions): Base {
     config,
     helpers,
     ownPaths,
+    copies: options.copies,
     projects: options.projects,
     plugins: new Plugins(plugins, config, helpers, importing),
   };

@@ -20,6 +20,9 @@ const invalid = (message: string) => codedError("input_invalid", `${message} Not
 function check({ order, ids, all, code, note }: Input): void {
   if (ids && all) throw invalid("Name tasks or ask for all of them, not both.");
   if (!ids && !all && !code) throw invalid("Name some tasks, a code, or all of them.");
+  // A stray word, as from a note that was not quoted, must not be taken for the start of another task's id.
+  const short = ids && ids.length > 1 ? ids.find((id) => id.length < 4) : undefined;
+  if (short !== undefined) throw invalid(`"${short}" is too short: with several tasks, give 4 characters of each id.`);
   if (note !== undefined && order !== "close") throw invalid("Only close takes a note.");
   if (code && !Object.hasOwn(reasonCodes, code))
     throw invalid(`There is no code "${code}". The codes of your tasks are in \`docket list --unfinished\`.`);

@@ -51,6 +51,7 @@ test("an order that does not say clearly which tasks it is for changes none", as
     {},
     { all: false },
     { ids: [] },
+    { ids: [ids[0], "not", "a", "bug"] },
     { ids, all: true },
     { all: true, cod: "x" },
     { all: true, code: "" },

@@ -182,10 +182,22 @@ test("no backup is made where a task can read it: in a project, or in a folder w
       stderr: expect.stringContaining("tasks work"),
     });
   expect([home.workspace, shop].filter((folder) => fs.existsSync(join(folder, "backups")))).toEqual([]);
+});
 
-  const notesFor = async (folder) => (await home.docket("backup", folder, "--json")).json.notes;
-  expect(await notesFor(join(home.root, "backup"))).toEqual([]);
-  expect(await notesFor(temporaryFolder())).toEqual([expect.stringContaining("plugins.sandbox-os.hidden")]);
+test("a backup is hidden from tasks, even on a host that was already running and with a grant to read it", async () => {
+  const around = temporaryFolder();
+  const [file, other] = [join(around, "backup/home/docket.yaml"), write(join(around, "other"), "In plain sight")];
+  const home = await makeHome({
+    worker: [call("shell", { command: `cat ${other} ${file}` }), call("read_file", { path: file }), done()],
+  });
+  const host = await home.open();
+  expect(await home.docket("backup", join(around, "backup"))).toMatchObject({ code: 0 });
+  expect(text(file)).toContain("baseUrl");
+  await host.run({ task: "Look around.", read: [around] });
+  const sent = JSON.stringify(home.model.requests);
+  expect(sent).toContain("In plain sight");
+  expect(sent).toContain("hidden from every tool");
+  expect(sent).not.toContain("baseUrl");
 });
 
 test("a second restore does not overwrite the config that the first set aside", async () => {

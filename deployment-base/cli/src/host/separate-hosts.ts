@@ -4,6 +4,7 @@ import type { Caps, Operator, SeparateHost, SeparateHosts } from "@docket-agent/
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, configuredLedger, createBase, openHost, readManifest, suggest } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
+import { backupFolders } from "../files/backup-folders.js";
 import { configFile, loadConfig } from "../files/config.js";
 import { learnKeptSecrets, secretInHome } from "../files/kept-secrets.js";
 import { readProjects, realFolder } from "../files/projects.js";
@@ -50,6 +51,7 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
       importing: options.importing,
       connect: connectThrough(env),
       ownPaths: [...ownPaths, ...hidden],
+      copies: () => backupFolders(home),
     });
   }
 

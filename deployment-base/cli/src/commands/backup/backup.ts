@@ -8,7 +8,7 @@ import { homeOptions } from "../../host/session.js";
 import { count } from "../../render/text.js";
 import { partsOf, sizeOf, writeContents } from "./contents.js";
 import { flush } from "./files.js";
-import { claim, notesOnPlace } from "./place.js";
+import { claim } from "./place.js";
 import { HomeCopy } from "./save-home.js";
 
 /** Gives an error of the file system a code and a next step. */
@@ -63,7 +63,6 @@ export async function backup(context: Context, given: string, { secrets = false 
 
     if (!ledger) notes.push(`The tasks are not in it: back up the ${driver.id} ledger with its database's own tools.`);
     if (lacksSecrets) notes.push("The dashboard's token and other logins are left out. To include them: --secrets");
-    notes.push(...notesOnPlace(folder));
     const size = sizeOf(entries);
     const what = `${ledger ? `the ledger's ${count(ledger.streams, "record")}, and ` : ""}${count(size.files, "file")} of the home`;
     context.print({ folder, ...size, ledger: ledger ?? null, notes }, () =>

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { TaskSummary } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { allHeads, ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
+import { addBackupFolder } from "../../files/backup-folders.js";
 import { readProjects } from "../../files/projects.js";
 import { type HomeBase, ledgerOf } from "../../host/base.js";
 import { holds } from "../../host/with-project.js";
@@ -25,7 +25,7 @@ async function workspacesOf({ home, env }: Context, base: HomeBase): Promise<str
   return [...new Set(found.flat())].filter(Boolean);
 }
 
-/** Makes the backup's folder, or refuses it. */
+/** Makes the backup's folder and hides it from tasks, or refuses it. */
 export async function claim(context: Context, base: HomeBase, folder: string): Promise<void> {
   const { home } = context;
   const advice = "Name a folder that is empty or does not exist, outside the home and every workspace.";
@@ -39,10 +39,5 @@ export async function claim(context: Context, base: HomeBase, folder: string): P
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
   if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
+  addBackupFolder(home, realPath(folder));
 }
-
-/** Tasks' commands run as this user, and a sandbox closes little more than the users' homes. */
-export const notesOnPlace = (folder: string): string[] =>
-  holds(realPath(homedir()), realPath(folder))
-    ? []
-    : [`Tasks can read outside ${homedir()}, so keep this folder, or one above it, in plugins.sandbox-os.hidden.`];

@@ -1,0 +1,16 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const fileIn = (home: string) => join(home, "backup-folders.json");
+
+/** Where this home has been backed up to. They hold its secrets, so they are hidden from tasks as the home is. */
+export const backupFolders = (home: string): string[] =>
+  existsSync(fileIn(home)) ? JSON.parse(readFileSync(fileIn(home), "utf8")) : [];
+
+/** Takes a real path, and forgets the folders that are gone. */
+export function addBackupFolder(home: string, folder: string): void {
+  const draft = `${fileIn(home)}.${process.pid}`;
+  const folders = new Set([...backupFolders(home).filter(existsSync), folder]);
+  writeFileSync(draft, JSON.stringify([...folders]), { flush: true });
+  renameSync(draft, fileIn(home));
+}
