@@ -14,9 +14,12 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     server: { type: "string", default: "ollama" },
+    // Servers that already have the model, as `smollm3`.
     "base-url": { type: "string" },
     "reviewer-url": { type: "string" },
+    // Another build, to compare with.
     docket: { type: "string", default: join(checkout, "deployment-base/bin/docket.js") },
+    // At the example. The first is greedy.
     tries: { type: "string", default: "4" },
     "working-time": { type: "string", default: "8h" },
     unguided: { type: "boolean", default: false },
