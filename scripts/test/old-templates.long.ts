@@ -72,7 +72,11 @@ test("a strategy, a judge and a store from the first release's templates still w
     expect(first).toMatchObject(completed);
 
     expect(await docket(bin, "doctor")).toMatchObject({ ok: true });
-    expect(await docket(bin, "show", first.id)).toEqual({ ...first, receipt: expect.any(Object) });
+    expect(await docket(bin, "show", first.id)).toEqual({
+      ...first,
+      receipt: expect.any(Object),
+      orders: expect.any(Array),
+    });
     expect(await docket(bin, "resume", queued.id)).toMatchObject(completed);
     rmSync(join(home, "plugins/installed"), { recursive: true });
     await docket(bin, "plugin", "install", "--frozen");

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Row } from "./cell.js";
-import { coreName, ownFiles } from "./package.js";
+import { coreName, manifestIn, ownFiles } from "./package.js";
 import { runProgram } from "./program.js";
 
 export interface TypeCheck {
@@ -14,6 +14,19 @@ export interface Places {
   readonly cell: string;
   readonly plugin: string;
   readonly core: string;
+}
+
+/** The source may also import what only its build needs, such as libraries that it bundles for a browser. */
+function copySource(folder: string, copy: string): void {
+  cpSync(join(folder, "src"), copy, { recursive: true });
+  const { devDependencies, ...manifest } = manifestIn(folder);
+  const inCell = { ...manifest.dependencies, ...manifest.peerDependencies };
+  for (const name of Object.keys(devDependencies ?? {})) {
+    if (name === coreName || name in inCell) continue;
+    const link = join(copy, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(folder, "node_modules", name), link);
+  }
 }
 
 /** Checks the plugin's source, or else the declarations that it ships, against the core in its cell. */
@@ -29,7 +42,7 @@ export async function typeCheck(row: Row, places: Places, tsc: string | undefine
   const copy = join(project, "plugin");
   mkdirSync(project);
   cpSync(unpacked, copy, { recursive: true, filter: (path) => path !== join(unpacked, "node_modules") });
-  if (hasSource) cpSync(join(folder, "src"), join(copy, "src"), { recursive: true });
+  if (hasSource) copySource(folder, join(copy, "src"));
   symlinkSync(join(places.plugin, "node_modules"), join(copy, "node_modules"));
   symlinkSync(places.plugin.slice(0, -manifest.name.length), join(project, "node_modules"));
 
