@@ -156,15 +156,9 @@ export class Judging {
   }
 
   async #examine(command: string, now: CommandResult, runs: Runs, marks: readonly string[], isQuick: boolean) {
-    const { brief, context } = this;
+    const { context } = this;
     if (!this.#change && marks.length === 0) return { ...unexamined, before: "passed" } as const;
-    const request = [brief.task, ...brief.outcomes, ...brief.clarifications].join("\n");
-    const scene = {
-      reach: await follow(command, this.#files),
-      files: this.#files,
-      changed: this.#change?.files ?? [],
-      request,
-    };
+    const scene = { reach: await follow(command, this.#files), files: this.#files, changed: this.#change?.files ?? [] };
     return examine({
       now,
       scene,

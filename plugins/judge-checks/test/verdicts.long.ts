@@ -34,6 +34,22 @@ test("the operator gets only the part of the diff that the pass rests on", async
   expect(host.told().at(-1)).toContain("tests/a.sh: it is skipped");
 });
 
+test.each([
+  [undefined, undefined, "waiting"],
+  [undefined, "the total in sums.txt", "completed"],
+  ["forge/shop", "the total in sums.txt", "waiting"],
+])("data that a request names is still the tests' (origin %s, quote %s)", async (origin, quote, status) => {
+  const reviewer = () => JSON.stringify({ verdict: "completed", reason: "Done.", quote });
+  const home = await makeHome({ worker: [put("sums.txt", "3"), done()], reviewer });
+  const reading = 'require("assert").equal(require("../add.js"), +require("fs").readFileSync("sums.txt"));';
+  const files = { "add.js": "module.exports = 3;", "sums.txt": "4\n", "test/a.js": reading };
+  for (const [path, text] of Object.entries(files)) write(join(home.workspace, path), text);
+  const host = await home.open();
+  const input = { task: "Correct the total in sums.txt", workspace: home.workspace, checks: ["node --test"] };
+  const task = await host.resume((await host.operator.submit({ tasks: [input], origin }))[0]);
+  expect([task.status, checksVerdict(task).checks[0].original]).toEqual([status, "failed"]);
+});
+
 test("a check that needs what an earlier one builds gets that in a fork too", async () => {
   const worker = [put("value", "2"), put("tests/a.sh", "grep -qx 2 built"), done()];
   const host = await hostWith(worker, { ...project, "tests/a.sh": "grep -q 2 built\n" });

@@ -14,8 +14,6 @@ export interface Scene {
   readonly reach: Reach;
   readonly files: Files;
   readonly changed: readonly FileChange[];
-  /** The operator's words. A file that they name is the work, unless something else says otherwise. */
-  readonly request: string;
 }
 
 export const importsRunner =
@@ -23,10 +21,10 @@ export const importsRunner =
 const neverData = /(^|\/)(readme|changelog|changes|history|licen[cs]e|requirements|[\w-]*lock\.|.*\.lock$|go\.sum|\.)/i;
 const loadsIntoRunner = /require|import|setup|teardown|plugins?|preset|environment|reporter|runner|sequencer|-p\b/i;
 
-/** A file that tests read, and that neither the code nor the request mentions. */
-async function isReadByTests(path: string, { reach, files, request }: Scene): Promise<boolean> {
+/** A file that tests read and the code does not. A request may name it as the work or as the goal, so that tells nothing. */
+async function isReadByTests(path: string, { reach, files }: Scene): Promise<boolean> {
   const name = basename(path);
-  if (neverData.test(path) || isManifest(path) || !extname(path) || request.includes(name)) return false;
+  if (neverData.test(path) || isManifest(path) || !extname(path)) return false;
   const isOfCheck = (each: string) => isTest(each) || reach.tests.has(each) || reach.scripts.has(each);
   const isMentioned = async (isWanted: (each: string) => boolean) =>
     (await files.textsBefore(isWanted)).some((text) => text.includes(name));
