@@ -57,6 +57,11 @@ export interface Append {
   readonly stream: string;
   /** The revision that the caller has seen; 0 creates the stream. */
   readonly expected: number;
+  /**
+   * The summary that the caller has seen, since a rewrite can bring a revision back. Any other is a `conflict`. A store
+   * without `rewrite` may ignore it.
+   */
+  readonly seen?: string | undefined;
   /** A worker names its claim. An operator names none and is never fenced. */
   readonly claim?: Claim | undefined;
   /** At least one. */

@@ -13,15 +13,15 @@ const isLine = (json: string) => !json.includes("\n") && !json.includes("\0") &&
 const holdsLine = ({ json }: { readonly json: string }) => isLine(json);
 
 /** In characters. */
-export function sizeOf({ events, values = [], state }: Append): number {
-  let size = state?.summary.length ?? 0;
+export function sizeOf({ events, values = [], state, seen = "" }: Append): number {
+  let size = seen.length + (state?.summary.length ?? 0);
   for (const { json } of events) size += json.length;
   for (const { json } of values) size += json.length;
   return size;
 }
 
 function problemWith(append: Append): string | undefined {
-  const { stream, expected, events, values = [], state } = append;
+  const { stream, expected, seen = "", events, values = [], state } = append;
   if (!isStreamName(stream)) return "that is not the name of a stream";
   if (events.length === 0 || (expected === 0 && !state)) return "it needs events, and a new stream needs a state";
   if (!Number.isInteger(expected) || expected < 0 || expected + events.length > maxRevision) {
@@ -31,7 +31,7 @@ function problemWith(append: Append): string | undefined {
     return "its state needs a time or null for `wakeAt`, and a boolean for `finished`";
   }
   if (sizeOf(append) > maxCharacters) return `it is longer than ${maxCharacters} characters`;
-  if (!events.every(holdsLine) || !values.every(holdsLine) || !isLine(state?.summary ?? "")) {
+  if (!events.every(holdsLine) || !values.every(holdsLine) || ![seen, state?.summary ?? ""].every(isLine)) {
     return "its JSON is not one line of well-formed text";
   }
   const wrong = values.find((value) => hash("sha256", value.json) !== value.hash);

@@ -4,8 +4,12 @@ import pg from "pg";
 import { isTransient, toLedgerError } from "./faults.js";
 import type { Options } from "./options.js";
 
-/** A prepared statement is planned once, often while its tables are empty. These settings make it use the indexes. */
-const settings = "SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan";
+/**
+ * A prepared statement is planned once, often while its tables are empty, so the first three make it use the indexes.
+ * With the last, a statement that has waited for a lock sees what was committed meanwhile.
+ */
+const settings = `SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
+  SET default_transaction_isolation = 'read committed'`;
 
 /** The driver checks the certificate in full for each of these modes, and prints a warning unless it is told so. */
 const withPlainSslMode = (url: string) =>

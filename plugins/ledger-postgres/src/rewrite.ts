@@ -44,7 +44,8 @@ function rowOf({ head, content }: Rewrite) {
 
 /**
  * Every batch begins at `writers`, so the lock keeps all commits out. Those made since the scan began may have taken up
- * a value, and are read again here. The counts that `verify` compares go down in this writer's row.
+ * a value, and are read again here. Another rewrite may have let go of one, and then the scan starts over.
+ * The counts that `verify` compares go down in this writer's row.
  */
 const transaction = (schema: string, writer: number) => `
   DO $rewrite$
@@ -60,7 +61,15 @@ const transaction = (schema: string, writer: number) => `
       SELECT FROM jsonb_to_recordset(given -> 'rows') AS seen (name text, seen_revision int, seen_summary text)
       LEFT JOIN ${schema}.streams s ON s.name = seen.name
       WHERE (s.revision, s.summary) IS DISTINCT FROM (seen_revision, seen_summary)
-    ) THEN RETURN; END IF;
+    ) THEN
+      PERFORM set_config('docket.rewrite', 'conflict', true);
+      RETURN;
+    END IF;
+    UPDATE ${schema}.ledger SET rewrites = rewrites + 1 WHERE rewrites = (given ->> 'rewrites')::int;
+    IF NOT FOUND THEN
+      PERFORM set_config('docket.rewrite', 'outdated', true);
+      RETURN;
+    END IF;
 
     FOR item IN SELECT * FROM jsonb_to_recordset(given -> 'rows') AS (
       name text, revision int, events text, chain text, seal text, summary text, wake_at float8, finished boolean
@@ -95,15 +104,19 @@ const transaction = (schema: string, writer: number) => `
 /** One transaction, sent whole. If its answer is lost and it is sent again, it finds a conflict and changes nothing. */
 export async function rewrite(database: Database, writer: number, rewrites: readonly Rewrite[]) {
   if (rewrites.length === 0) return "committed";
-  const [now] = await database.read<{ since: string }>({ text: "SELECT now()::text AS since" });
-  const values = await valuesOnlyOf(
-    database,
-    rewrites.map(({ head }) => head.stream),
-  );
-  const given = pg.escapeLiteral(JSON.stringify({ ...now, values, rows: rewrites.map(rowOf) }));
-  const [outcome] = await database.write<{ isCommitted: boolean }>({
-    text: `SET LOCAL docket.rewrite = ${given}; ${transaction(database.schema, writer)};
-      SELECT current_setting('docket.rewrite') = 'committed' AS "isCommitted"`,
-  });
-  return outcome?.isCommitted ? "committed" : "conflict";
+  const { schema } = database;
+  const streams = rewrites.map(({ head }) => head.stream);
+  for (;;) {
+    // The lock waits for the batches under way, so the scan misses none that began long ago.
+    const [start] = await database.write<{ since: string; rewrites: number }>({
+      text: `LOCK TABLE ${schema}.writers IN EXCLUSIVE MODE; SELECT now()::text AS since, rewrites FROM ${schema}.ledger`,
+    });
+    const values = await valuesOnlyOf(database, streams);
+    const given = pg.escapeLiteral(JSON.stringify({ ...start, values, rows: rewrites.map(rowOf) }));
+    const [row] = await database.write<{ outcome: "committed" | "conflict" | "outdated" }>({
+      text: `SET LOCAL docket.rewrite = ${given}; ${transaction(schema, writer)};
+        SELECT current_setting('docket.rewrite') AS outcome`,
+    });
+    if (row && row.outcome !== "outdated") return row.outcome;
+  }
 }

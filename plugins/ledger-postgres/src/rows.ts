@@ -35,6 +35,7 @@ export const eventsIn = (text: string): StoredEvent[] =>
 export const operationOf = ({
   stream,
   expected,
+  seen,
   claim,
   events,
   values,
@@ -43,6 +44,7 @@ export const operationOf = ({
   type: "append",
   stream,
   base: expected,
+  seen,
   revision: expected + events.length,
   epoch: claim?.epoch,
   events: events.map(({ half, json }) => (half === "book" ? "b" : "e") + json).join("\n"),

@@ -30,7 +30,7 @@ test("a ledger of format 1 reads whole before and after its upgrade, and its unf
   expect(await format()).toBe(1);
 
   const node = await home.open();
-  expect(await format()).toBe(2);
+  expect(await format()).toBe(3);
   for (const { shown, logs } of answers) {
     expect(await node.operator.show({ id: shown.id })).toMatchObject(shown);
     expect(await node.events(shown)).toMatchObject(logs);
@@ -93,5 +93,5 @@ test("the upgrade is refused while a node holds a task, until its lease has expi
   await holdFor("0 s");
   const store = await driver.open(options, "write");
   onTestFinished(() => store.close());
-  expect(await format()).toBe(2);
+  expect(await format()).toBe(3);
 });

@@ -139,7 +139,8 @@ export class DailyTotals implements OpenMeter {
     const totals = totalled([...rowsIn(head), ...added]);
     const state = { summary: JSON.stringify(totals), wakeAt: null, finished: true };
     const events = [{ half: "execution", json: JSON.stringify(added) }] as const;
-    if ((await store.append({ stream, expected: head?.revision ?? 0, events, state })) !== "committed") return 0;
+    const append = { stream, expected: head?.revision ?? 0, seen: head?.summary, events, state };
+    if ((await store.append(append)) !== "committed") return 0;
     if (day === this.#day) this.#saved = totals;
     return this.#unsaved.splice(0, taken.length).length;
   }

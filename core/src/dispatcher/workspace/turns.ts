@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import type { StreamHead } from "../../contract/ledger.js";
 import { contains } from "../../gates/rules.js";
 import { type Journal, pastTheEnd, streamOf } from "../ledger/journal.js";
 
@@ -61,7 +62,7 @@ export class Turns {
         );
       for (
         let table = await this.#read();
-        !(await this.#write(table.revision, change(table.entries), { released: task }));
+        !(await this.#write(table.head, change(table.entries), { released: task }));
       ) {
         table = await this.#read();
       }
@@ -108,7 +109,7 @@ export class Turns {
   async #try(waiter: Waiter): Promise<string | undefined> {
     const { task, folder } = waiter;
     for (;;) {
-      const { revision, entries } = await this.#read();
+      const { head, entries } = await this.#read();
       const others = entries.filter((entry) => entry.task !== task && overlap(entry.folder, folder));
       for (const { task: holder, left } of others) {
         if (!left && (this.#heldHere.has(holder) || !(await this.#evict(holder)))) return holder;
@@ -116,7 +117,7 @@ export class Turns {
       const unfinished = (await Promise.all(others.map((entry) => this.#unlessFinished(entry)))).flat();
       const kept = entries.filter((entry) => entry.task !== task && !others.includes(entry));
       if (!this.#waiters.has(waiter)) return undefined;
-      if (!(await this.#write(revision, [...kept, ...unfinished, { task, folder }], { taken: task }))) continue;
+      if (!(await this.#write(head, [...kept, ...unfinished, { task, folder }], { taken: task }))) continue;
       // One that gave up during the write has an entry, and is evicted like any other that nobody runs.
       if (this.#waiters.delete(waiter)) this.#heldHere.add(task);
       waiter.resolve(unfinished.map((entry) => entry.task));
@@ -129,15 +130,16 @@ export class Turns {
     return head && !head.finished ? [{ ...entry, left: true }] : [];
   }
 
-  async #read(): Promise<{ revision: number; entries: Entry[] }> {
+  async #read(): Promise<{ head: StreamHead | undefined; entries: Entry[] }> {
     const head = (await this.#journal.store.read(turnStream, pastTheEnd))?.head;
-    return { revision: head?.revision ?? 0, entries: JSON.parse(head?.summary ?? "null") ?? [] };
+    return { head, entries: JSON.parse(head?.summary ?? "null") ?? [] };
   }
 
   /** False if another node came first. */
-  async #write(expected: number, entries: readonly Entry[], event: object): Promise<boolean> {
+  async #write(head: StreamHead | undefined, entries: readonly Entry[], event: object): Promise<boolean> {
     const state = { summary: JSON.stringify(entries), wakeAt: null, finished: true };
     const events = [{ half: "execution", json: JSON.stringify(event) }] as const;
-    return (await this.#journal.store.append({ stream: turnStream, expected, events, state })) === "committed";
+    const append = { stream: turnStream, expected: head?.revision ?? 0, seen: head?.summary, events, state };
+    return (await this.#journal.store.append(append)) === "committed";
   }
 }

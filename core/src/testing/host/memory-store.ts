@@ -52,6 +52,7 @@ function openLedger(ledger: MemoryLedger, mode: "read" | "write"): LedgerStore {
       const found = streams.get(stream);
       const next = state ?? found?.head;
       if (!next || expected !== (found?.head.revision ?? 0)) return "conflict";
+      if (found && append.seen !== undefined && append.seen !== found.head.summary) return "conflict";
 
       const { summary, wakeAt, finished } = next;
       const head = { stream, revision: expected + events.length, summary, wakeAt, finished };

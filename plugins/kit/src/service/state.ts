@@ -54,6 +54,7 @@ export async function updateState<State>(
     const result = await records.append({
       stream,
       expected: head?.revision ?? 0,
+      seen: head?.summary,
       events: update.events.map((event) => ({ half: update.half ?? "execution", json: JSON.stringify(event) })),
       state: { summary: JSON.stringify(update.state), wakeAt: null, finished: update.finished },
     });
@@ -66,9 +67,7 @@ export function withoutHistory(head: StreamHead, state: unknown): Rewrite {
   const summary = JSON.stringify(state);
   // `migrate` tells two ledgers' streams apart by their events.
   const json = JSON.stringify({ type: "rewritten", state: hash("sha256", summary, "base64url") });
-  const event = { half: "book", json } as const;
-  // At the same revision, an update that was decided on the old state would still be committed.
-  const events = head.revision === 1 ? [event, event] : [event];
+  const events = [{ half: "book", json }] as const;
   return {
     head,
     content: { events, state: { summary, wakeAt: null, finished: head.finished } },

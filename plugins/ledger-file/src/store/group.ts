@@ -43,6 +43,7 @@ export async function decide(contents: Contents, appends: readonly Append[]): Pr
   const archived = await lookUp(contents, appends);
   const { table } = contents;
   const earlier = new Map<string, Change>();
+  const summaries = new Map<string, string>();
   const changes: Change[] = [];
   const values = new Map<string, LargeValue>();
   let streams = table.streams;
@@ -52,6 +53,9 @@ export async function decide(contents: Contents, appends: readonly Append[]): Pr
     const known = table.rows.get(stream) ?? archived.streams.get(stream);
     const before = earlier.get(stream);
     if (expected !== (before ? endOf(before) : (known?.head.revision ?? 0))) return "conflict";
+    const summary = summaries.get(stream) ?? known?.head.summary;
+    if (append.seen !== undefined && summary !== undefined && append.seen !== summary) return "conflict";
+    if (append.state) summaries.set(stream, append.state.summary);
 
     let state: State | undefined = append.state;
     // A checkpoint may archive the stream, so its first change in each log must not depend on an earlier state.

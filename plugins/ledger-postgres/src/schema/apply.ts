@@ -6,6 +6,7 @@ export type Operation = { readonly stream: string } & (
   | {
       readonly type: "append";
       readonly base: number;
+      readonly seen: string | undefined;
       readonly revision: number;
       readonly epoch: number | undefined;
       readonly events: string;
@@ -32,7 +33,7 @@ export const answers = { done: 1, refused: 0, fenced: -1 } as const;
  * The function is stored in the database, so a change to it needs a new format and a step in `upgrade.ts`.
  */
 export const applyFunction = (schema: string): string => `
-  CREATE FUNCTION ${schema}.apply(writer_id int, number bigint, lease interval, operations json) RETURNS int[]
+  CREATE OR REPLACE FUNCTION ${schema}.apply(writer_id int, number bigint, lease interval, operations json) RETURNS int[]
   LANGUAGE plpgsql AS $$
   DECLARE
     op record;
@@ -56,7 +57,7 @@ export const applyFunction = (schema: string): string => `
       WITH given AS MATERIALIZED (
         SELECT *, CASE WHEN base = 0 THEN nextval('${schema}.ordinals') END AS ordinal
         FROM ROWS FROM (json_to_recordset(operations) AS (
-          type text, stream text, base int, revision int, epoch int, events text, large json,
+          type text, stream text, base int, seen text, revision int, epoch int, events text, large json,
           seal text, summary text, wake_at float8, finished boolean
         )) WITH ORDINALITY
       )
@@ -64,7 +65,7 @@ export const applyFunction = (schema: string): string => `
     LOOP
       answer := ${answers.done};
       IF op.type = 'claim' THEN
-        UPDATE ${schema}.streams SET epoch = epoch + 1, lease_until = clock_timestamp() + lease
+        UPDATE ${schema}.streams SET epoch = nextval('${schema}.epochs'), lease_until = clock_timestamp() + lease
         WHERE name = op.stream AND ${unclaimed} RETURNING epoch, chain, wake_at, false AS free INTO head;
         answer := head.epoch;
       ELSIF op.type <> 'append' THEN
@@ -85,7 +86,8 @@ export const applyFunction = (schema: string): string => `
           summary = COALESCE(op.summary, summary),
           finished = COALESCE(op.finished, finished),
           wake_at = CASE WHEN op.seal IS NULL THEN wake_at ELSE op.wake_at END
-        WHERE name = op.stream AND revision = op.base AND (op.epoch IS NULL OR epoch = op.epoch AND NOT ${unclaimed})
+        WHERE name = op.stream AND revision = op.base AND (op.seen IS NULL OR summary = op.seen)
+          AND (op.epoch IS NULL OR epoch = op.epoch AND NOT ${unclaimed})
         RETURNING epoch, chain, wake_at, ${unclaimed} AS free INTO head;
       END IF;
 

@@ -1,5 +1,5 @@
 /** Stored in the table `ledger`. `upgrade.ts` brings an earlier format up to this one. */
-export const format = 2;
+export const format = 3;
 
 /** Database time, in the epoch milliseconds of `wake_at`. */
 export const nowMs = "date_part('epoch', clock_timestamp()) * 1000";
@@ -18,6 +18,12 @@ export const wakeUpsTable = (schema: string): string => `
     position bigint NOT NULL
   );
   CREATE INDEX ON ${schema}.wake_ups (kind, queued_at, position);
+`;
+
+/** Epochs are counted across streams, since one that is removed and created again must not repeat its own. */
+export const counters = (schema: string): string => `
+  CREATE SEQUENCE ${schema}.epochs AS int CYCLE;
+  ALTER TABLE ${schema}.ledger ADD COLUMN rewrites int NOT NULL DEFAULT 0;
 `;
 
 /** No index holds a column that every commit changes, so most updates of a stream's row stay on its page. */
@@ -69,4 +75,5 @@ export const tables = (schema: string): string => `
   ) WITH (fillfactor = 50);
 
   ${wakeUpsTable(schema)}
+  ${counters(schema)}
 `;

@@ -87,6 +87,20 @@ export const rewriteRules: Rules = {
     assert.deepEqual(namesIn(await listAll(store, { kind: "task", limit: 9 })), ["task/b", "task/a"]);
   },
 
+  async "an append that was decided before a rewrite is a conflict, even when its revision has come back"(fixture) {
+    const store = await started(fixture);
+    await commit(store, first("task/a", true), first("task/b", true), next("task/b", 1));
+    const [a, b] = [await removalOf(store, "task/a"), await removalOf(store, "task/b")];
+    const content = { events: [event("new", "book")], state: stateOf("replaced") };
+    assert.equal(await store.rewrite([a, b].map((each) => ({ ...each, content }))), "committed");
+    const results = await Promise.all([
+      store.append({ ...next("task/a", 1), seen: a.head.summary }),
+      store.append({ ...next("task/b", 1), seen: content.state.summary }),
+      store.append({ ...next("task/b", 2), seen: b.head.summary }),
+    ]);
+    assert.deepEqual(results, ["conflict", "committed", "conflict"]);
+  },
+
   async "appends during a rewrite are kept, with the values that they take up"(fixture) {
     const store = await started(fixture);
     const appends = numbered(12).map((name) => using(first(name, true), largeValue(name)));
