@@ -49,6 +49,7 @@ export const commandCodes = {
   key_conflict: { exit: 2, meaning: "The key already belongs to a different task." },
   order_refused: { exit: 2, meaning: "The order does not apply to the task as it stands." },
   apply_conflict: { exit: 2, meaning: "A worktree's work clashes with the checkout, so nothing was merged." },
+  task_changed: { exit: 2, meaning: "The order names a revision, and the task has changed since." },
   undo_conflict: { exit: 2, meaning: "Someone has since changed the same lines or branches, so nothing was undone." },
   workspace_failed: { exit: 1, meaning: "A snapshot could not be taken, read or restored." },
   plugin_invalid: { exit: 2, meaning: "A plugin is absent, broken, or clashes with another." },

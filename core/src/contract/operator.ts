@@ -245,6 +245,12 @@ export type Outputs = "all" | "failed" | "none";
 type Part = { readonly step?: number | undefined; readonly attempt?: number | undefined };
 type ById<More = unknown> = { readonly id: string } & More;
 
+/**
+ * With `ifRevision`, an order fails with `task_changed` unless that is still the task's. Work that has gone on with no
+ * stop since then does not hold up a cancel, an undo, or the accepting of an attempt that took no part in it.
+ */
+type Order<More = unknown> = ById<{ readonly ifRevision?: number | undefined } & More>;
+
 /** Everything an operator can ask or order. An order is durable before it is answered. An id may be a unique prefix. */
 export interface Operator {
   /**
@@ -291,29 +297,29 @@ export interface Operator {
   evidence(input: ById<Part>): Promise<Judged[]>;
   /** Answers once the task is neither queued nor running, or else after `waitMs`. */
   wait(input: ById<{ readonly waitMs: number }>): Promise<TaskDetail>;
-  cancel(input: ById): Promise<TaskDetail>;
+  cancel(input: Order): Promise<TaskDetail>;
   /** Goes on from where the task blocked. */
-  retry(input: ById): Promise<TaskDetail>;
+  retry(input: Order): Promise<TaskDetail>;
   /** Judges the saved evidence again, with no worker call. */
-  recheck(input: ById): Promise<TaskDetail>;
+  recheck(input: Order): Promise<TaskDetail>;
   /** Passes a step over its judges, or else an attempt, which is then adopted. Of several, name one. */
-  accept(input: ById<{ readonly note: string; readonly attempt?: number | undefined }>): Promise<TaskDetail>;
+  accept(input: Order<{ readonly note: string; readonly attempt?: number | undefined }>): Promise<TaskDetail>;
   /** Says whether an interrupted command took effect. */
-  resolve(input: ById<{ readonly happened: boolean }>): Promise<TaskDetail>;
+  resolve(input: Order<{ readonly happened: boolean }>): Promise<TaskDetail>;
   /** Adds to the request, and retries a task that this may unblock. */
-  clarify(input: ById<Clarification>): Promise<TaskDetail>;
+  clarify(input: Order<Clarification>): Promise<TaskDetail>;
   /** Clarifies an unfinished task. A finished one goes on from its earlier work, with `text` as the follow-up. */
-  continue(input: ById<Clarification>): Promise<TaskDetail>;
+  continue(input: Order<Clarification>): Promise<TaskDetail>;
   /** Replaces checks, grants or budget. A blocked task is queued again, and a completed one with new checks judged again. */
-  amend(input: ById<Amendment>): Promise<TaskDetail>;
+  amend(input: Order<Amendment>): Promise<TaskDetail>;
   /** `id` is an approval's. */
   approve(input: ById): Promise<TaskDetail>;
   deny(input: ById<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
-  waive(input: ById<{ readonly outcome: number; readonly note: string }>): Promise<TaskDetail>;
+  waive(input: Order<{ readonly outcome: number; readonly note: string }>): Promise<TaskDetail>;
   /** Replaces a plan of which no step has started. */
-  editPlan(input: ById<{ readonly steps: readonly PlannedStep[] }>): Promise<TaskDetail>;
+  editPlan(input: Order<{ readonly steps: readonly PlannedStep[] }>): Promise<TaskDetail>;
   /** Drops a plan of which no step has started. The strategy plans again, with the note as a clarification. */
-  replan(input: ById<{ readonly note: string }>): Promise<TaskDetail>;
+  replan(input: Order<{ readonly note: string }>): Promise<TaskDetail>;
   /**
    * Gives one order to the tasks in `ids`, or to `all`: every blocked task for a retry, every unfinished one for a
    * cancel, every finished one for a close. `code` picks instead the tasks that have stopped for that reason. One
@@ -328,9 +334,9 @@ export interface Operator {
     readonly note?: string | undefined;
   }): Promise<OrderedMany>;
   /** Takes a task off the book, and cancels it if it is unfinished. */
-  close(input: ById<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
+  close(input: Order<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
   /** Starts a task afresh, with `text` as a clarification. Older approvals and results no longer count. */
-  reopen(input: ById<{ readonly text?: string | undefined }>): Promise<TaskDetail>;
+  reopen(input: Order<{ readonly text?: string | undefined }>): Promise<TaskDetail>;
   /** What the task, or one step or attempt, has changed. Secrets are masked. With `summary`, the patch is left empty. */
   diff(input: ById<Part & { readonly summary?: boolean | undefined }>): Promise<Diff>;
   /**
@@ -338,14 +344,14 @@ export interface Operator {
    * instead. With `dryRun`, it only says what it would do.
    */
   undo(
-    input: ById<{
+    input: Order<{
       readonly step?: number | undefined;
       readonly redo?: boolean | undefined;
       readonly dryRun?: boolean | undefined;
     }>,
   ): Promise<Undone>;
   /** Merges a completed task's worktree into the checkout, and removes it. On a conflict it changes nothing. */
-  apply(input: ById): Promise<Applied>;
+  apply(input: Order): Promise<Applied>;
   /** The last `days` days on which anything was spent, newest first. */
   usage(input: { readonly days?: number | undefined }): Promise<DayUsage[]>;
   /** Calls a plugin's service by its id. */

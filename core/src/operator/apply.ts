@@ -1,10 +1,11 @@
-import type { Applied } from "../contract/operator.js";
+import type { Applied, Operator } from "../contract/operator.js";
 import type { Worktree } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
 import { commitMessage, settleWorktree } from "../dispatcher/workspace/settle-worktree.js";
 import { refusals } from "../task/allowed.js";
 import { refuse } from "../task/orders.js";
+import { assertSeen } from "../task/seen.js";
 import type { Task } from "../task/state.js";
 import { mustSettle } from "../task/writes.js";
 import { onceLetGo, withTurn } from "./exclusive.js";
@@ -17,11 +18,22 @@ function worktreeToApply(task: Task): Worktree {
 type Outcome = Omit<Applied, "task"> & { readonly task: Task };
 
 /** Holds the task's claim and the checkout's turn. The same order again finishes one that was cut off. */
-export async function apply(id: string, journal: Journal, folders: Folders): Promise<Outcome> {
-  const { repository } = worktreeToApply(await journal.read(id));
+export async function apply(
+  { id, ifRevision }: Parameters<Operator["apply"]>[0],
+  journal: Journal,
+  folders: Folders,
+): Promise<Outcome> {
+  async function asSeen() {
+    const task = await journal.read(id);
+    assertSeen(task, ifRevision);
+    return task;
+  }
+  const { repository } = worktreeToApply(await asSeen());
   const attempt = () =>
     folders.withClaim(id, (claim) =>
       withTurn(id, repository, folders, async () => {
+        // It may have been worked on while the claim was waited for.
+        await asSeen();
         let task = await folders.windUp(id, claim);
         const [worktree, workspaces] = [worktreeToApply(task), await folders.workspaces()];
         if (task.writes.applied?.finished) return { task, files: [], notes: [] };

@@ -20,7 +20,15 @@ const approval = z
   .regex(/^[a-z0-9]{1,64}-\d{1,9}$/, "is not an approval id; see: docket approvals");
 const note = text(limits.lineLength);
 const origin = text(200).optional();
-const clarification = z.object({ id, text: text(limits.taskLength), origin });
+const order = z.object({
+  id,
+  ifRevision: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("The order is refused if the task has changed since this revision."),
+});
+const clarification = order.extend({ text: text(limits.taskLength), origin });
 const count = z.coerce.number().int().nonnegative();
 const flag = z.union([z.boolean(), z.stringbool()]);
 const waitMs = count.max(300_000);
@@ -71,16 +79,20 @@ export const inputs = {
   }),
   evidence: z.object({ id, ...part }),
   wait: z.object({ id, waitMs }),
-  accept: z.object({ id, note, attempt: z.int().positive().optional() }),
-  resolve: z.object({ id, happened: z.boolean() }),
+  cancel: order,
+  retry: order,
+  recheck: order,
+  apply: order,
+  accept: order.extend({ note, attempt: z.int().positive().optional() }),
+  resolve: order.extend({ happened: z.boolean() }),
   clarify: clarification,
   continue: clarification,
-  amend: amendment.extend({ id }),
+  amend: amendment.extend(order.shape),
   approve: z.object({ id: approval }),
   deny: z.object({ id: approval, note: note.optional() }),
-  waive: z.object({ id, outcome: z.int().positive(), note }),
-  editPlan: z.object({ id, steps: plannedSteps }),
-  replan: z.object({ id, note }),
+  waive: order.extend({ outcome: z.int().positive(), note }),
+  editPlan: order.extend({ steps: plannedSteps }),
+  replan: order.extend({ note }),
   orderMany: z.strictObject({
     order: word(["retry", "cancel", "close"]),
     ids: z.array(z.string().max(200)).min(1).max(limits.tasksPerSubmit).optional(),
@@ -88,11 +100,10 @@ export const inputs = {
     code: text(100).toLowerCase().optional(),
     note: note.optional(),
   }),
-  close: z.object({ id, note: note.optional() }),
-  reopen: z.object({ id, text: text(limits.taskLength).optional() }),
+  close: order.extend({ note: note.optional() }),
+  reopen: order.extend({ text: text(limits.taskLength).optional() }),
   diff: z.object({ id, ...part, summary: flag.optional() }),
-  undo: z.object({
-    id,
+  undo: order.extend({
     step: z.int().positive().optional(),
     redo: z.boolean().optional(),
     dryRun: z.boolean().optional(),

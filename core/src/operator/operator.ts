@@ -13,6 +13,7 @@ import type { Secrets } from "../gates/secrets.js";
 import type { Draft } from "../task/draft.js";
 import { publicEvent } from "../task/events.js";
 import * as orders from "../task/orders.js";
+import { assertSeen, hasRunSince, isAttemptAsSeen } from "../task/seen.js";
 import { isLive, isOver, type Task } from "../task/state.js";
 import * as present from "../task/views/present.js";
 import { isDirty, mustSettle } from "../task/writes.js";
@@ -67,13 +68,19 @@ export function createOperator(parts: OperatorParts): Operator {
     return { ...input, id: [await wholeId(prefix, journal.store), ...number].join("-") };
   }
   const order =
-    <Input extends { id: string }>(schema: ZodType<Input>, decide: (draft: Draft, input: Input) => unknown) =>
+    <Input extends { id: string; ifRevision?: number | undefined }>(
+      schema: ZodType<Input>,
+      decide: (draft: Draft, input: Omit<Input, "ifRevision">) => unknown,
+      stillHolds?: (task: Task, input: Input) => boolean,
+    ) =>
     async (given: unknown) => {
       const input = await about(schema, given);
       const task = await journal.change(input.id.replace(/-.*/, ""), (draft) => {
         secrets.addGranted(draft.task.entry.authority.secrets);
         refuseSecrets(input, secrets);
-        return decide(draft, input);
+        const { ifRevision, ...rest } = input;
+        if (!stillHolds?.(draft.task, input)) assertSeen(draft.task, ifRevision);
+        return decide(draft, rest);
       });
       // A host that is at work on the task does this as it lets go.
       if (task.writes.hasForked && isOver(task)) await folders.withClaim(task.id, () => folders.dropForks(task));
@@ -127,10 +134,10 @@ export function createOperator(parts: OperatorParts): Operator {
       const isSaving = (task: Task) => (isDirty(task) || mustSettle(task)) && working?.dispatcher.isRunning(id);
       return detailOf(await watchers.until(id, (task) => !isLive(task) && !isSaving(task), waitMs));
     },
-    cancel: order(inputs.byId, orders.cancel),
-    retry: order(inputs.byId, orders.retry),
-    recheck: order(inputs.byId, orders.recheck),
-    accept: order(inputs.accept, (draft, { note, attempt }) => orders.accept(draft, note, attempt)),
+    cancel: order(inputs.cancel, orders.cancel, (task, { ifRevision }) => hasRunSince(task, ifRevision)),
+    retry: order(inputs.retry, orders.retry),
+    recheck: order(inputs.recheck, orders.recheck),
+    accept: order(inputs.accept, (draft, { note, attempt }) => orders.accept(draft, note, attempt), isAttemptAsSeen),
     resolve: order(inputs.resolve, (draft, { happened }) => orders.resolve(draft, happened)),
     clarify: order(inputs.clarify, (draft, said) => orders.clarify(draft, said, roles)),
     continue: order(inputs.continue, async (draft, said) => {
@@ -162,7 +169,7 @@ export function createOperator(parts: OperatorParts): Operator {
     undo: async (input) =>
       withDetail(await undo(await about(inputs.undo, input), journal, folders).catch(asWorkspaceFailure)),
     apply: async (input) =>
-      withDetail(await apply((await about(inputs.byId, input)).id, journal, folders).catch(asWorkspaceFailure)),
+      withDetail(await apply(await about(inputs.apply, input), journal, folders).catch(asWorkspaceFailure)),
     usage: async (input) => (await meter()).days(parseInput(inputs.usage, input).days),
     async callService(given) {
       const { id, name, input } = parseInput(inputs.callService, given);

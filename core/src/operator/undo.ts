@@ -8,12 +8,14 @@ import { refusals } from "../task/allowed.js";
 import { some } from "../task/clip.js";
 import type { Draft } from "../task/draft.js";
 import { refuse } from "../task/orders.js";
+import { assertSeen, hasRunSince } from "../task/seen.js";
 import { isOver, type Task } from "../task/state.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
 export interface UndoOrder {
   readonly id: string;
+  readonly ifRevision?: number | undefined;
   readonly step?: number | undefined;
   readonly redo?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
@@ -22,6 +24,12 @@ export interface UndoOrder {
 type Outcome = Omit<Undone, "task"> & { readonly task: Task };
 
 const cancel = (draft: Draft) => isOver(draft.task) || draft.add({ type: "cancelled" });
+
+/** Whoever undoes a task that is at work means all that it does until it stops. */
+function asSeen(task: Task, { ifRevision }: UndoOrder): Task {
+  if (!hasRunSince(task, ifRevision)) assertSeen(task, ifRevision);
+  return task;
+}
 
 /** Refuses one that has a conflict. */
 async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Folders): Promise<UndoPlan | undefined> {
@@ -51,24 +59,29 @@ async function described(task: Task, plan: UndoPlan | undefined, { workspaces }:
 /** Holds the task's claim and the folder's turn, so that no worker writes meanwhile. */
 export async function undo(order: UndoOrder, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, dryRun } = order;
-  const task = await journal.read(id);
+  const task = asSeen(await journal.read(id), order);
   if (dryRun) return described(task, await planFor(task, order, folders), folders);
-  const attempt = () =>
+  const attempt = (given: UndoOrder) =>
     folders.withClaim(id, (claim) =>
-      withTurn(id, task.entry.authority.workspace, folders, () => carryOut(order, claim, journal, folders)),
+      withTurn(id, task.entry.authority.workspace, folders, () => carryOut(given, claim, journal, folders)),
     );
-  const undone = await attempt();
+  const undone = await attempt(order);
   if (undone) return undone;
 
   // A host is at work on it, and it is cancelled only for an undo that can go through.
   await planFor(await journal.read(id), order, folders);
-  await journal.change(id, cancel);
-  return onceLetGo(attempt, `Task ${id} is cancelled, and its host has not yet let go of it. Undo it again shortly.`);
+  await journal.change(id, (draft) => {
+    asSeen(draft.task, order);
+    cancel(draft);
+  });
+  // The cancel has itself moved the revision on.
+  const again = () => attempt({ ...order, ifRevision: undefined });
+  return onceLetGo(again, `Task ${id} is cancelled, and its host has not yet let go of it. Undo it again shortly.`);
 }
 
 async function carryOut(order: UndoOrder, claim: Claim, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, step, redo = false } = order;
-  const cutOff = (await journal.read(id)).writes.undoing;
+  const cutOff = asSeen(await journal.read(id), order).writes.undoing;
   let task = await folders.windUp(id, claim);
   // The same order again is there to finish the one that was cut off.
   if (cutOff?.redo === redo && cutOff.step === step)

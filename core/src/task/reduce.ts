@@ -18,6 +18,7 @@ import {
   hasAttempts,
   hasPassed,
   isActive,
+  isLive,
   isOutstanding,
   nothingSpent,
   type OpenCall,
@@ -40,9 +41,11 @@ export function reduce(task: Task, event: Event): Task {
   const spent = spend(task.spent, event);
   const used = task.used === task.spent ? spent : spend(task.used, event);
   const step = hasAttempts(task) && "step" in event ? task.steps[(event.step ?? 0) - 1] : undefined;
-  const next: Task = step?.attempt
+  const changed: Task = step?.attempt
     ? { ...task, spent, used, ...reduceInAttempt(task, step as AttemptStep, event, changes), revision }
     : Object.assign({}, task, { spent, used }, changes(task, event), { revision, writes: reduceWrites(task, event) });
+  const goesOnAnew = event.type === "reopened" || (isLive(changed) && !isLive(task));
+  const next = goesOnAnew ? { ...changed, liveSince: revision } : changed;
   const woke = (step: Step, index: number) => {
     const before = task.steps[index];
     return before !== undefined && before !== step && isActive(step) && !isActive(before);

@@ -64,6 +64,8 @@ export interface Attempt {
   };
   readonly own: OwnWork;
   readonly spent: Spent;
+  /** The task's revision at its latest event. */
+  readonly changedAt: number;
   /** How many of its calls may have had an effect outside the workspace. */
   readonly outsideCalls: number;
   /** The change that its judges last saw, and the snapshot that they passed. */
@@ -164,6 +166,8 @@ export interface Task {
   /** A repair set part of its record aside. */
   readonly damaged: boolean;
   readonly status: Status;
+  /** The revision at which it was last reopened, or queued after a stop. */
+  readonly liveSince: number;
   /** The approval of the plan. */
   readonly approval: ApprovalState | undefined;
   readonly approvalsAsked: number;
@@ -221,6 +225,7 @@ export function blankTask(id: string): Task {
     closed: false,
     damaged: false,
     status: { name: "queued" },
+    liveSince: 0,
     approval: undefined,
     approvalsAsked: 0,
     revisions: 0,

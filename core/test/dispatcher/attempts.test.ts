@@ -1,8 +1,8 @@
 import { assigned, failure, memoryHost } from "@docket-agent/test-kit/memory-host";
-import { call, done, stuck } from "@docket-agent/test-kit/script";
+import { call, done, held, stuck, verdict } from "@docket-agent/test-kit/script";
 import { anyInput } from "@docket-agent/test-kit/stand-ins";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { sandbox } from "../../dist/testing/kits/stand-ins.js";
 import { NamedFiles } from "../../dist/testing/kits/strategy/workspaces.js";
 
@@ -23,7 +23,7 @@ const replies = {
 };
 
 /** `decide` gets the one step, and `fates` says what the worker of each attempt does. */
-function hostWith(decide, fates, more = {}) {
+function hostWith(decide, fates, more = {}, cast = {}) {
   const strategy = {
     id: "tries",
     version: 1,
@@ -34,7 +34,7 @@ function hostWith(decide, fates, more = {}) {
   const worker = (request) => replies[fates[assigned(request).attempt.number - 1] ?? "passes"](request.turn);
   const workspaces = [new NamedFiles("", []).workspaces];
   const provides = { strategies: [strategy], tools: [send], sandboxes: [sandbox], workspaces };
-  return memoryHost({ worker }, { provides, config: { dispatcher: { strategy: "tries" } } });
+  return memoryHost({ worker, ...cast }, { provides, config: { dispatcher: { strategy: "tries" } } });
 }
 
 const attempt = (tier) => ({ type: "attempt", step: 1, tier });
@@ -102,4 +102,26 @@ test("attempts are bounded", async () => {
   const decide = ({ status }) => (status === "running" ? [] : [attempt("simple")]);
   const task = await (await hostWith(decide, Array(100).fill("gives up"))).run();
   expect([task.reason.code, task.attempts.length]).toEqual(["strategy_failed", 20]);
+});
+
+test("an attempt that has stood still is accepted at the revision that was read, though another has gone on", async () => {
+  const [second, third] = [held(done()), held(done())];
+  const worker = (request) => [done(), second.later, third.later][assigned(request).attempt.number - 1];
+  const decide = ({ attempts }) => (attempts.length === 0 ? Array(3).fill(attempt("simple")) : []);
+  const host = await hostWith(decide, [], {}, { worker, reviewer: [verdict("blocked")] });
+  const { id } = await host.submit();
+  await host.operator.attend({ id, waiting: true });
+  const onceRejected = (number) =>
+    vi.waitFor(async () => {
+      const task = await host.operator.show({ id });
+      expect(task.attempts?.[number - 1].status).toBe("blocked");
+      return task;
+    }, 20_000);
+  const { revision } = await onceRejected(1);
+  second.release();
+  await onceRejected(2);
+  const accept = (attempt) => host.operator.accept({ id, attempt, note: "Fine.", ifRevision: revision });
+  await expect(accept(2)).rejects.toMatchObject({ code: "task_changed" });
+  expect((await accept(1)).attempts[0].override).toBe("Fine.");
+  third.release();
 });

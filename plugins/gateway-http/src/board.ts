@@ -4,8 +4,11 @@ import pLimit from "p-limit";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";
 
+/** What an order is decided on, all as of one revision. */
+type Detail = Pick<TaskDetail, "status" | "reason" | "approvals" | "orders" | "revision">;
+
 /** A task that needs the operator, with each approval's whole action. `since` is in epoch milliseconds. */
-export interface Need extends Omit<TaskSummary, "approvals">, Pick<TaskDetail, "approvals" | "orders"> {
+export interface Need extends Omit<TaskSummary, "approvals">, Detail {
   readonly since: number;
 }
 
@@ -21,7 +24,7 @@ interface Halt {
   readonly summary: TaskSummary;
   /** Both are read from the ledger when first asked for. */
   since?: number | undefined;
-  detail?: Pick<TaskDetail, "approvals" | "orders">;
+  detail?: Detail;
 }
 
 const maxNeeds = 50;
@@ -129,8 +132,8 @@ export class Board {
     const { summary } = halt;
     if (!halt.detail) {
       // Unlike `show`, this does not ask git about a worktree.
-      const { approvals, orders } = await this.#operator.wait({ id: summary.id, waitMs: 0 });
-      halt.detail = { approvals, orders };
+      const { status, reason, approvals, orders, revision } = await this.#operator.wait({ id: summary.id, waitMs: 0 });
+      halt.detail = { status, reason, approvals, orders, revision };
     }
     return { ...summary, ...halt.detail, since: await this.#since(halt) };
   }

@@ -43,13 +43,13 @@ export class StreamClient {
     this.#wake();
   }
 
-  /** Resolves to true once `notify` has been called, or to false once the stream has ended. */
-  async nextChange(): Promise<boolean> {
-    while (this.isOpen && !this.#hasChanges) {
+  /** Waits for `notify`, or else sends a heartbeat after `waitMs`. Resolves to whether the stream is still open. */
+  async nextChange(waitMs = heartbeatMs): Promise<boolean> {
+    if (this.isOpen && !this.#hasChanges) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
-        timer = setTimeout(resolve, heartbeatMs);
+        timer = setTimeout(resolve, waitMs);
       });
       clearTimeout(timer);
       if (!this.#hasChanges) await this.#write(":\n\n");

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operator, Outputs, TaskChange, TaskSummary } from "@docket-agent/core";
+import type { CodedError, Operator, Outputs, TaskChange, TaskSummary } from "@docket-agent/core";
 import { type Board, pagesOf } from "./board.js";
 import type { StreamClient } from "./stream-client.js";
 
 /** Lets a burst of commits share one read, and one message for each task. */
 const batchDelayMs = 25;
+/** How often the stream of a quiet task looks whether the task is still there. */
+const goneCheckMs = 5000;
 /** The most changed tasks that wait in memory for one client. */
 const maxBehind = 20_000;
 /** A task is stamped before its commit shows, and perhaps by another node's clock. */
@@ -50,7 +52,11 @@ export class Streams {
         await client.send(events.map((data) => ({ id: ++sent, data })));
         if (more) client.notify();
         await sleep(more ? 0 : batchDelayMs);
-      } while (await client.nextChange());
+        // No commit tells of a task's removal, which another node may have done, so a quiet task is read again too.
+      } while (await client.nextChange(goneCheckMs));
+    } catch (thrown) {
+      if ((thrown as CodedError).code !== "task_not_found") throw thrown;
+      client.end("The task has been erased or pruned.");
     } finally {
       this.#drop(client);
     }

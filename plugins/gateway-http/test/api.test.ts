@@ -135,3 +135,29 @@ test("metrics count what happened, and a restart keeps the age of a blocked task
   expect(after['docket_tokens_total{tier="simple",model="local/small",direction="input"}']).toBe(0);
   expect((await restarted.get("/v1/overview")).json.needs).toMatchObject([{ id: blocked.id, since: blockedAt }]);
 });
+
+test("an order for a revision that has passed changes nothing, unless the task has only kept running", async () => {
+  const { host, post } = await startGateway({ worker: [done(), silence] });
+  const { id, revision } = await host.run();
+  const going = await host.operator.continue({ id, text: "More.", ifRevision: revision });
+  await eventually(async () => expect((await host.operator.show({ id })).status).toBe("running"));
+  const steps = [{ task: "Do it.", tier: "simple", reason: "Small.", evidence: "Done." }];
+  const orders = {
+    ...Object.fromEntries(["cancel", "retry", "recheck", "close", "reopen", "undo", "apply"].map((name) => [name, {}])),
+    accept: { note: "Yes." },
+    replan: { note: "No." },
+    waive: { outcome: 1, note: "Yes." },
+    resolve: { happened: true },
+    clarify: { text: "So." },
+    continue: { text: "So." },
+    amend: { expires: "2h" },
+    plan: { steps },
+  };
+  for (const [name, body] of Object.entries(orders)) {
+    const { status, json } = await post(`/v1/tasks/${id}/${name}`, { ...body, ifRevision: revision });
+    expect([name, status, json.error?.code]).toEqual([name, 409, "task_changed"]);
+  }
+  const now = await host.operator.show({ id });
+  expect([now.status, now.clarifications, now.revision > going.revision]).toEqual(["running", ["More."], true]);
+  expect((await post(`/v1/tasks/${id}/undo`, { ifRevision: going.revision })).json.task.status).toBe("cancelled");
+});

@@ -97,6 +97,7 @@ test("on a phone, a worktree's work is continued and then applied", async (conte
   await page.locator(".result-card").getByText("Both.").waitFor();
   // The first round's diff must not pass for what Apply would merge.
   await page.locator(".changes").getByText("This diff is out of date.").waitFor();
+  expect(await button(page, "Apply…").getAttribute("aria-disabled")).toBe("true");
   release();
   await page.locator(".changes").getByText("This diff is out of date.").waitFor({ state: "detached" });
   await order(page, "Apply");

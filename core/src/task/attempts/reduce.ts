@@ -18,7 +18,7 @@ export function attemptStarted(task: Task, event: EventOf<"attempt_started">): S
   const attempt = { number: event.attempt, of, maxModelCalls, own, spent: nothingSpent, outsideCalls: 0, diff: "" };
   const started: Step = {
     ...pendingStep(step.plan, number),
-    attempt,
+    attempt: { ...attempt, changedAt: task.revision + 1 },
     tier,
     // In its fork it is in no other step's way.
     prefixes: [],
@@ -126,7 +126,11 @@ export function reduceInAttempt(
   const own = { writes: reduceWrites(view, event), filesChanged, services };
   const next = (rest.steps ?? task.steps)[step.number - 1] as AttemptStep;
   const isForked = view !== task;
-  const counts = { spent: spend(next.attempt.spent, event), outsideCalls: outsideCallsAfter(step, event) };
+  const counts = {
+    spent: spend(next.attempt.spent, event),
+    outsideCalls: outsideCallsAfter(step, event),
+    changedAt: task.revision + 1,
+  };
   const attempt = attemptAfter({ ...next.attempt, ...counts, own: isForked ? own : next.attempt.own }, event, task);
   const steps = (rest.steps ?? task.steps).with(step.number - 1, { ...next, attempt });
   // A host that the operator has approved is granted to the task.

@@ -9,6 +9,7 @@ const statuses: Record<string, number> = {
   task_not_found: 404,
   key_conflict: 409,
   order_refused: 409,
+  task_changed: 409,
   undo_conflict: 409,
   apply_conflict: 409,
 };

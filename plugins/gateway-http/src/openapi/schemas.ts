@@ -184,7 +184,7 @@ const otherAnswers = {
     z.object({
       counts: z.object({ queued: z.int(), running: z.int(), waiting: z.int(), blocked: z.int() }),
       needing: z.int(),
-      needs: list(summary.extend({ approvals: list(approval), orders, since: epochMs })),
+      needs: list(summary.extend({ approvals: list(approval), orders, revision: z.int(), since: epochMs })),
     }),
   ),
   Session: z.object({ session: z.string(), cookie: z.string(), expiresAt: epochMs }),

@@ -1,12 +1,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { setDraft, useDraft, useDrafts } from "../state/drafts.js";
-import { type Order, useOrder } from "../state/order.js";
+import { isDiffBehind, type Order, useOrder } from "../state/order.js";
 import { Field, Form } from "./field.js";
 import { faultsByField, plainWords } from "./plain-words.js";
 
 /** A button that gives an order. With `ask`, it first opens a form, which also serves to confirm. */
 export interface Choice extends Order<never> {
   readonly primary?: boolean;
+  /** It is decided on the diff, so its button waits while the page's is out of date. */
+  readonly needsDiff?: boolean;
   readonly ask?: Question;
 }
 
@@ -34,7 +36,7 @@ export function Ask({ choice, takesFocus, close }: AskProps) {
     const said = text?.trim();
     if (answer && !answer.optional && !said) return setMissing(true);
     const body = { ...choice.body, ...(answer && said && { [answer.field]: said }) };
-    if ((await give({ ...choice, body }, !!answer)) === undefined) return;
+    if ((await give({ ...choice, body, onStale: () => close?.() }, !!answer)) === undefined) return;
     if (answer) setDraft(answer.draft, undefined);
     close?.();
   }
@@ -75,18 +77,20 @@ export function Choices({ of }: { of: readonly Choice[] }) {
   const { give, busy } = useOrder();
   const drafts = useDrafts();
   const hasDraft = ({ ask }: Choice) => !!ask?.answer && ask.answer.draft in drafts;
-  // A form that has a draft opens by itself, as after a reload.
-  const [asking, setAsking] = useState(() => ({ label: of.find(hasDraft)?.label, wasPressed: false }));
+  const isBehind = isDiffBehind.use();
+  const mustWait = ({ needsDiff = false }: Choice) => needsDiff && isBehind;
+  // A form that has a draft opens by itself, as after a reload. It keeps the revision at which it opened.
+  const [asking, setAsking] = useState(() => ({ opened: of.find(hasDraft), wasPressed: false }));
   const row = useRef<HTMLDivElement>(null);
-  const asked = of.find(({ label }) => label === asking.label);
+  const asked = of.find(({ label }) => label === asking.opened?.label);
   const close = () => {
     row.current?.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
-    setAsking({ label: undefined, wasPressed: false });
+    setAsking({ opened: undefined, wasPressed: false });
   };
   const press = (choice: Choice, { detail }: MouseEvent) => {
     // When an order moves a card, the next one slides under the pointer, and a double click must not answer it.
-    if (detail > 1) return;
-    if (choice.ask) setAsking({ label: choice.label, wasPressed: true });
+    if (detail > 1 || mustWait(choice)) return;
+    if (choice.ask) setAsking({ opened: choice, wasPressed: true });
     else void give(choice);
   };
   if (of.length === 0) return null;
@@ -98,7 +102,7 @@ export function Choices({ of }: { of: readonly Choice[] }) {
             key={choice.label}
             type="button"
             class={choice.primary && !asked ? "primary" : hasDraft(choice) ? "drafted" : undefined}
-            aria-disabled={busy}
+            aria-disabled={busy || mustWait(choice)}
             aria-expanded={choice.ask && choice === asked}
             onClick={(event) => press(choice, event)}
           >
@@ -106,7 +110,14 @@ export function Choices({ of }: { of: readonly Choice[] }) {
           </button>
         ))}
       </div>
-      {asked && <Ask key={asked.label} choice={asked} takesFocus={asking.wasPressed} close={close} />}
+      {asked && (
+        <Ask
+          key={asked.label}
+          choice={{ ...asked, revision: asking.opened?.revision }}
+          takesFocus={asking.wasPressed}
+          close={close}
+        />
+      )}
     </div>
   );
 }

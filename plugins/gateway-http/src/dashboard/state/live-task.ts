@@ -2,6 +2,7 @@ import type { TaskDetail, TaskEvent } from "@docket-agent/core";
 import { useRef, useState } from "preact/hooks";
 import { follow, get, quickMs } from "./api.js";
 import { isHidden } from "./browser.js";
+import { ordersGiven } from "./order.js";
 import { isFinal, pollMs, sleep, useLoop } from "./queries.js";
 
 const reconnectMs = 1000;
@@ -58,7 +59,7 @@ export function useLiveTask(id: string): LiveTask {
       }).catch(() => {});
       return sleep(reconnectMs);
     },
-    [hidden, isFinal(state.error)],
+    [hidden, isFinal(state.error), ordersGiven.use()],
   );
   return state;
 }

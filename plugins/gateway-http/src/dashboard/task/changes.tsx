@@ -1,9 +1,10 @@
 import type { Diff, TaskDetail } from "@docket-agent/core";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { UnsentComments } from "../diff/comments.js";
 import { Awaited, Status } from "../parts/basics.js";
 import { Name } from "../parts/exact-text.js";
 import { DiffViewer } from "../parts/lazy.js";
+import { isDiffBehind } from "../state/order.js";
 import { useFetched } from "../state/queries.js";
 
 const short = (commit: string | null) => commit?.slice(0, 10) ?? "nothing";
@@ -13,7 +14,7 @@ export function Changes({ task }: { task: TaskDetail }) {
   // A diff of running work costs the host a snapshot, so it is not fetched at every call.
   const [refreshed, setRefreshed] = useState(0);
   const version = JSON.stringify([
-    status,
+    status === "running" || task.revision,
     generation,
     filesChanged.length,
     undone,
@@ -21,6 +22,12 @@ export function Changes({ task }: { task: TaskDetail }) {
     refreshed,
   ]);
   const answer = useFetched<Diff>(`tasks/${id}/diff`, version);
+  const isOutOfDate = status !== "running" && !!answer.value && !!answer.isStale;
+  const isBehind = isOutOfDate && !answer.error;
+  useLayoutEffect(() => {
+    isDiffBehind.set(isBehind);
+    return () => isDiffBehind.set(false);
+  }, [isBehind]);
   if (filesChanged.length > 0) DiffViewer.preload();
   const { files = [], refs = [], notes = [], patch = "" } = answer.value ?? {};
   const isEmpty = answer.value
@@ -42,9 +49,7 @@ export function Changes({ task }: { task: TaskDetail }) {
             {authority.worktree && !applied ? authority.worktree.branch : (task.worktreeOf ?? task.workspace)}
           </code>
         </p>
-        {status !== "running" && answer.value && answer.isStale && (
-          <span class="status amber">This diff is out of date.</span>
-        )}
+        {isOutOfDate && <span class="status amber">This diff is out of date.</span>}
         {status === "running" && (
           <button type="button" onClick={() => setRefreshed(refreshed + 1)}>
             Refresh

@@ -4,7 +4,7 @@ import { count } from "../parts/format.js";
 
 /** A task's buttons. Each is there only if the host lists its order among those that the task takes. */
 
-export type Ordered = Pick<TaskDetail, "id" | "title" | "status" | "reason" | "orders" | "approvals">;
+export type Ordered = Pick<TaskDetail, "id" | "title" | "status" | "reason" | "orders" | "approvals" | "revision">;
 
 export const isFinished = ({ status }: Pick<Ordered, "status">): boolean =>
   status === "completed" || status === "cancelled";
@@ -15,20 +15,24 @@ const withFiles =
     [`${verb} ${count(files.length, "file")}.`, ...notes].join(" ");
 
 function choicesFor(task: Ordered) {
-  const { id } = task;
+  const { id, revision } = task;
   /** Drafts of the same name are one text, so what was typed for a running task is still there once it has ended. */
   const asks = (question: string, field: string, draft: string, optional = false): Question => ({
     question,
     answer: { field, draft: `${id}/${draft}`, optional },
   });
   const choice = (order: OrderName, label: string, done: Choice["done"], more: Partial<Choice> = {}): Choice[] =>
-    task.orders.includes(order) ? [{ label, path: `tasks/${id}/${order}`, task, done, ...more }] : [];
+    task.orders.includes(order) ? [{ label, path: `tasks/${id}/${order}`, task, revision, done, ...more }] : [];
+  /** For an order that means the same whatever has happened meanwhile. */
+  const anyRevision = { revision: undefined };
   return {
     asks,
+    anyRevision,
     choice,
     retry: choice("retry", "Retry", "It will go on from where it stopped."),
     recheck: choice("recheck", "Check again", "Its judges will look again."),
     accept: choice("accept", "Accept", "Accepted over its judges.", {
+      needsDiff: true,
       ask: asks("Why does the step pass, over its judges?", "note", "accept"),
     }),
     resolve: [true, false].flatMap((happened) => {
@@ -37,9 +41,11 @@ function choicesFor(task: Ordered) {
     }),
     continue: isFinished(task)
       ? choice("continue", "Continue", "The follow-up is queued.", {
+          ...anyRevision,
           ask: asks("What else should change?", "text", "say"),
         })
       : choice("continue", "Steer", "Added to the request.", {
+          ...anyRevision,
           ask: asks("What should be added to the request?", "text", "say"),
         }),
     answer: choice("continue", "Send answer", "The worker has your answer.", {
@@ -50,10 +56,12 @@ function choicesFor(task: Ordered) {
     }),
     renew: choice("amend", "Renew for a day", "Its authority is renewed.", { body: { expires: "24h" } }),
     apply: choice("apply", "Apply", withFiles("Applied to your checkout:"), {
+      needsDiff: true,
       ask: { question: "Merge this work into your checkout, and remove its worktree?" },
       primary: true,
     }),
     undo: choice("undo", "Undo", withFiles("Took back the changes to"), {
+      needsDiff: true,
       ask: { question: `Take back all that this task changed?${isFinished(task) ? "" : " That cancels it."}` },
     }),
     redo: choice("redo", "Redo", withFiles("Brought back the changes to"), {
@@ -61,6 +69,7 @@ function choicesFor(task: Ordered) {
       body: { redo: true },
     }),
     cancel: choice("cancel", "Cancel task", "Cancelled.", {
+      ...anyRevision,
       ask: { question: "Stop this task? What it has already changed stays changed." },
     }),
     reopen: choice("reopen", "Reopen", "Reopened.", {
@@ -100,10 +109,16 @@ export function choicesWhenBlocked(task: Ordered): Choice[] {
 export function approvalChoices(task: Ordered, { id, subject, expiresAt }: Approval): Choice[] {
   const all = choicesFor(task);
   if (expiresAt <= Date.now() || !task.orders.includes("approve")) return [...first(all.renew), ...all.cancel];
+  // An approval's id stands for its exact action.
   return [
-    ...all.choice("approve", "Approve", "Approved.", { path: `approvals/${id}/approve`, primary: true }),
+    ...all.choice("approve", "Approve", "Approved.", {
+      ...all.anyRevision,
+      path: `approvals/${id}/approve`,
+      primary: true,
+    }),
     ...(subject === "plan" ? all.replan : []),
     ...all.choice("deny", "Deny", "Denied.", {
+      ...all.anyRevision,
       path: `approvals/${id}/deny`,
       ask: all.asks("Why not?", "note", `deny-${id}`, true),
     }),

@@ -4,8 +4,7 @@ import { Ago, Awaited, Facts, Status, Title } from "../parts/basics.js";
 import { Cards } from "../parts/cards.js";
 import { Choices } from "../parts/choices.js";
 import { count } from "../parts/format.js";
-import { dropDrafts } from "../state/drafts.js";
-import { isGone } from "../state/gone-tasks.js";
+import { forgetTask, isGone } from "../state/gone-tasks.js";
 import { useLiveTask } from "../state/live-task.js";
 import { isFinal } from "../state/queries.js";
 import { Aside } from "./aside.js";
@@ -52,8 +51,7 @@ function Request({ task }: { task: TaskDetail }) {
 export function TaskPage({ id }: { id: string }) {
   const { task, events, error } = useLiveTask(id);
   const records = useMemo(() => recordsOf(events), [events]);
-  // It may have been erased, and then its drafts go too.
-  useLayoutEffect(() => void (isGone(error) && dropDrafts(`${id}/`)), [error]);
+  useLayoutEffect(() => void (isGone(error) && forgetTask(id)), [error]);
   if (!task) {
     return (
       <section>

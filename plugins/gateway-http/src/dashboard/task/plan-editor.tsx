@@ -13,6 +13,8 @@ const tiers = ["simple", "medium", "high"].map((tier) => [tier, tier] as const);
 export function PlanEditor({ task, steps }: { task: TaskDetail; steps: readonly StepDraft[] }) {
   const { give, busy, fault: refusal } = useOrder();
   const [fault, setFault] = useState<ReturnType<typeof faultIn>>();
+  // The editor hides the plan, so a save is for the revision at which the editor opened, until the operator is told.
+  const [revision, setRevision] = useState<number | undefined>(task.revision);
   const keep = (next: readonly StepDraft[] | undefined) => {
     setFault(undefined);
     setDraft(planDraftName(task), next);
@@ -21,7 +23,8 @@ export function PlanEditor({ task, steps }: { task: TaskDetail; steps: readonly 
     setFault(faultIn(steps));
     if (faultIn(steps)) return;
     const order = { label: "Save plan", path: `tasks/${task.id}/plan`, body: { steps: steps.map(stepOf) }, task };
-    if (await give({ ...order, done: "The plan is saved." }, true)) keep(undefined);
+    const seen = { revision: revision ?? task.revision, onStale: () => setRevision(undefined) };
+    if (await give({ ...order, ...seen, done: "The plan is saved." }, true)) keep(undefined);
   }
   const editor = (step: StepDraft, index: number) => {
     const bound = (field: Exclude<keyof StepDraft, "call">) => ({
