@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { codedError, failureOf } from "../contract/errors.js";
 import { type Tier, tiers } from "../contract/model.js";
 import type { Models } from "../dispatcher/model.js";
@@ -137,7 +138,10 @@ export async function assemble(
 
   const isReviewed = judges.some(({ callsModel }) => callsModel);
   const intake: Intake = {
-    ownPaths,
+    // A snapshot would save a backup that lies in the workspace, hidden or not.
+    get ownPaths() {
+      return [...ownPaths, ...(base.copies?.() ?? []).filter((copy) => existsSync(copy))];
+    },
     hidden: toolbox.policy.hidden,
     budget: budgets.task,
     projects: base.projects,

@@ -170,6 +170,18 @@ serverTest(
   },
 );
 
+const commands = ["backup", "ledger backup"];
+
+test.each(commands)("a folder that holds a %s is no workspace, until that has been moved", async (command) => {
+  const home = await makeHome();
+  const host = await home.open();
+  const folder = join(home.workspace, "copies/today");
+  expect(await home.docket(...command.split(" "), folder)).toMatchObject({ code: 0 });
+  await expect(host.submit()).rejects.toThrow(`(${folder}) within a worker's reach`);
+  fs.renameSync(folder, join(home.root, "moved"));
+  expect(await host.run()).toMatchObject({ status: "completed" });
+});
+
 test("no backup is made where a task can read it: in a project, or in a folder where one has worked", async () => {
   const home = await makeHome();
   const shop = dirname(write(join(home.root, "shop/a.txt"), "A"));
@@ -177,10 +189,11 @@ test("no backup is made where a task can read it: in a project, or in a folder w
   await home.docket("submit", "Look around.");
   fs.symlinkSync(shop, join(home.root, "link"));
   for (const place of ["backups/today", join(home.root, "link/backups")])
-    expect(await home.docket("backup", place)).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("tasks work"),
-    });
+    for (const command of commands)
+      expect(await home.docket(...command.split(" "), place)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("tasks work"),
+      });
   expect([home.workspace, shop].filter((folder) => fs.existsSync(join(folder, "backups")))).toEqual([]);
 });
 

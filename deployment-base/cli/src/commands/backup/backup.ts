@@ -1,21 +1,16 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { codedError, failureOf, isCommandCode } from "@docket-agent/core/errors";
+import { codedError } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
 import { count } from "../../render/text.js";
 import { partsOf, sizeOf, writeContents } from "./contents.js";
+import { noBackupIn } from "./errors.js";
 import { flush } from "./files.js";
 import { claim } from "./place.js";
 import { HomeCopy } from "./save-home.js";
-
-/** Gives an error of the file system a code and a next step. */
-export function explained(thrown: unknown, what: string, next: string): unknown {
-  const { code, message } = failureOf(thrown);
-  return isCommandCode(code) ? thrown : codedError("input_invalid", `${what}: ${message}\n${next}`);
-}
 
 /** A prune or an erase during the copy would leave its ledger naming snapshots that it lacks. Each rewrites that file. */
 async function whileNothingIsForgotten<T>(home: string, copy: () => Promise<T>): Promise<T> {
@@ -42,11 +37,8 @@ export async function backup(context: Context, given: string, { secrets = false 
   const clear = () => {
     for (const part of Object.values(parts)) rmSync(part, { recursive: true, force: true });
   };
-  const failed = (thrown: unknown) =>
-    explained(thrown, `No backup was made in ${folder}`, "Check the path, its permissions and the free space.");
-  await claim(context, base, folder).catch((thrown) => {
-    throw failed(thrown);
-  });
+  const linked = ["worktrees", "plugins", "skills", "secrets"].map((name) => join(home, name));
+  await claim(context, base, folder, [home, ...linked]);
 
   try {
     const leftOut = [ledgerFolder, ...(secrets ? [] : [secretsFolder])].map((path) => realPath(path));
@@ -70,6 +62,6 @@ export async function backup(context: Context, given: string, { secrets = false 
     );
   } catch (thrown) {
     clear();
-    throw failed(thrown);
+    throw noBackupIn(folder, thrown);
   }
 }

@@ -1,5 +1,4 @@
 import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { TaskSummary } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { allHeads, ledgerFolderOf, realPath } from "@docket-agent/core/host";
@@ -8,6 +7,7 @@ import { addBackupFolder } from "../../files/backup-folders.js";
 import { readProjects } from "../../files/projects.js";
 import { type HomeBase, ledgerOf } from "../../host/base.js";
 import { holds } from "../../host/with-project.js";
+import { noBackupIn } from "./errors.js";
 
 /** The projects' folders and the tasks' own. A broken `projects` section or a database that is down stops no backup. */
 async function workspacesOf({ home, env }: Context, base: HomeBase): Promise<string[]> {
@@ -25,19 +25,23 @@ async function workspacesOf({ home, env }: Context, base: HomeBase): Promise<str
   return [...new Set(found.flat())].filter(Boolean);
 }
 
-/** Makes the backup's folder and hides it from tasks, or refuses it. */
-export async function claim(context: Context, base: HomeBase, folder: string): Promise<void> {
-  const { home } = context;
-  const advice = "Name a folder that is empty or does not exist, outside the home and every workspace.";
-  const refuseWithin = (others: readonly string[], why: string) => {
-    const around = others.find((other) => holds(realPath(other), realPath(folder)));
-    if (around) throw codedError("input_invalid", `${folder} is in ${around}, ${why}. ${advice}`);
-  };
-  const linked = ["worktrees", "plugins", "skills", "secrets"].map((name) => join(home, name));
-  refuseWithin([home, ledgerFolderOf(base), ...linked], "which is to be backed up");
-  refuseWithin(await workspacesOf(context, base), "where tasks work, and could read or commit its secrets");
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
-  if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
-  addBackupFolder(home, realPath(folder));
+const advice = "Name a folder that is empty or does not exist, outside the home and every workspace.";
+
+function refuseWithin(folder: string, others: readonly string[], why: string): void {
+  const around = others.find((other) => holds(realPath(other), realPath(folder)));
+  if (around) throw codedError("input_invalid", `${folder} is in ${around}, ${why}. ${advice}`);
+}
+
+/** Makes a backup's folder and hides it from tasks, or refuses it. `sources` are what it copies besides the ledger. */
+export async function claim(context: Context, base: HomeBase, folder: string, sources: readonly string[] = []) {
+  try {
+    refuseWithin(folder, [...sources, ledgerFolderOf(base)], "which is to be backed up");
+    refuseWithin(folder, await workspacesOf(context, base), "where tasks work, and could read or commit its secrets");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const [other] = readdirSync(folder).filter((name) => name !== "lost+found");
+    if (other) throw codedError("ledger_exists", `${folder} is not empty: it holds ${other}. ${advice}`);
+    addBackupFolder(context.home, realPath(folder));
+  } catch (thrown) {
+    throw noBackupIn(folder, thrown);
+  }
 }

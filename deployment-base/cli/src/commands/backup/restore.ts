@@ -7,8 +7,8 @@ import { configFile, readConfigText } from "../../files/config.js";
 import { type HomeBase, ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
 import { restore as restoreInPlace } from "../ledger/ledger.js";
-import { explained } from "./backup.js";
 import { type Contents, partsOf, readContents } from "./contents.js";
+import { explained } from "./errors.js";
 import { restoreFiles, verifyFiles } from "./restore-home.js";
 import { reconnectWorktrees, worktreesIn } from "./worktrees.js";
 

@@ -5,9 +5,11 @@ import type { Context } from "../../context.js";
 import { ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions, withSession } from "../../host/session.js";
 import { count } from "../../render/text.js";
+import { claim } from "../backup/place.js";
 
 /** The ledger commands need only the config and the store's plugin, so they work when nothing else starts. */
-export const configuredLedger = (context: Context) => ledgerOf(loadBase(homeOptions(context, "stores"), true));
+const storesOf = (context: Context) => loadBase(homeOptions(context, "stores"), true);
+export const configuredLedger = (context: Context) => ledgerOf(storesOf(context));
 
 function unsupported(driver: LedgerDriver, command: string): never {
   throw codedError("usage", `The ${driver.id} store has no "${command}". Use its database's own tools.`);
@@ -33,9 +35,12 @@ export async function verify(context: Context): Promise<number> {
 }
 
 export async function backup(context: Context, given: string): Promise<void> {
-  const { driver, options } = await configuredLedger(context);
+  const base = storesOf(context);
+  const { driver, options } = await ledgerOf(base);
+  if (!driver.backup) unsupported(driver, "backup");
   const folder = resolve(context.cwd, given);
-  const audit = (await driver.backup?.(options, folder)) ?? unsupported(driver, "backup");
+  await claim(context, base, folder);
+  const audit = await driver.backup(options, folder);
   context.print({ folder, ...audit }, () => `Backed up to ${folder}, and verified: ${size(audit)}.`);
 }
 
