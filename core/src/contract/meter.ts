@@ -9,7 +9,7 @@ export interface OpenMeter {
   /** Counts one model call. `role` is as in `DayUsage`, and `project` is the name of the task's, if it has one. */
   add(role: string, model: string, usage: Usage | undefined, project?: string): void;
   /** What every node has spent in this UTC day, for the daily cap. A null cost is unknown. */
-  today(rates?: Rates): { readonly day: string; readonly tokens: number; readonly costUsd: number | null };
+  today(): { readonly day: string; readonly tokens: number; readonly costUsd: number | null };
   /** The last `limit` days on which anything was spent, newest first. */
   days(limit: number): Promise<DayUsage[]>;
   /** Saves what it has not yet saved. */
@@ -20,5 +20,8 @@ export interface OpenMeter {
 export interface Meter {
   readonly id: string;
   /** With `capped`, the host calls `today` before each model call, so it must be up to date. */
-  open(store: LedgerStore, options: { readonly capped: boolean }): Promise<OpenMeter>;
+  open(
+    store: LedgerStore,
+    options: { readonly capped: boolean; readonly rates?: Rates | undefined },
+  ): Promise<OpenMeter>;
 }

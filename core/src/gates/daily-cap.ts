@@ -9,14 +9,14 @@ const dayMs = 86_400_000;
 /** The gate on what all tasks together may spend in a day. A plugin's meter keeps the totals. */
 export class DailyCap {
   readonly isSet: boolean;
+  readonly rates: Rates;
   /** Set once the ledger is open. */
   meter: OpenMeter | undefined;
   readonly #caps: Caps;
-  readonly #rates: Rates;
 
   constructor(caps: Caps, rates: Rates) {
     this.#caps = caps;
-    this.#rates = rates;
+    this.rates = rates;
     this.isSet = (caps.tokens ?? caps.costUsd) !== undefined;
   }
 
@@ -26,7 +26,7 @@ export class DailyCap {
 
   /** Why no model may be called today, if none may. */
   exceeded(): Reason | undefined {
-    const today = this.isSet ? this.meter?.today(this.#rates) : undefined;
+    const today = this.isSet ? this.meter?.today() : undefined;
     const over = today && overCaps(`The day (${today.day}, UTC)`, today.tokens, today.costUsd, this.#caps);
     if (!over) return undefined;
     const since = Date.parse(today.day);

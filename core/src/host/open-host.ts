@@ -63,8 +63,8 @@ export async function openHost(base: Base, options: OpenOptions): Promise<OpenHo
 
   let opening: Promise<OpenMeter> | undefined;
   const meter = () => {
-    const capped = parts?.runtime.dailyCap.isSet ?? false;
-    opening ??= plugins.configured("meters", defaults.meter, []).then((each) => each.open(store, { capped }));
+    const { isSet: capped = false, rates } = parts?.runtime.dailyCap ?? {};
+    opening ??= plugins.configured("meters", defaults.meter, []).then((each) => each.open(store, { capped, rates }));
     return opening;
   };
   let indexing: Promise<OpenIndex> | undefined;

@@ -99,6 +99,23 @@ test("keeps to its caps over several runs, and to the day's budget that it share
   expect(home.asked()).toEqual(["small", "mid", "small"]);
 });
 
+test("what was spent today before the models had prices counts at those prices", async () => {
+  const home = await withCases({ worker: runs(right) }, [answer("a")]);
+  const { usage } = (await home.docket("run", "Anything.", "--json")).json;
+  const models = { dispatcher: "planner", simple: "small", medium: "mid", high: "large", reviewer: "reviewer" };
+  const prices = { input: 1, output: 1 };
+  const roles = Object.fromEntries(
+    Object.entries(models).map(([role, name]) => [role, { model: `local/${name}`, prices }]),
+  );
+  const runUnder = async (costUsd) => {
+    home.configure({ roles, budgets: { day: { costUsd } } });
+    return (await home.docket(...home.args, "--json")).json;
+  };
+  expect(usage.costUsd).toBeNull();
+  expect((await runUnder(usage.inputTokens / 1e6)).stopped).toContain("The day's budget is spent");
+  expect(outcomes(await runUnder(100))).toEqual([["verified_pass"]]);
+});
+
 test("after Ctrl-C or a crash, counts what was spent and runs the case anew", async () => {
   let isHanging = true;
   const worker = (request) => (isHanging && request.messages.at(-1).role === "tool" ? silence : runs(right)(request));

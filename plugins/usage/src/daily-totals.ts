@@ -1,4 +1,4 @@
-import type { Clock, DayUsage, LedgerStore, OpenMeter, Rates, StreamHead, Usage } from "@docket-agent/core";
+import type { Clock, DayUsage, LedgerStore, Meter, OpenMeter, Rates, StreamHead, Usage } from "@docket-agent/core";
 import { headOf } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
@@ -43,6 +43,7 @@ function costOf({ model, role, inputTokens, outputTokens, costUsd }: Spend, rate
 export class DailyTotals implements OpenMeter {
   readonly #store: LedgerStore;
   readonly #isCapped: boolean;
+  readonly #rates: Rates | undefined;
   readonly #clock: Clock;
   readonly #inTurn = pLimit(1);
   readonly #unsaved: Spend[] = [];
@@ -50,9 +51,10 @@ export class DailyTotals implements OpenMeter {
   #today = { number: Number.NaN, name: "" };
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(store: LedgerStore, isCapped: boolean, clock: Clock) {
+  constructor(store: LedgerStore, { capped, rates }: Parameters<Meter["open"]>[1], clock: Clock) {
     this.#store = store;
-    this.#isCapped = isCapped;
+    this.#isCapped = capped;
+    this.#rates = rates;
     this.#clock = clock;
   }
 
@@ -66,13 +68,16 @@ export class DailyTotals implements OpenMeter {
   /** Keeps `today` up to date with what earlier hosts and other nodes have spent. */
   async follow(): Promise<void> {
     await this.#store.sharing?.watch(({ stream }) => {
-      if (stream !== `${usageKind}/${this.#day}`) return;
-      // In turn with the saves, so that older totals never replace newer ones.
-      this.#inTurn(async () => {
-        this.#saved = rowsIn(await headOf(this.#store, stream));
-      }).catch(() => {});
+      if (stream === `${usageKind}/${this.#day}`) this.refresh().catch(() => {});
     });
-    this.#saved = rowsIn(await headOf(this.#store, `${usageKind}/${this.#day}`));
+    await this.refresh();
+  }
+
+  /** In turn with the saves, so that older totals never replace newer ones. */
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#saved = rowsIn(await headOf(this.#store, `${usageKind}/${this.#day}`));
+    });
   }
 
   add(role: string, model: string, usage: Usage | undefined, project?: string): void {
@@ -89,11 +94,11 @@ export class DailyTotals implements OpenMeter {
     return this.#save();
   }
 
-  today(rates?: Rates): ReturnType<OpenMeter["today"]> {
+  today(): ReturnType<OpenMeter["today"]> {
     const day = this.#day;
     const rows = [...this.#saved, ...this.#unsaved].filter((row) => row.day === day);
     const [all] = totalled(
-      rows.map((row) => ({ ...row, role: "", model: "", project: "", costUsd: costOf(row, rates) })),
+      rows.map((row) => ({ ...row, role: "", model: "", project: "", costUsd: costOf(row, this.#rates) })),
     );
     return all
       ? { day, tokens: all.inputTokens + all.outputTokens, costUsd: all.costUsd }

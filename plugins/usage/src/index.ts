@@ -20,19 +20,23 @@ export default {
   name: "usage",
   setup({ hooks, clock, error }) {
     let totals: DailyTotals | undefined;
-    const open: Meter["open"] = async (store, { capped }) => {
-      totals = new DailyTotals(store, capped, clock);
-      if (capped) await totals.follow();
+    const open: Meter["open"] = async (store, options) => {
+      totals = new DailyTotals(store, options, clock);
+      if (options.capped) await totals.follow();
       return totals;
     };
     const call: NonNullable<OpenService["call"]> = async (name, input) => {
+      if (name === "today" && totals) {
+        await totals.refresh();
+        return totals.today();
+      }
       const { data: asked } = period.safeParse(input ?? {});
       if (name === "spend" && asked && totals) return { rows: (await totals.byProject(asked.days)).flat() };
       const { data: rows } = z.array(row).safeParse(input);
       if (name !== "include" || !rows || !totals) {
         throw error(
           "input_invalid",
-          'The usage service takes "spend", with `days` from 1 to 366, and "include", with rows.',
+          'The usage service takes "today", "spend", with `days` from 1 to 366, and "include", with rows.',
         );
       }
       await totals.include(rows);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Caps, Operator, SeparateHost, SeparateHosts } from "@docket-agent/core";
+import type { Caps, OpenMeter, Operator, SeparateHost, SeparateHosts } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, configuredLedger, createBase, openHost, readManifest, suggest } from "@docket-agent/core/host";
 import type { Context } from "../context.js";
@@ -20,7 +20,7 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
   const options = homeOptions(context);
   const { home } = options;
   const manifests = options.plugins.map(readManifest);
-  const { config, plugins, helpers } = loadBase(options, false);
+  const { config, plugins } = loadBase(options, false);
   const { settings, defaults } = config;
   const projects = readProjects(home, options.env);
   const ledger = typeof settings.ledger.path === "string" ? settings.ledger.path : "ledger";
@@ -28,13 +28,13 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
 
   /** A day whose cost is unknown has no money left. */
   async function leftToday(): Promise<Caps> {
-    let { tokens, costUsd } = settings.budgets.day;
-    const today = new Date(helpers.clock.now()).toISOString().slice(0, 10);
-    for (const row of (await main.usage({ days: 1 })).filter(({ day }) => day === today)) {
-      if (tokens !== undefined) tokens -= row.inputTokens + row.outputTokens;
-      if (costUsd !== undefined) costUsd -= row.costUsd ?? costUsd;
-    }
-    return { tokens, costUsd };
+    const { tokens, costUsd } = settings.budgets.day;
+    const { result } = await main.callService({ id: defaults.meter, name: "today" });
+    const spent = result as ReturnType<OpenMeter["today"]>;
+    return {
+      tokens: tokens === undefined ? undefined : tokens - spent.tokens,
+      costUsd: costUsd === undefined ? undefined : costUsd - (spent.costUsd ?? costUsd),
+    };
   }
 
   async function baseFor(host: SeparateHost): Promise<Base> {
