@@ -50,10 +50,34 @@ test("verdicts that the worker has gone on from are called out of date", async (
   expect((await host.run()).receipt).toMatchObject({ verdicts: [{ verdict: "incomplete" }], isOutdated: true });
 });
 
-test("a receipt says when it leaves out an earlier round's change", async () => {
-  const host = await memoryHost({ worker: [stuck(), done(), done()] }, judging({ verdict: "completed" }));
-  const { id } = await host.run();
+test("a receipt keeps what each completed round proved, and every waiver", async () => {
+  const restsOn = { why: "Put it back.", paths: ["a.test.js"], diff: "-1\n", isExcusable: true };
+  const found = { verdict: "blocked", testsChanged: ["a.test.js"], restsOn };
+  const host = await memoryHost({ worker: [done("First.")] }, judging(found));
+  const { id } = await host.run({ outcomes: ["It works.", "It is fast."] });
+  await host.resume(await host.operator.waive({ id, outcome: 2, note: "Later." }));
+  await host.resume(await host.operator.accept({ id, note: "Good enough." }));
+
+  // The judges of the round after a cancelled one see its work too, so that one needs no entry.
+  Object.assign(found, { testsChanged: [], restsOn: undefined });
+  await host.resume(await host.operator.continue({ id, text: "More." }));
   await host.operator.cancel({ id });
-  const goOn = async (text) => (await host.resume(await host.operator.continue({ id, text }))).receipt.isFollowUp;
-  expect([await goOn("Go on."), await goOn("One more.")]).toEqual([undefined, true]);
+  found.verdict = "completed";
+  await host.resume(await host.operator.continue({ id, text: "Go on." }));
+  const { receipt } = await host.resume(await host.operator.reopen({ id }));
+  expect(receipt).toMatchObject({
+    round: 4,
+    tests: { changed: [] },
+    overrides: [],
+    waivers: [{ outcome: "It is fast.", note: "Later." }],
+    earlier: [
+      {
+        round: 1,
+        report: expect.stringContaining("First."),
+        tests: { restsOn: ["a.test.js"], allowedBy: "operator" },
+        overrides: [{ step: 1, note: "Good enough." }],
+      },
+      { round: 3, overrides: [] },
+    ],
+  });
 });

@@ -102,8 +102,8 @@ export interface Spent {
   readonly estimated?: true;
 }
 
-/** What the latest verdicts prove. It can be published, since it says of a hidden check only how that ended. */
-export interface Receipt {
+/** What the latest verdicts of one round prove. A follow-up or a fresh start begins a round. */
+export interface Proof {
   /** `step` is set for a step's own check. */
   readonly checks: readonly (Omit<CheckResult, "now" | "hidden" | "output"> & {
     readonly step?: number | undefined;
@@ -132,8 +132,15 @@ export interface Receipt {
   readonly overrides: readonly { readonly step: number; readonly note: string }[];
   /** A step has gone on since its verdicts, so they may be about other files. */
   readonly isOutdated?: true | undefined;
-  /** An earlier round was completed, so `tests` and the verdicts are not about that round's change. */
-  readonly isFollowUp?: true | undefined;
+}
+
+/** What is proved of a task's whole change. It can be published, since it says of a hidden check only how that ended. */
+export interface Receipt extends Proof {
+  /** The number of the present round, where there are `earlier` ones. */
+  readonly round?: number | undefined;
+  /** The completed rounds whose work stands. The present round's judges took that work as given. */
+  readonly earlier?: readonly (Proof & { readonly round: number; readonly report: string | null })[] | undefined;
+  readonly waivers?: readonly { readonly outcome: string; readonly note: string }[] | undefined;
   readonly usage: Spent;
 }
 
@@ -145,6 +152,14 @@ export interface OutcomeState {
   readonly steps: readonly number[];
   /** What the judges said of those steps, or the operator's note. */
   readonly evidence: readonly string[];
+}
+
+/** Something of a task's that a service holds back until the operator allows it, with the command `next`. */
+export interface Hold {
+  readonly task: string;
+  readonly title: string;
+  readonly why: string;
+  readonly next: string;
 }
 
 /** What one role spent on one model in one UTC day. */
@@ -352,6 +367,8 @@ export interface Operator {
   ): Promise<Undone>;
   /** Merges a completed task's worktree into the checkout, and removes it. On a conflict it changes nothing. */
   apply(input: Order): Promise<Applied>;
+  /** What services hold back for the operator. These are no approvals: each names its own command. */
+  holds(): Promise<Hold[]>;
   /** The last `days` days on which anything was spent, newest first. */
   usage(input: { readonly days?: number | undefined }): Promise<DayUsage[]>;
   /** Calls a plugin's service by its id. */

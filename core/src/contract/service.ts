@@ -2,7 +2,7 @@ import type { ZodObject, ZodType } from "zod";
 import type { TaskEvent } from "./events.js";
 import type { LedgerStore, Rewrite } from "./ledger.js";
 import type { ModelReply, ModelRequest, Role, Tier, ToolCall, ToolSpec } from "./model.js";
-import type { Operator, TaskSummary } from "./operator.js";
+import type { Hold, Operator, TaskSummary } from "./operator.js";
 import type { ProviderWatch } from "./outage.js";
 import type { Rehearsal } from "./rehearsal.js";
 import type { TaskInput } from "./submission.js";
@@ -74,6 +74,14 @@ export type ForgetListener = (
   tasks: readonly string[],
   how: ForgetRequest["how"],
 ) => Promise<readonly Rewrite[]> | Promise<void>;
+
+/**
+ * To show a hold in `operator.holds`, a service keeps this as the summary of the unfinished stream `hold/<task id>`. It
+ * counts only while the task is at that `revision`.
+ */
+export interface HoldState extends Pick<Hold, "why" | "next"> {
+  readonly revision: number;
+}
 
 export interface ServiceContext {
   readonly operator: Operator;

@@ -2,11 +2,12 @@ import type { Applied, Operator } from "../contract/operator.js";
 import type { Worktree } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
-import { commitMessage, settleWorktree } from "../dispatcher/workspace/settle-worktree.js";
+import { settleWorktree } from "../dispatcher/workspace/settle-worktree.js";
 import { refusals } from "../task/allowed.js";
 import { refuse } from "../task/orders.js";
 import { assertSeen } from "../task/seen.js";
 import type { Task } from "../task/state.js";
+import { commitMessage } from "../task/views/commit-message.js";
 import { mustSettle } from "../task/writes.js";
 import { onceLetGo, withTurn } from "./exclusive.js";
 
@@ -41,7 +42,7 @@ export async function apply(
           const settled = await settleWorktree(task, folders);
           task = await journal.change(id, (draft) => draft.add(settled), { claim });
         }
-        const plan = await workspaces.planApply(worktree, commitMessage(task), task.filesChanged);
+        const plan = await workspaces.planApply(worktree, commitMessage(task, "all"), task.filesChanged);
         const { from, to, files, notes } = plan;
         await journal.change(id, (draft) => {
           worktreeToApply(draft.task);

@@ -23,6 +23,7 @@ import { Blockers } from "./blockers.js";
 import { asWorkspaceFailure, diffOf } from "./changes.js";
 import { judgedIn } from "./evidence.js";
 import { earlierWorkOf } from "./follow-up.js";
+import { holdsIn } from "./holds.js";
 import { inputs, parseInput } from "./inputs.js";
 import { orderMany } from "./order-many.js";
 import { type Intake, refuseSecrets, submit } from "./submit.js";
@@ -170,6 +171,7 @@ export function createOperator(parts: OperatorParts): Operator {
       withDetail(await undo(await about(inputs.undo, input), journal, folders).catch(asWorkspaceFailure)),
     apply: async (input) =>
       withDetail(await apply(await about(inputs.apply, input), journal, folders).catch(asWorkspaceFailure)),
+    holds: () => holdsIn(journal),
     usage: async (input) => (await meter()).days(parseInput(inputs.usage, input).days),
     async callService(given) {
       const { id, name, input } = parseInput(inputs.callService, given);

@@ -10,6 +10,7 @@ import type { AttemptStep } from "./attempts/rules.js";
 import { afterCommand } from "./commands.js";
 import type { Event, EventOf } from "./events.js";
 import { blocked, reduceStep, rejudged, resumed, retried, reworked, type StepEvent } from "./reduce-step.js";
+import { standingRounds } from "./rounds.js";
 import { bounds, hasNewChecks, isJudgeOutage, mayRecheck } from "./rules.js";
 import { overBudget, spend } from "./spend.js";
 import {
@@ -23,11 +24,14 @@ import {
   nothingSpent,
   type OpenCall,
   pendingStep,
+  type Round,
   reasonOf,
   type Step,
   type Task,
   whyHalted,
 } from "./state.js";
+import { resultOf } from "./views/present.js";
+import { proofOf } from "./views/receipt.js";
 import { reduceWrites } from "./writes.js";
 
 type Changes = Partial<Task>;
@@ -84,7 +88,7 @@ function changes(task: Task, event: Event): Changes {
       const earlier = event.earlier && [...(task.earlier ?? []), event.earlier];
       const { original, relayed } = task;
       const next = { original, relayed, earlier, generation: task.generation + 1, openedAt: event.at };
-      return { ...blankTask(id), ...kept, ...next };
+      return { ...blankTask(id), ...kept, ...next, rounds: withEndedRound(task) };
     }
     case "closed":
       return { closed: true };
@@ -119,10 +123,13 @@ function changes(task: Task, event: Event): Changes {
     case "undo_started":
     case "undo_finished":
     case "apply_started":
-    case "apply_finished":
-    case "worktree_settled":
     case "fork_made":
       return {};
+    // With the worktree go its undos, so what they took back is gone for good.
+    case "apply_finished":
+      return { rounds: standingRounds(task) };
+    case "worktree_settled":
+      return event.removed ? { rounds: standingRounds(task) } : {};
     case "attempt_started":
       return { steps: attemptStarted(task, event) };
     case "attempts_limited":
@@ -209,6 +216,14 @@ function changes(task: Task, event: Event): Changes {
     case "step_blocked":
       return { steps: stepsAfter(task, event) };
   }
+}
+
+/** The next round's judges see the work of one that was not completed, so only a completed one is kept. */
+function withEndedRound(task: Task): readonly Round[] {
+  const proof = task.status.name === "completed" && proofOf(task);
+  if (!proof) return task.rounds;
+  const receipt = { ...proof, round: task.generation, report: resultOf(task) };
+  return [...task.rounds, { receipt, stretches: task.writes.stretches.length }];
 }
 
 const stepsAfter = (task: Task, event: StepEvent): Step[] =>

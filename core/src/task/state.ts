@@ -1,7 +1,7 @@
 import type { BookEntry } from "../contract/events.js";
 import type { Evidence, Judgment, RecordedCall } from "../contract/judge.js";
 import type { Tier, ToolCall } from "../contract/model.js";
-import type { Spent } from "../contract/operator.js";
+import type { Receipt, Spent } from "../contract/operator.js";
 import type { Answer, Approval, EarlierWork, PlannedStep, Reason } from "../contract/task.js";
 import type { Access } from "../contract/tool.js";
 import { prefixesOf } from "./declared-paths.js";
@@ -137,6 +137,13 @@ export interface StartedService {
   readonly writes: readonly string[] | undefined;
 }
 
+/** A round that was completed, and then followed by another. */
+export interface Round {
+  readonly receipt: NonNullable<Receipt["earlier"]>[number];
+  /** How many stretches of writing the task had by its end. */
+  readonly stretches: number;
+}
+
 export type Status =
   | { readonly name: "queued" | "running" | "completed" | "cancelled" }
   /** One that is `queued` with a reason sleeps: it holds no slot, and needs no operator. */
@@ -157,6 +164,7 @@ export interface Task {
   /** The plan that the operator last sent back, until the next is made. */
   readonly sentBack: readonly PlannedStep[] | undefined;
   readonly earlier: readonly EarlierWork[] | undefined;
+  readonly rounds: readonly Round[];
   /** The operator's note, by the number of the outcome. */
   readonly waived: Readonly<Record<number, string>>;
   readonly generation: number;
@@ -219,6 +227,7 @@ export function blankTask(id: string): Task {
     plannedWith: 0,
     sentBack: undefined,
     earlier: undefined,
+    rounds: [],
     waived: {},
     generation: 1,
     openedAt: 0,

@@ -1,5 +1,6 @@
 import { findTask } from "@docket-agent/kit/service";
 import { followUp } from "./follow-ups.js";
+import { showHold } from "./holds.js";
 import type { Parts } from "./parts.js";
 import { publish } from "./publish.js";
 import { linkOf } from "./records.js";
@@ -10,7 +11,10 @@ import { noteFor } from "./wording.js";
  * Does whatever the task and its thread call for, from how they stand now. It keeps nothing between calls, so any node
  * can do it, at any time. With `onlyPublish` it neither comments nor reads comments.
  */
-export async function advance(parts: Parts, id: string, onlyPublish = false): Promise<void> {
+export const advance = (parts: Parts, id: string, onlyPublish = false): Promise<void> =>
+  moveOn(parts, id, onlyPublish).finally(() => showHold(parts.context.records, id));
+
+async function moveOn(parts: Parts, id: string, onlyPublish: boolean): Promise<void> {
   const { context, forge } = parts;
   const stored = linkOf(context.records, id);
   let link = await stored.read();

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
 import type { LinkView, Listing } from "./calls.js";
+import { describeHeld } from "./holds.js";
 
 const usage = `Usage: docket forge <command>
 
@@ -39,13 +40,8 @@ function stateOf({ task, status, outcome, sent, isEnded, pull }: LinkView, { com
     case "stopped":
       return [`Not pushed. ${outcome.why}`, ...outcome.advice.split("\n")];
     case "held": {
-      const commit = outcome.commit.slice(0, 12);
-      return [
-        "Held for your approval:",
-        ...outcome.concerns.map((concern) => `- ${JSON.stringify(concern).slice(1, -1)}`),
-        `Read every commit, in the checkout: git log -p -m ${commit}`,
-        `Then: ${command(`docket forge approve ${task} ${commit}`)}`,
-      ];
+      const { why, next } = describeHeld(task, outcome);
+      return [...why.split("\n"), `Then: ${command(next)}`];
     }
   }
 }

@@ -2,6 +2,7 @@ import type { Authority, CodedError, Worktree } from "@docket-agent/core";
 import { oneLine } from "@docket-agent/kit/layout";
 import type { Happening, Issue } from "./api/forge.js";
 import { fetchBase } from "./base.js";
+import { whyNoNewPull } from "./other-pulls.js";
 import type { Parts } from "./parts.js";
 import { digestOf, linkOf, type Taken, takenOf } from "./records.js";
 import { say } from "./turns.js";
@@ -104,7 +105,10 @@ export async function takeIn(parts: Parts, issue: Issue): Promise<boolean> {
     return false;
 
   const triedAt = (await stored.create({ triedAt: host.clock.now() }))?.triedAt ?? 0;
-  const { text, refusal: unknown } = await asLabelled(parts, issue, labelling, history.slice(at + 1));
+  const whyNot = await whyNoNewPull(parts, number, labelling.at);
+  const { text, refusal: unknown } = whyNot
+    ? { text: undefined, refusal: whyNot }
+    : await asLabelled(parts, issue, labelling, history.slice(at + 1));
   const { task, refusal = unknown } = text === undefined ? {} : await submit(parts, number, text, triedAt);
   if (task) return started(task);
   const note = {

@@ -1,7 +1,9 @@
-import type { TaskDetail, Worktree } from "@docket-agent/core";
+import type { Operator, TaskDetail, Worktree } from "@docket-agent/core";
+import { eventsSince } from "@docket-agent/kit/service";
 import { baseBranch, noSuchBase } from "./base.js";
 import { concernsOf } from "./git/concerns.js";
 import { Outbound } from "./git/outbound.js";
+import { whyNoNewPull } from "./other-pulls.js";
 import type { Parts } from "./parts.js";
 import { digestOf, type Link, linkOf, type Outcome } from "./records.js";
 import { inTurn } from "./turns.js";
@@ -14,6 +16,13 @@ interface Work {
   readonly worktree: Worktree;
   readonly base: string;
   readonly commit: string;
+}
+
+/** The request and its clarifications, less what was passed on from somebody else. */
+async function ownTextsOf(operator: Operator, { id, task, origin }: TaskDetail): Promise<string[]> {
+  const { events } = await eventsSince(operator, id, 0);
+  const added = events.flatMap((event) => (event.type === "clarified" && event.origin === undefined ? event.text : []));
+  return origin === undefined ? [task, ...added] : added;
 }
 
 /** Resolves to nothing once the forge's branch has the commit. Two nodes may do this at once. */
@@ -45,7 +54,7 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
     there: tip ? [baseTip, tip] : [baseTip],
     others: [worktree.base, ...local.values()],
     issue: link.issue,
-    ownSubject: task.origin === undefined ? task.title : undefined,
+    ownTexts: await ownTextsOf(context.operator, task),
     ciPaths: repository.ciPaths,
     mask: (text) => context.mask(text, task.authority.secrets),
   });
@@ -83,12 +92,15 @@ export async function publish(parts: Parts, link: Link, task: TaskDetail): Promi
   }
 
   const base = await baseBranch(parts);
+  // Asked first, so that a pull request which another node opens meanwhile is found below to be this task's own.
+  const why = link.issue && !link.pull ? await whyNoNewPull(parts, link.issue) : undefined;
   // A host may have died before it could note the pull request, which has been closed since.
   const unnoted = link.pull ? undefined : await forge.findPull(worktree.branch, base);
   if (unnoted && unnoted.state !== "open") {
     await stored.change("ended", () => ({ pull: { number: unnoted.number, url: unnoted.html_url }, isEnded: true }));
     return;
   }
+  if (why && !unnoted) return record({ type: "stopped", revision, why, advice: `Then: docket forge send ${id}` });
   const work = { link, task, worktree, base, commit };
   const unsent = await Outbound.with(host, repository, worktree, signal, (outbound) => push(parts, outbound, work));
   if (unsent) return record(unsent);

@@ -23,6 +23,10 @@ export function pullBody({ issue }: Link, task: TaskDetail, commit: string, file
   return `${issue ? `Closes #${issue}\n\n` : ""}${receipt}\n\nThis receipt is for commit ${commit}.`;
 }
 
+/** The token's user may be a person, who opens pull requests of their own too. */
+export const isPullBodyFor = (issue: number, body: string): boolean =>
+  new RegExp(`^Closes #${issue}\\s+Docket task \``, "m").test(body);
+
 /** Reasons that are about the work. The others may name the operator's servers, folders or hidden checks. */
 const publishable: readonly ReasonCode[] = [
   "worker_blocked",

@@ -19,7 +19,7 @@ function concernsAfter(script) {
   ).split("\n");
   const host = { home, spawn: ([program, ...args], cwd, env) => spawn(program, args, { cwd, env }) };
   const mask = (text) => text.replaceAll(secret, "[masked]");
-  const push = { commit, there: [base], others: [base], issue: 4, ciPaths: [], mask };
+  const push = { commit, there: [base], others: [base], issue: 4, ownTexts: ["Fix #77 for @ann"], ciPaths: [], mask };
   const { signal } = new AbortController();
   return Outbound.with(host, {}, { gitFolder: join(home, ".git"), base }, signal, (git) => concernsOf(git, push));
 }
@@ -45,6 +45,8 @@ test.each([
     "CI files: ci/run",
   ],
   ["a message that closes another issue", "c 'Closes: acme/other#4'", "commit message"],
+  ["a message in the operator's words", "c 'Fix #77…'; c 'Fix #77 for @ann'", undefined],
+  ["a message that only looks like the operator's", "c 'Fix #7…'", "commit message"],
   ["a message that mentions somebody", "c 'Thanks, @eve'", "commit message"],
 ])("%s", async (_, script, concern) => {
   expect(await concernsAfter(script)).toEqual(concern ? [expect.stringContaining(concern)] : []);

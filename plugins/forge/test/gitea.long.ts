@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeCluster } from "@docket-agent/test-kit/cluster";
 import { makeHome, type startDocket, writePlugin } from "@docket-agent/test-kit/home";
@@ -216,6 +216,24 @@ test("a task starts from the forge's base, and a reply that a stranger has edite
   await serve();
   expect((await shop.pulls()).map(({ merge_base }) => merge_base)).toEqual([commit.sha]);
   expect(JSON.stringify(shop.model.requests)).not.toContain("green");
+});
+
+test.each(["open", "closed"])("a restored ledger opens no second pull request beside one that is %s", async (state) => {
+  const shop = await openShop();
+  const succeeds = async (...args) => expect((await shop.docket(...args)).code).toBe(0);
+  const backup = join(shop.root, "backup");
+  await succeeds("backup", backup);
+  const issue = await shop.open("Make it blue.");
+  await shop.putLabel("ann", issue);
+  await succeeds("serve", "--until-idle");
+  const [{ number }] = await shop.pulls();
+  await shop.as("ann", `PATCH /pulls/${number}`, { state });
+  rmSync(shop.home, { recursive: true });
+  await succeeds("restore", backup);
+
+  await succeeds("serve", "--until-idle");
+  expect([(await shop.pulls()).length, await shop.tasks()]).toEqual([1, []]);
+  expect(await shop.notes(issue)).toMatchObject([{ body: expect.stringContaining(`already opened #${number}`) }]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeCluster } from "@docket-agent/test-kit/cluster";
 import { eventually } from "@docket-agent/test-kit/home";
@@ -185,11 +185,18 @@ test("a held push is approved for one commit, from the command line alone, after
   const { commit } = (await held()).outcome;
   await expect(host.order("approve", { task, commit: first.commit })).rejects.toThrow("What waits is not");
   expect(github.git("git branch")).toBe("* main");
+  const waiting = new RegExp(
+    `Task ${task}.*Add CI.*CI files.*docket forge approve ${task} ${commit.slice(0, 12)}`,
+    "s",
+  );
   await host.end();
+  expect((await shop.docket("approvals")).stdout).toMatch(waiting);
+  expect(await shop.docket("approvals", "--json")).toMatchObject({ json: [], stderr: expect.stringMatching(waiting) });
 
   const { code, stdout } = await shop.docket("forge", "approve", task.slice(0, 6), commit.slice(0, 12));
   expect([code, stdout]).toEqual([0, expect.stringContaining(`/pull/2\n  Sent ${commit.slice(0, 12)}.`)]);
   expect(github.git(`git rev-parse ${github.pulls()[0].head}`)).toBe(commit);
+  expect((await shop.docket("approvals")).stdout).toContain("Nothing waits");
 });
 
 test("send pushes the verified commit or nothing, and never forces", async () => {
@@ -263,4 +270,72 @@ test("a comment cannot allow a change to the tests", async (context) => {
   expect([approvals, github.git(`git rev-parse ${pull.head}`)]).toMatchObject([[{ subject: "tests" }], sent]);
   await host.operator.approve({ id: approvals[0].id });
   await eventually(() => expect(github.git(`git show ${pull.head}:a.txt`)).toBe("two"));
+
+  // The pull request still holds that change after the next round, so its text must too.
+  lines.push(write("c.txt", "c\n"), done("Added c."));
+  github.comment(pull, "ann", "Add c.");
+  await eventually(() => expect(pull.body).toContain("Added c."));
+  expect(pull.body).toMatch(/Round 2, tests:.* rests on changes to `test\/a.sh`. The operator allowed that/);
+  expect(pull.body.match(/### The worker's report.*/g)).toHaveLength(3);
+});
+
+test("after an older ledger is restored, an issue gets no second pull request until its first is closed", async () => {
+  const shop = await openShop();
+  const { github, lines } = shop;
+  const backup = join(shop.root, "backup");
+  expect(await shop.docket("backup", backup)).toMatchObject({ code: 0 });
+  const first = await shop.serve();
+  lines.push(write("a.txt", "one\n"));
+  const issue = github.label(github.open("Write it"), "ann");
+  const pull = await shop.onePull();
+  await first.end();
+  rmSync(shop.home, { recursive: true });
+  expect(await shop.docket("restore", backup)).toMatchObject({ code: 0 });
+
+  lines.push(write("a.txt", "again\n"));
+  const host = await shop.serve();
+  await eventually(() => expect(issue.comments.length + github.pulls().length).toBe(2));
+  expect([github.pulls().length, await host.tasks()]).toEqual([1, []]);
+  expect(issue.comments[0].body).toContain(`already opened #${pull.number}`);
+
+  pull.state = "closed";
+  github.comment(pull, "ann", "Closing.");
+  await shop.polled();
+  expect(await host.tasks()).toEqual([]);
+  github.label(github.label(issue, "ann"), "ann");
+  await eventually(() => expect(github.pulls().map(({ state }) => state)).toEqual(["closed", "open"]));
+});
+
+test("a task is not pushed while Docket has another pull request open for its issue", async () => {
+  const shop = await openShop();
+  const { github, lines } = shop;
+  lines.push(stuck(), write("a.txt", "one\n"));
+  const issue = github.label(github.open("Write it"), "ann");
+  const host = await shop.serve();
+  await shop.notes(issue, 1);
+  const other = Object.assign(github.open("Write it", "Closes #1\n\nDocket task `a`"), { head: "docket/a/work" });
+  github.comment(issue, "ann", "Go on.");
+  expect((await shop.notes(issue, 2))[1]).toContain(`already opened #${other.number}`);
+  expect([github.pulls().length, github.git("git branch")]).toEqual([1, "* main"]);
+
+  other.state = "closed";
+  const [{ id }] = await host.tasks();
+  expect(await host.order("send", { task: id })).toMatchObject({ outcome: { type: "sent" } });
+});
+
+test("the operator's own words in a commit message hold no push, and an issue's body stays out of it", async () => {
+  const shop = await openShop();
+  const { github, lines } = shop;
+  const host = await shop.serve();
+  const ended = ({ id }) => host.operator.wait({ id, waitMs: 60_000 });
+  lines.push(write("a.txt", "one\n"), done(), write("a.txt", "two\n"));
+  const task = `Fix #7 as @ann asks, ${"and more ".repeat(10)}\n\nThat closes #8.`;
+  const { id } = await ended(await host.submit({ task, worktree: true }));
+  await ended(await host.operator.continue({ id, text: "Also fix #9. Thank @bob." }));
+  expect(await host.order("send", { task: id })).toMatchObject({ outcome: { type: "sent" } });
+
+  lines.push(write("b.txt", "b\n"));
+  github.label(github.open("Write b", "Ask @eve. Closes #1 [skip ci]"), "ann");
+  await eventually(() => expect(github.pulls()).toHaveLength(2));
+  expect(github.git(`git log -1 --format=%B ${github.pulls()[1].head}`)).toMatch(/^Write b\n\nDocket-Task: \w+$/);
 });

@@ -1,4 +1,4 @@
-import type { Clock, Operator, TaskChange, TaskDetail, TaskEvent, TaskSummary } from "@docket-agent/core";
+import type { Clock, Hold, Operator, TaskChange, TaskDetail, TaskEvent, TaskSummary } from "@docket-agent/core";
 import { revisionOf } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
@@ -14,9 +14,10 @@ export interface Need extends Omit<TaskSummary, "approvals">, Detail {
 
 export interface Overview {
   readonly counts: Readonly<Record<Unfinished, number>>;
-  /** How many tasks need the operator. `needs` holds the first of them: approvals, then blocked tasks. */
+  /** How many tasks need the operator. `needs` and `holds` have the first of them. Approvals come before blocked tasks. */
   readonly needing: number;
   readonly needs: readonly Need[];
+  readonly holds: readonly Hold[];
 }
 
 /** A task that is blocked or waits for an approval. */
@@ -110,7 +111,8 @@ export class Board {
     const counts = { ...this.counts };
     const first = asking.concat(blocked).slice(0, maxNeeds);
     const needs = await Promise.all(first.map((halt) => this.#need(halt)));
-    return { counts, needing: asking.length + blocked.length, needs };
+    const holds = await this.#operator.holds();
+    return { counts, needing: asking.length + blocked.length + holds.length, needs, holds: holds.slice(0, maxNeeds) };
   }
 
   /** The earliest time at which a task that has this status got it. Now, if there is none. */

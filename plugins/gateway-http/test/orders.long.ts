@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { button, order, says, shows, signedIn } from "./support/browser.js";
-import { call, done, held, running, startGateway, stuck, verdict } from "./support/gateway.js";
+import {
+  call,
+  done,
+  held,
+  homeWith,
+  running,
+  serve,
+  startGateway,
+  stuck,
+  verdict,
+  writePlugin,
+} from "./support/gateway.js";
 
 /** Holds back the page's requests to a route, until the function that it gives is called. */
 async function holding(page, route) {
@@ -194,4 +205,34 @@ test("the form names a bad folder in plain words, and finds a way on after a los
   await button(page, "Submit as another task").click();
   await page.getByRole("heading", { name: "Tidy up well." }).waitFor();
   expect((await host.operator.list({})).tasks).toHaveLength(2);
+});
+
+test("what a service holds back needs the operator, until the task changes", async (context) => {
+  const plugin = writePlugin(
+    "holder",
+    { services: ["holder"] },
+    `const open = ({ records }) => ({
+      call: (id, state) => records.append({
+        stream: "hold/" + id,
+        expected: 0,
+        events: [{ half: "execution", json: "{}" }],
+        state: { summary: JSON.stringify(state), wakeAt: null, finished: false },
+      }),
+    });
+    host.hooks.services.tap("holder", (register) => register({ id: "holder", open }));`,
+  );
+  const gateway = await serve(await homeWith(), undefined, [plugin]);
+  const { operator } = gateway.host;
+  const { id, revision } = await gateway.host.run({ task: "Add CI." });
+  const input = { revision, why: "It changes <b>CI</b> files.", next: "docket holder approve" };
+  await operator.callService({ id: "holder", name: id, input });
+  const page = await signedIn(context, gateway);
+  const card = page.locator(".need", { hasText: /It changes <b>CI<\/b> files.*docket holder approve/ });
+  await card.waitFor();
+  expect(await page.locator("#needs .badge").textContent()).toBe("1");
+  await card.getByRole("link", { name: "Add CI." }).click();
+  await shows(page, "completed");
+  await card.waitFor();
+  await operator.close({ id });
+  await card.waitFor({ state: "detached" });
 });

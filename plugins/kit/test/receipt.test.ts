@@ -17,12 +17,33 @@ test.each([
   [{ checks: [{ command: "make", now: "passed", before: "failed" }] }, "`make` failed before, passes now."],
   [{ checks: [{ command: "make", now: "passed", original: "failed" }] }, "It fails with the original tests."],
   [{ hiddenChecks: ["passed", "failed", "not_run"] }, "1 passed, 1 failed, 1 not run."],
-  [{ isFollowUp: true }, "covers only the latest round"],
+  [{ waivers: [{ outcome: "It is fast.", note: "Later." }] }, "waived the outcome `It is fast.`: `Later.`"],
   [{ tests: { changed: ["new.test.js"], restsOn: [] } }, "Added or changed: `new.test.js`."],
   [{ tests: resting }, "The pass rests on changes to `a.test.js`. Nobody has allowed that."],
   [{ tests: { ...resting, allowedBy: "request", quote: "in the tests" } }, "calls for that: `in the tests`"],
 ])("a receipt says what was proved, and by whom: %#", (more, says) => {
   expect(receiptText(receipt(more))).toContain(says);
+});
+
+test("of earlier rounds, all but plain passes is told, and no line speaks for another round", () => {
+  const checks = [{ command: "make", now: "passed" }];
+  const plain = receipt({ checks, tests: { changed: [], restsOn: [] } });
+  const doubtful = { tests: { ...resting, allowedBy: "operator" }, overrides: [{ step: 1, note: "Fine." }] };
+  const earlier = [
+    { ...plain, ...doubtful, round: 1 },
+    { ...plain, round: 2 },
+  ];
+  expect(receiptText({ ...plain, round: 3, earlier }).split("\n")).toEqual(
+    [
+      /Rounds +The change was made in 3 rounds/,
+      /Round 1, tests +The pass rests on changes to `a.test.js`. The operator allowed that/,
+      /Round 1, override +The operator accepted step 1/,
+      /Round 3, check +`make` passes/,
+      /Round 3, tests +Those that the checks had are unchanged/,
+      /Round 3, verdicts /,
+      /Cost/,
+    ].map((line) => expect.stringMatching(line)),
+  );
 });
 
 test("a long plan takes a few lines, and hides no failure", () => {
@@ -43,7 +64,10 @@ test("in Markdown, no untrusted text is read as anything but code", () => {
       tests,
       verdicts: [{ ...passed, model: `m${text}` }],
       overrides: [{ step: 1, note: text }],
+      waivers: [{ outcome: text, note: text }],
+      round: 2,
     });
+    all.earlier = [{ ...all, round: 1, report: `${text}.` }];
     const task = { id: "a", status: "completed", title: text, result: `${text}.`, receipt: all };
     const walker = new Parser().parse(receiptMarkdown(task, [{ path: text, status: "added", added: null }])).walker();
     const nodes = [];

@@ -161,3 +161,23 @@ test.for([".venv", "../outside"])(
     expect((await activated.apply(task)).files.map(({ path }) => path)).toEqual(["src/app.py"]);
   },
 );
+
+test("a receipt leaves out a round that was undone, unless that is brought back or had been applied", async () => {
+  const home = await checkout();
+  const { operator } = home.host;
+  const { id } = await home.run([write("a.txt", "a\n")]);
+  const earlier = async () => (await operator.show({ id })).receipt.earlier?.map(({ round }) => round);
+  await operator.undo({ id });
+  await home.followUp({ id }, [], "Only look.");
+  expect(await earlier()).toBeUndefined();
+  await operator.undo({ id, redo: true });
+  expect(await earlier()).toEqual([1]);
+
+  await home.apply({ id });
+  await home.followUp({ id }, [write("b.txt", "b\n")], "Add b.");
+  await operator.undo({ id });
+  await home.followUp({ id }, [write("c.txt", "c\n")], "Add c.");
+  expect(await earlier()).toEqual([1, 2]);
+  await home.apply({ id });
+  expect(await earlier()).toEqual([1, 2]);
+});

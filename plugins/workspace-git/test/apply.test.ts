@@ -29,3 +29,16 @@ test("a worktree with no change removes itself", async () => {
   const task = await home.run([]);
   expect([task.status, existsSync(task.workspace), home.sh("git branch")]).toEqual(["completed", false, "* main"]);
 });
+
+test("a commit has a short subject and the whole request, and a follow-up's commit is named after that", async () => {
+  const home = await checkout();
+  const request = `Make the importer skip the rows of a file that have no date, and count them in its summary.\n\nKeep the API.`;
+  const task = await home.run([write("new.txt", "new\n")], { task: request });
+  const message = () => home.sh(`git log -1 --format=%B ${task.authority.worktree.branch}`);
+  const subject = "Make the importer skip the rows of a file that have no date, and count…";
+  expect(message()).toBe(`${subject}\n\n${request}\n\nDocket-Task: ${task.id}`);
+
+  const text = "Log each one. Use the usual logger, which the other importers have in common.";
+  await home.followUp(task, [write("log.txt", "log\n")], text);
+  expect(message()).toBe(`Log each one.\n\n${request}\n\n${text}\n\nDocket-Task: ${task.id}`);
+});

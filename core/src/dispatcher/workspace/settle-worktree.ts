@@ -2,10 +2,8 @@ import { failureOf } from "../../contract/errors.js";
 import type { Worktree } from "../../contract/worktree.js";
 import type { EventOf } from "../../task/events.js";
 import type { Task } from "../../task/state.js";
-import { summaryOf } from "../../task/views/present.js";
+import { commitMessage } from "../../task/views/commit-message.js";
 import type { Folders } from "./folders.js";
-
-export const commitMessage = (task: Task): string => `${summaryOf(task).title}\n\nDocket-Task: ${task.id}\n`;
 
 /** Removes an ended task's worktree if it holds no change, and else commits completed work. It never throws. */
 export async function settleWorktree(task: Task, folders: Folders): Promise<EventOf<"worktree_settled">> {
@@ -26,7 +24,7 @@ export async function settleWorktree(task: Task, folders: Folders): Promise<Even
     // The commit is part of the task's change, so that an undo takes it back too.
     const snapshot = async () => writes.open && (await workspaces.snapshot(entry.authority).catch(() => {}))?.id;
     const from = await snapshot();
-    await workspaces.commit(worktree, commitMessage(task));
+    await workspaces.commit(worktree, commitMessage(task, "round"));
     return { ...kept, from, to: (await snapshot()) ?? from };
   } catch (thrown) {
     return { ...kept, notes: [`Its work is not committed. ${failureOf(thrown).message}`] };

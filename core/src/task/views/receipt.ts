@@ -1,4 +1,5 @@
-import type { Receipt } from "../../contract/operator.js";
+import type { Proof, Receipt } from "../../contract/operator.js";
+import { standingRounds } from "../rounds.js";
 import { hasPassed, type JudgeVerdict, planOf, type Step, type Task } from "../state.js";
 
 type Check = Receipt["checks"][number];
@@ -37,9 +38,9 @@ function hasGoneOn({ phase }: Step): boolean {
   return own.name !== "passed" && (own.name !== "judging" || own.final === undefined);
 }
 
-/** What the latest verdicts prove. It reads only the steps, since every `wait` builds it. */
-export function receiptOf(task: Task): Receipt | undefined {
-  const [{ entry, finalStep, spent, writes }, all] = [task, planOf(task)];
+/** What the present round's latest verdicts prove. It reads only the steps, since every `wait` builds it. */
+export function proofOf(task: Task): Proof | undefined {
+  const [{ entry, finalStep, writes }, all] = [task, planOf(task)];
   const steps = all.filter(
     ({ phase, verdicts }) => phase.name === "passed" || (phase.name !== "dropped" && verdicts[0]),
   );
@@ -63,7 +64,20 @@ export function receiptOf(task: Task): Receipt | undefined {
     ),
     overrides: steps.flatMap(({ number: step, override: note }) => (note === undefined ? [] : { step, note })),
     isOutdated: steps.some(hasGoneOn) || undefined,
-    isFollowUp: task.earlier?.some(({ wasCompleted }) => wasCompleted) || undefined,
-    usage: spent,
   };
+}
+
+export function receiptOf(task: Task): Receipt | undefined {
+  const proof = proofOf(task);
+  if (!proof) return undefined;
+  const earlier = standingRounds(task).map(({ receipt }) => receipt);
+  const waivers = task.entry.outcomes.flatMap((outcome, index) => {
+    const note = task.waived[index + 1];
+    return note === undefined ? [] : { outcome, note };
+  });
+  const more = {
+    ...(earlier.length > 0 && { round: task.generation, earlier }),
+    ...(waivers.length > 0 && { waivers }),
+  };
+  return Object.assign(proof, more, { usage: task.spent });
 }

@@ -29,6 +29,7 @@ export const routes: { readonly [Name in Operation]: readonly [method: "GET" | "
   apply: ["POST", "/v1/tasks/:id/apply"],
   approve: ["POST", "/v1/approvals/:id/approve"],
   deny: ["POST", "/v1/approvals/:id/deny"],
+  holds: ["GET", "/v1/holds"],
   usage: ["GET", "/v1/usage"],
   callService: ["POST", "/v1/services/:id"],
   attend: ["POST", "/v1/tasks/:id/attend"],

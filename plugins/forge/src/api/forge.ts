@@ -62,6 +62,8 @@ export interface Happening {
 export interface Dialect {
   /** It may give others too. */
   labelledIssues(): Promise<Issue[]>;
+  /** The pull requests that a user has opened, as issues, and perhaps their issues too. `filter` is part of a query. */
+  openedBy(user: string, filter: string): Promise<Issue[]>;
   /** Oldest first. */
   history(issue: number): Promise<Happening[]>;
   /** The latest time at which the body may have been edited. It is asked after the issue was read. */
@@ -83,7 +85,11 @@ const named = <Item extends { id: number }>(kind: string, items: readonly Item[]
 export function forgeOf(client: Client, repository: Repository, dialect: Dialect) {
   const path = pathOf(repository);
   const label = repository.label.toLowerCase();
-  let self: string | undefined;
+  let login: string | undefined;
+  async function self() {
+    login ??= await client.get("/user", user);
+    return login;
+  }
   const comments = async (thread: number): Promise<Comment[]> => named("comment", await dialect.comments(thread));
   const defaultBranch = async () => (await client.get(path, z.object({ default_branch: z.string() }))).default_branch;
   return {
@@ -103,10 +109,9 @@ export function forgeOf(client: Client, repository: Repository, dialect: Dialect
       if (!found) await defaultBranch();
       return found;
     },
-    async self() {
-      self ??= await client.get("/user", user);
-      return self;
-    },
+    self,
+    ownPulls: async (filter: string) =>
+      (await dialect.openedBy(encodeURIComponent(await self()), filter)).filter((each) => each.pull_request),
     defaultBranch,
     /** All that people have said on a pull request, but for drafts and the words of an approval. */
     async feedback(number: number): Promise<Comment[]> {

@@ -33,6 +33,8 @@ export function gitea(client: Client, repository: Repository): Dialect {
   return {
     // A label that the repository lacks is ignored, and every issue is listed.
     labelledIssues: () => client.listUntilEmpty(`${path}/issues?state=open&type=issues&labels=${labels}`, issue),
+    openedBy: (login, filter) =>
+      client.listUntilEmpty(`${path}/issues?type=pulls&created_by=${login}&${filter}`, issue),
     history: (number) => client.listUntilEmpty(`${path}/issues/${number}/timeline`, entry),
     /**
      * The API does not tell an edit from any other change. The list behind the web page's "edited" menu does, but it

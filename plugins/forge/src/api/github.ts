@@ -42,6 +42,7 @@ export function github(client: Client, repository: Repository): Dialect {
   const graphql = `${api.replace(/\/v3$/, "")}/graphql`;
   return {
     labelledIssues: () => client.list(`${path}/issues?state=open&labels=${encodeURIComponent(label)}`, issue),
+    openedBy: (login, filter) => client.list(`${path}/issues?creator=${login}&${filter}`, issue),
     history: async (number) =>
       (await client.list(`${path}/issues/${number}/events`, event)).sort((a, b) => a.at - b.at || a.id - b.id),
     async editedAt({ number }) {

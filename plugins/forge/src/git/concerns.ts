@@ -24,8 +24,8 @@ export interface Push {
   readonly others: readonly string[];
   /** The one issue that a commit may close. */
   readonly issue: number | undefined;
-  /** A subject that the operator wrote, which may say anything. */
-  readonly ownSubject: string | undefined;
+  /** What the operator wrote. A message may repeat a line of it, or the first words of one, whatever they say. */
+  readonly ownTexts: readonly string[];
   readonly ciPaths: readonly string[];
   mask(text: string): string;
 }
@@ -39,7 +39,7 @@ export function isCiPath(given: string, more: readonly string[]): boolean {
 
 /** What in the commits that a push would send needs the operator's approval. It never quotes a secret. */
 export async function concernsOf(outbound: Outbound, push: Push): Promise<string[]> {
-  const { commit, there, others, issue, ownSubject, ciPaths, mask } = push;
+  const { commit, there, others, issue, ownTexts, ciPaths, mask } = push;
   const upTo = (known: readonly string[]) => `${[commit, ...known.map((id) => `^${id}`)].join("\n")}\n`;
   const listed = async (known: readonly string[]) => linesOf(await outbound.git(["rev-list", "--stdin"], upTo(known)));
   const concerns: string[] = [];
@@ -56,8 +56,10 @@ export async function concernsOf(outbound: Outbound, push: Push): Promise<string
   }
 
   const written = await outbound.git(["log", "--stdin", "--format=%B"], upTo([...there, ...others]));
+  const ownLines = ownTexts.flatMap((text) => text.split("\n").map((line) => `${line.trim()} `));
+  const isOwn = (line: string) => ownLines.some((own) => own.startsWith(`${line} `));
   const messages = linesOf(written)
-    .filter((line) => line !== ownSubject)
+    .filter((line) => !isOwn(line.trim()) && !isOwn(line.replace(/…$/, "")))
     .join("\n");
   if (mention.test(messages) || [...messages.matchAll(closing)].some(([, target]) => target !== `#${issue}`)) {
     concerns.push("A commit message mentions somebody, or would close another issue.");

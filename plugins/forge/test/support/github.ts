@@ -127,7 +127,8 @@ export async function startGitHub() {
     [`GET ${repo}`]: () => whole("full-repository", { default_branch: "main" }),
     [`GET ${repo}/issues`]: ({ query }) =>
       threads
-        .filter(({ state, labels }) => state === "open" && labels.includes(query.get("labels")))
+        .filter(({ state, updated_at }) => state === query.get("state") && updated_at >= (query.get("since") ?? ""))
+        .filter(({ labels, head }) => (query.has("creator") ? head : labels.includes(query.get("labels"))))
         .map(issueOf)
         .reverse(),
     [`GET ${repo}/issues/{issue_number}`]: ({ thread }) => issueOf(thread),

@@ -16,7 +16,7 @@ import { TaskList } from "./tasks/list.js";
 function Page({ overview }: { overview: Overview | undefined }) {
   const { path, query } = useAddress();
   const id = /^\/tasks\/([^/]+)/.exec(path)?.[1];
-  if (id) return <TaskPage key={id} id={id} />;
+  if (id) return <TaskPage key={id} id={id} hold={overview?.holds.find(({ task }) => task === id)} />;
   if (path === "/tasks") return <TaskList query={query} counts={overview?.counts} />;
   if (path === "/host") return <HostPage query={query} />;
   return path === "/new" ? <NewTask /> : <Home key={path} overview={overview} hasAll={path === "/needs"} />;

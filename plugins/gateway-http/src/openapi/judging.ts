@@ -6,43 +6,50 @@ const ranAs = z.enum(["passed", "failed"]);
 const now = z.enum([...ranAs.options, "flaky", "denied", "not_run"]);
 const verdict = z.enum(["completed", "incomplete", "blocked", "inconclusive"]);
 
+const proof = z.object({
+  checks: list(
+    z.object({
+      command: z.string(),
+      step: z.int().optional().describe("Set for a step's own check."),
+      now,
+      before: ranAs.optional().describe("On the workspace as it was before the task, where that was tried."),
+      original: z
+        .enum([...ranAs.options, "unproved"])
+        .optional()
+        .describe("On the new code, with the tests as they were."),
+      newTestsOnOldCode: ranAs.optional(),
+    }),
+  ),
+  hiddenChecks: list(now).describe("How each ended, and nothing else of them."),
+  tests: z
+    .object({
+      changed: texts,
+      restsOn: texts.describe("The changed files without which the checks do not pass."),
+      allowedBy: z.enum(["request", "operator"]).optional(),
+      quote: z.string().optional().describe("The words of the request that call for them."),
+    })
+    .optional()
+    .describe("Absent where no judge compared the tests."),
+  verdicts: list(
+    z.object({
+      step: z.int(),
+      judge: z.string(),
+      verdict,
+      model: z.string().optional(),
+      insteadOf: z.string().optional().describe("The judge for which the change was too large."),
+    }),
+  ),
+  overrides: list(z.object({ step: z.int(), note: z.string() })),
+  isOutdated: z.literal(true).optional().describe("A step has gone on since its verdicts."),
+});
+
 export const receipt = matching<Receipt>()(
-  z.object({
-    checks: list(
-      z.object({
-        command: z.string(),
-        step: z.int().optional().describe("Set for a step's own check."),
-        now,
-        before: ranAs.optional().describe("On the workspace as it was before the task, where that was tried."),
-        original: z
-          .enum([...ranAs.options, "unproved"])
-          .optional()
-          .describe("On the new code, with the tests as they were."),
-        newTestsOnOldCode: ranAs.optional(),
-      }),
-    ),
-    hiddenChecks: list(now).describe("How each ended, and nothing else of them."),
-    tests: z
-      .object({
-        changed: texts,
-        restsOn: texts.describe("The changed files without which the checks do not pass."),
-        allowedBy: z.enum(["request", "operator"]).optional(),
-        quote: z.string().optional().describe("The words of the request that call for them."),
-      })
+  proof.extend({
+    round: z.int().optional().describe("The number of the present round, where there are earlier ones."),
+    earlier: list(proof.extend({ round: z.int(), report: z.string().nullable() }))
       .optional()
-      .describe("Absent where no judge compared the tests."),
-    verdicts: list(
-      z.object({
-        step: z.int(),
-        judge: z.string(),
-        verdict,
-        model: z.string().optional(),
-        insteadOf: z.string().optional().describe("The judge for which the change was too large."),
-      }),
-    ),
-    overrides: list(z.object({ step: z.int(), note: z.string() })),
-    isOutdated: z.literal(true).optional().describe("A step has gone on since its verdicts."),
-    isFollowUp: z.literal(true).optional().describe("`tests` and the verdicts leave out an earlier round's change."),
+      .describe("The completed rounds whose work stands. The present round's judges took that work as given."),
+    waivers: list(z.object({ outcome: z.string(), note: z.string() })).optional(),
     usage: spent,
   }),
 ).meta({ id: "Receipt" });

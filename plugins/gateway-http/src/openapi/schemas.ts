@@ -156,6 +156,8 @@ const change = z.object({
 
 type Answer<Name extends keyof Operator> = Awaited<ReturnType<Operator[Name]>>;
 
+const holds = list(z.object({ task: z.string(), title: z.string(), why: z.string(), next: z.string() }));
+
 const otherAnswers = {
   Error: error,
   Tasks: list(task),
@@ -166,6 +168,7 @@ const otherAnswers = {
     z.object({ events: list(event), revision: z.int(), status, more: z.literal(true).optional() }),
   ),
   Usage: matching<DayUsage[]>()(list(dayUsage)),
+  Holds: matching<Answer<"holds">>()(holds),
   Spend: spend,
   Providers: providers,
   Schedules: schedules,
@@ -185,6 +188,7 @@ const otherAnswers = {
       counts: z.object({ queued: z.int(), running: z.int(), waiting: z.int(), blocked: z.int() }),
       needing: z.int(),
       needs: list(summary.extend({ approvals: list(approval), orders, revision: z.int(), since: epochMs })),
+      holds,
     }),
   ),
   Session: z.object({ session: z.string(), cookie: z.string(), expiresAt: epochMs }),

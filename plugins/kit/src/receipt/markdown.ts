@@ -29,15 +29,24 @@ function fileList(files: readonly FileChange[]): string {
   return [...listed, ...(files.length > mostFiles ? [`- and ${files.length - mostFiles} more`] : [])].join("\n");
 }
 
+/** One for each round whose work is in the change. */
+function reports({ receipt, result }: TaskDetail): string[] {
+  const all = [...(receipt?.earlier ?? []), { round: receipt?.round, report: result }];
+  const maxLength = Math.floor(maxReportLength / all.length);
+  return all.flatMap(({ round, report }) =>
+    report ? `### The worker's report${round ? `, round ${round}` : ""}\n\n${codeBlock(clip(report, maxLength))}` : [],
+  );
+}
+
 /** A task and its receipt, for a pull request. It names no hidden check, and no path outside the workspace of its own. */
 export function receiptMarkdown(task: TaskDetail, files: readonly FileChange[]): string {
-  const { id, status, reason, title, receipt, result, undone } = task;
+  const { id, status, reason, title, receipt, undone } = task;
   const lines =
     receipt && receiptLines(receipt).map(({ label, words }) => `- **${label}:** ${words.map(span).join("")}`);
   return [
     `Docket task ${span(quoted(id))} is **${status}**${reason ? ` (${span(quoted(reason.code))})` : ""}: ${span(quoted(title))}`,
     undone && `The operator has since undone ${undone.includes("all") ? "it" : `step ${undone.join(", ")}`}.`,
-    result && `### The worker's report\n\n${codeBlock(clip(result, maxReportLength))}`,
+    ...reports(task),
     files.length > 0 && `### Changed ${count(files.length, "file")}\n\n${fileList(files)}`,
     `### Receipt\n\n${lines?.join("\n") ?? "No judge has given a verdict, so nothing is proved."}`,
   ]

@@ -1,4 +1,4 @@
-import type { Receipt } from "@docket-agent/core";
+import type { Proof, Receipt } from "@docket-agent/core";
 import { count, oneLine } from "../layout.js";
 import { describeUsage } from "../spent.js";
 
@@ -65,14 +65,14 @@ function checkLine({ command, step, now, before, original, newTestsOnOldCode }: 
 }
 
 /** Of a long plan, the steps whose own checks simply passed are counted. */
-function checkLines({ checks }: Receipt): ReceiptLine[] {
+function checkLines({ checks }: Proof): ReceiptLine[] {
   const routine = checks.filter((check) => check.step !== undefined && checkLine(check).tone === "good");
   if (routine.length <= mostSteps) return checks.map(checkLine);
   const counted = { label: "Checks of steps", tone: "good", words: [`${routine.length} passed.`] } as const;
   return [counted, ...checks.filter((check) => !routine.includes(check)).map(checkLine)];
 }
 
-function noCheckLine({ checks, hiddenChecks, verdicts, overrides }: Receipt): ReceiptLine | undefined {
+function noCheckLine({ checks, hiddenChecks, verdicts, overrides }: Proof): ReceiptLine | undefined {
   if (checks.length + hiddenChecks.length > 0) return undefined;
   const passes = verdicts.filter(({ verdict }) => verdict === "completed");
   const judges = passes.every(({ model }) => model) ? "a model" : "its judges";
@@ -81,7 +81,7 @@ function noCheckLine({ checks, hiddenChecks, verdicts, overrides }: Receipt): Re
   return { label: "Checks", tone: "doubt", words: [hasPassed ? `None. Only ${who} vouched for this.` : "None."] };
 }
 
-function hiddenLine({ hiddenChecks: all }: Receipt): ReceiptLine | undefined {
+function hiddenLine({ hiddenChecks: all }: Proof): ReceiptLine | undefined {
   if (all.length === 0) return undefined;
   const states = { passed: "passed", failed: "failed", flaky: "flaky", denied: "denied a grant", not_run: "not run" };
   const counts = Object.entries(states).flatMap(([state, word]) => {
@@ -92,7 +92,7 @@ function hiddenLine({ hiddenChecks: all }: Receipt): ReceiptLine | undefined {
   return { label: "Hidden checks", tone, words: [`${counts.join(", ")}.`] };
 }
 
-function testsLine({ tests }: Receipt): ReceiptLine | undefined {
+function testsLine({ tests }: Proof): ReceiptLine | undefined {
   if (!tests) return undefined;
   const { changed, restsOn, allowedBy, quote = "" } = tests;
   const label = "Tests";
@@ -115,7 +115,7 @@ const verdictWords = ({ judge, verdict, model, insteadOf }: Receipt["verdicts"][
 ];
 
 /** A line for each step, but of a long plan the earlier steps that every judge passed are counted. */
-function verdictLines({ verdicts }: Receipt): ReceiptLine[] {
+function verdictLines({ verdicts }: Proof): ReceiptLine[] {
   const numbers = [...new Set(verdicts.map(({ step }) => step))];
   const lines = numbers.map((number): ReceiptLine => {
     const own = verdicts.filter(({ step }) => step === number);
@@ -137,32 +137,41 @@ const outdated: ReceiptLine = {
   words: ["The task has gone on since these results."],
 };
 
-const followUp: ReceiptLine = {
-  label: "Follow-up",
-  tone: "plain",
-  words: ["What this says of tests and verdicts covers only the latest round, not the earlier work."],
-};
+function proofLines(proof: Proof): ReceiptLine[] {
+  const overrides = proof.overrides.map(({ step, note }): ReceiptLine => {
+    const words = [`The operator accepted step ${step} over its judges: `, quoted(note, 300)];
+    return { label: "Override", tone: "doubt", words };
+  });
+  const checks = [...checkLines(proof), noCheckLine(proof), hiddenLine(proof), testsLine(proof)];
+  return [...checks, ...verdictLines(proof), ...overrides].filter((line) => line !== undefined);
+}
+
+/** Where there were several rounds, each line says which it is true of. */
+function roundLines(receipt: Receipt): ReceiptLine[] {
+  const { round, earlier = [] } = receipt;
+  if (earlier.length === 0) return proofLines(receipt);
+  const linesOf = (proof: Proof, number = round) =>
+    proofLines(proof).map((line) => ({ ...line, label: `Round ${number}, ${line.label.toLowerCase()}` }));
+  const made = `The change was made in ${earlier.length + 1} rounds, each judged on top of the one before.`;
+  return [
+    { label: "Rounds", tone: "plain", words: [`${made} Of the earlier ones, plain passes are left out.`] },
+    ...earlier.flatMap((each) => linesOf(each, each.round)).filter(({ tone }) => tone !== "good"),
+    ...linesOf(receipt),
+  ];
+}
 
 /** A receipt in words, the same for a terminal, a page and a pull request. */
 export function receiptLines(receipt: Receipt): ReceiptLine[] {
-  const overrides = receipt.overrides.map(({ step, note }): ReceiptLine => {
-    const words = [`The operator accepted step ${step} over its judges: `, quoted(note, 300)];
-    return { label: "Override", tone: "doubt", words };
+  const waivers = (receipt.waivers ?? []).map(({ outcome, note }): ReceiptLine => {
+    const words = ["The operator waived the outcome ", quoted(outcome, 200), ": ", quoted(note, 300)];
+    return { label: "Waiver", tone: "doubt", words };
   });
   const cost: ReceiptLine = {
     label: "Cost",
     tone: "plain",
     words: [describeUsage(receipt.usage).replace("Used ", "")],
   };
-  const proof = [...checkLines(receipt), noCheckLine(receipt), hiddenLine(receipt), testsLine(receipt)];
-  return [
-    receipt.isOutdated && outdated,
-    receipt.isFollowUp && followUp,
-    ...proof,
-    ...verdictLines(receipt),
-    ...overrides,
-    cost,
-  ].filter((line) => line !== undefined);
+  return [...(receipt.isOutdated ? [outdated] : []), ...roundLines(receipt), ...waivers, cost];
 }
 
 /** For a terminal or a chat. Every line is set in, under a heading of the caller's. */

@@ -30,9 +30,9 @@ export async function checkout(script = "", env = {}) {
       calls = given;
       return ended(await host.submit({ worktree: true, ...fields }));
     },
-    async followUp({ id }, given) {
+    async followUp({ id }, given, text = undefined) {
       calls = given;
-      return ended(await host.operator.reopen({ id }));
+      return ended(await (text ? host.operator.continue({ id, text }) : host.operator.reopen({ id })));
     },
   };
 }

@@ -16,7 +16,12 @@ export function approvals(context: Context): Promise<void> {
     );
     const describe = (each: (typeof pending)[number]) =>
       `Task ${each.task}, in ${each.workspace}: ${oneLine(each.title)}\n${describeApproval(each)}\n${describeChoice(each, context)}`;
-    context.print(pending, () => pending.map(describe).join("\n\n") || "Nothing waits for consent.");
+    const held = (await operator.holds()).map(
+      ({ task, title, why, next }) => `Task ${task}: ${oneLine(title)}\n${why}\n  ${context.command(next)}`,
+    );
+    context.print(pending, () => [...pending.map(describe), ...held].join("\n\n") || "Nothing waits for consent.");
+    // A program takes each entry of the JSON for something that `docket approve` answers.
+    if (context.json && held.length > 0) context.say(held.join("\n\n"));
   });
 }
 

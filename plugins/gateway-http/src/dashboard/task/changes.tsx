@@ -68,7 +68,7 @@ export function Changes({ task }: { task: TaskDetail }) {
         <DiffViewer
           patch={patch}
           files={files}
-          tests={receipt?.tests?.changed}
+          tests={receipt && [receipt, ...(receipt.earlier ?? [])].flatMap(({ tests }) => tests?.changed ?? [])}
           task={orders.includes("continue") ? task : undefined}
         />
       )}

@@ -1,4 +1,4 @@
-import type { TaskDetail } from "@docket-agent/core";
+import type { Hold, TaskDetail } from "@docket-agent/core";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Ago, Awaited, Facts, Status, Title } from "../parts/basics.js";
 import { Cards } from "../parts/cards.js";
@@ -11,7 +11,7 @@ import { Aside } from "./aside.js";
 import { Attempts } from "./attempts.js";
 import { AuditTrail } from "./audit-trail.js";
 import { Changes } from "./changes.js";
-import { cardsFor } from "./needs.js";
+import { cardsFor, HoldCard } from "./needs.js";
 import { lesserChoices, reviewChoices } from "./orders.js";
 import { Plan } from "./plan.js";
 import { recordsOf, type StepRecord } from "./record.js";
@@ -48,7 +48,7 @@ function Request({ task }: { task: TaskDetail }) {
   );
 }
 
-export function TaskPage({ id }: { id: string }) {
+export function TaskPage({ id, hold }: { id: string; hold: Hold | undefined }) {
   const { task, events, error } = useLiveTask(id);
   const records = useMemo(() => recordsOf(events), [events]);
   useLayoutEffect(() => void (isGone(error) && forgetTask(id)), [error]);
@@ -82,7 +82,7 @@ export function TaskPage({ id }: { id: string }) {
         <div class="actions">
           <Choices of={reviewChoices(task)} />
         </div>
-        <Cards>{cardsFor({ task })}</Cards>
+        <Cards>{hold ? <HoldCard hold={hold} /> : cardsFor({ task })}</Cards>
         <Delays task={task} records={records} />
         <Unsent task={task} />
         <Result task={task} records={records} />

@@ -4,7 +4,7 @@ import { Ago, Title } from "../parts/basics.js";
 import { Cards } from "../parts/cards.js";
 import { taskLink } from "../parts/format.js";
 import { usePolled } from "../state/queries.js";
-import { cardsFor } from "../task/needs.js";
+import { cardsFor, HoldCard } from "../task/needs.js";
 import { Counts, Rows } from "./rows.js";
 
 /** So few that the list of tasks stays within reach. */
@@ -34,8 +34,19 @@ function Latest({ counts }: { counts: Overview["counts"] | undefined }) {
 
 /** With `hasAll`, only what needs the operator, and all of that. */
 export function Home({ overview, hasAll }: { overview: Overview | undefined; hasAll: boolean }) {
-  const { needs = [], needing = 0 } = overview ?? {};
+  const { needs = [], holds = [], needing = 0 } = overview ?? {};
   const shown = hasAll ? needs : needs.slice(0, needsShown);
+  const held = (hasAll ? holds : holds.slice(0, needsShown)).map((hold) => {
+    const about = (
+      <h3>
+        <a class="about" href={taskLink(hold.task)}>
+          {hold.title}
+        </a>
+      </h3>
+    );
+    return <HoldCard key={hold.task} hold={hold} about={about} />;
+  });
+  const unshown = needing - shown.length - held.length;
   const cards = shown.flatMap((task) => {
     const about = (
       <h3>
@@ -57,14 +68,13 @@ export function Home({ overview, hasAll }: { overview: Overview | undefined; has
           <h2 id="needs" class="grow">
             Needs you {needing > 0 && <span class="badge">{needing}</span>}
           </h2>
-          {!hasAll && needing > shown.length && <a href="#/needs">Show all {needing}</a>}
+          {!hasAll && unshown > 0 && <a href="#/needs">Show all {needing}</a>}
         </div>
         {overview && needing === 0 && <p class="card empty">Nothing needs you.</p>}
-        <Cards>{cards}</Cards>
-        {hasAll && needing > needs.length && (
+        <Cards>{[...cards, ...held]}</Cards>
+        {hasAll && unshown > 0 && (
           <p class="hint">
-            {needing - needs.length} more follow as these are dealt with.{" "}
-            <a href="#/tasks?status=blocked">Give an order to many.</a>
+            {unshown} more follow as these are dealt with. <a href="#/tasks?status=blocked">Give an order to many.</a>
           </p>
         )}
       </section>

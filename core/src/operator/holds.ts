@@ -1,0 +1,19 @@
+import type { Hold } from "../contract/operator.js";
+import type { HoldState } from "../contract/service.js";
+import { allHeads } from "../dispatcher/ledger/all-heads.js";
+import { type Journal, pastTheEnd, streamOf } from "../dispatcher/ledger/journal.js";
+
+const holdKind = "hold";
+
+/** Oldest first. It reads only the ledger, so it needs no running service. */
+export async function holdsIn(journal: Journal): Promise<Hold[]> {
+  const holds: Hold[] = [];
+  for (const { stream, summary } of await allHeads(journal.store, { kind: holdKind, unfinished: true })) {
+    const task = stream.slice(holdKind.length + 1);
+    const state: HoldState | null = JSON.parse(summary);
+    const head = (await journal.store.read(streamOf(task), pastTheEnd))?.head;
+    if (!state || head?.revision !== state.revision) continue;
+    holds.unshift({ task, title: (await journal.summary(head)).title, why: state.why, next: state.next });
+  }
+  return holds;
+}
