@@ -1,8 +1,14 @@
 import { expect, test } from "vitest";
 import { importProblems } from "../src/imports/rules.js";
-import { core, smallWorkspace } from "./support/workspaces.js";
+import { core, plugin, smallWorkspace } from "./support/workspaces.js";
 
-const problemsOf = (file, text) => importProblems(smallWorkspace({ [file]: `// first line\n${text}\n` }));
+const manifest = plugin("one", {
+  files: ["dist", "!dist/browser"],
+  dependencies: { "@docket-agent/kit": "workspace:*", "@acme/used": "^1.0.0" },
+  devDependencies: { "@acme/tool": "^1.0.0" },
+});
+const problemsOf = (file, text) =>
+  importProblems(smallWorkspace({ "plugins/one/package.json": manifest, [file]: `// first line\n${text}\n` }));
 const layers = ["testing", "host", "operator", "dispatcher", "gates", "task", "contract"];
 
 test("a layer of core imports those after it, and none before it, even for types", () => {
@@ -52,6 +58,9 @@ test.each([
   [one, 'import "@docket-agent/deployment-base";', "may not import @docket-agent/deployment-base"],
   [one, 'import "../../two/src/index.js";', "is outside plugins/one"],
   [one, 'import "../../../core/src/task/gates.js";', "is outside plugins/one"],
+  [one, 'export const later = () => import("@acme/tool/deep");', "@acme/tool is not installed with @docket-agent/one"],
+  [one, 'import "unlisted";', "unlisted is not installed"],
+  ["plugins/one/src/browser-side.ts", 'import "@acme/tool";', "@acme/tool is not installed"],
   [kit, `import { a } from "${core}";`, "only types from core"],
   [kit, 'import "@docket-agent/one";', "may not import @docket-agent/one"],
 ])("%s may not hold %s", (file, text, message) => {
@@ -65,6 +74,8 @@ test.each([
   [one, `const text = 'import { a } from "${core}"'; // import "@docket-agent/two"`],
   [task, 'import { createHash } from "node:crypto"; import type { Logger } from "pino"; new Date(given);'],
   [host, 'import "node:fs"; Date.now(); createRequire(import.meta.url)("../../package.json");'],
+  [one, 'import type { A } from "@acme/tool"; await import("@acme/used/deep");'],
+  ["plugins/one/src/browser/a.ts", 'import "@acme/tool";'],
   ["plugins/one/test/a.test.ts", `import { loadPlugin } from "${core}/testing";`],
 ])("%s may hold %s", (file, text) => expect(problemsOf(file, text)).toEqual([]));
 

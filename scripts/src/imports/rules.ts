@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import { filesIn, kitPath, type Package, packagesIn } from "../repo/workspace.js";
 import { type Import, readSource } from "./read-source.js";
@@ -30,6 +31,18 @@ function purityFault(layer: string, { specifier = "", typesOnly, names }: Import
   return `${layer}/ does no I/O, so it may not import ${specifier ? `this from ${specifier}` : "by a computed name"}`;
 }
 
+/** Tests and type checks see `devDependencies`, so nothing else notices such a library until a user's task needs it. */
+function libraryFault({ path, manifest }: Package, file: string, { specifier, typesOnly }: Import): string | undefined {
+  if (specifier === undefined || typesOnly || /^[./]/.test(specifier) || isBuiltin(specifier)) return undefined;
+  // What the package leaves out is only there to be bundled, as for a browser.
+  const built = file.replace(`${path}/src/`, "!dist/");
+  if ((manifest.files as string[] | undefined)?.some((pattern) => built.startsWith(`${pattern}/`))) return undefined;
+  const library = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+  if (library in { ...manifest.dependencies, ...manifest.peerDependencies } || library === manifest.name)
+    return undefined;
+  return `${library} is not installed with ${manifest.name}. Add it to "dependencies" in ${path}/package.json`;
+}
+
 function importFault(owner: Package, file: string, used: Import, all: readonly Package[]): string | undefined {
   const { specifier = "" } = used;
   const layer = layerOf(file);
@@ -57,7 +70,7 @@ function* fileProblems(root: string, owner: Package, file: string, all: readonly
   }
   const { imports, effects } = readSource(file, readFileSync(join(root, file), "utf8"));
   for (const used of imports) {
-    const fault = importFault(owner, file, used, all);
+    const fault = importFault(owner, file, used, all) ?? libraryFault(owner, file, used);
     if (fault) yield `${file}:${used.line}: ${fault}.`;
   }
   for (const { line, name } of pureLayers.includes(layer) ? effects : []) {
