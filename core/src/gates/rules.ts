@@ -117,6 +117,10 @@ const sandboxed = ({ network }: Authority): Allowed => ({
 });
 const unconfined = (needsApproval?: string): Allowed => ({ reach: "outside", confined: false, needsApproval });
 
+/** How far an outside agent acts. It runs as a command does. */
+export const reachOfAgent = (authority: Authority, policy: Policy): Reach =>
+  (policy.noSandbox() ? unconfined() : sandboxed(authority)).reach;
+
 /** The hidden paths that bear on a call. A workspace inside a hidden folder is open all the same. */
 export const hiddenFrom = (workspace: string, target: string, policy: Policy, more: readonly string[] = []): string[] =>
   policy
@@ -229,4 +233,10 @@ export function gateCheck(
   }
   const isGranted = policy.isSandboxOff || [authority.allow, checksAllowed].flat().includes(command);
   return unconfined(isGranted ? undefined : "There is no sandbox here, and that check has no approval.");
+}
+
+/** Undefined for a check that is refused. */
+export function reachOfCheck(...check: Parameters<typeof gateCheck>): Reach | undefined {
+  const ruling = gateCheck(...check);
+  return "reach" in ruling ? ruling.reach : undefined;
 }

@@ -32,7 +32,7 @@ export function spend(spent: Spent, event: Event): Spent {
 }
 
 /** A model answered, so the result has a cost, known or not. */
-export const isBilled = ({ type, model, usage }: Cost & { readonly type: string }): boolean =>
+const isBilled = ({ type, model, usage }: Cost & { readonly type: string }): boolean =>
   type === "answered" || type === "model_replied" || (model ?? usage) !== undefined;
 
 export function addCost(spent: Spent, result: Cost & { readonly type: string }): Spent {

@@ -1,6 +1,6 @@
 import type { Action, AttemptView, StepView, Strategy, TaskView, Tier } from "@docket-agent/core";
 import { oneStep } from "@docket-agent/kit/planner/one-step";
-import { nextSteps, start } from "@docket-agent/kit/planner/order";
+import { inOrder } from "@docket-agent/kit/planner/order";
 import { bestIn, rankingQuestion } from "./prompt.js";
 
 export interface Settings {
@@ -46,10 +46,9 @@ export const bestOf = (settings: Settings): Strategy => ({
       const reason = task.tier ? "The task names this tier." : "The tier of its first attempt.";
       return [oneStep(task, task.tier ?? settings.tiers?.[0] ?? "medium", reason)];
     }
-    const [step] = nextSteps(task);
-    if (!step) return [{ type: "finish" }];
-    if (step.call) return start(step);
-    if (step.attempts.length > 0) return choose(task, step, settings);
-    return step.mayAttempt ? begin(step, task.tier ? { ...settings, tiers: undefined } : settings) : [];
+    return inOrder(task, (step) => {
+      if (step.attempts.length > 0) return choose(task, step, settings);
+      return step.mayAttempt ? begin(step, task.tier ? { ...settings, tiers: undefined } : settings) : [];
+    });
   },
 });

@@ -1,6 +1,6 @@
 import type { Action, StepView, Strategy, Tier } from "@docket-agent/core";
 import { oneStep } from "@docket-agent/kit/planner/one-step";
-import { nextSteps, start } from "@docket-agent/kit/planner/order";
+import { inOrder } from "@docket-agent/kit/planner/order";
 
 const order: readonly Tier[] = ["simple", "medium", "high"];
 
@@ -31,9 +31,6 @@ export const ladder = (rungs: readonly Tier[], callsPerAttempt: number): Strateg
       const reason = task.tier ? "The task names this tier to start on." : "The lowest tier comes first.";
       return [oneStep(task, task.tier ?? rungs[0] ?? "simple", reason)];
     }
-    const [step] = nextSteps(task);
-    if (!step) return [{ type: "finish" }];
-    if (step.call) return start(step);
-    return climb(step, rungsFrom(step.attempts[0]?.tier ?? step.tier, rungs), callsPerAttempt);
+    return inOrder(task, (step) => climb(step, rungsFrom(step.attempts[0]?.tier ?? step.tier, rungs), callsPerAttempt));
   },
 });

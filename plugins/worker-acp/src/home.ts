@@ -7,15 +7,14 @@ import {
   openSync,
   readdirSync,
   realpathSync,
-  renameSync,
   statSync,
-  writeFileSync,
   writeSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "@docket-agent/core";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 import * as z from "zod";
 import type { AgentConfig } from "./config.js";
 import { clearWay, digestOf, secretsIn, textAt, textOfCopy, writeBack } from "./login.js";
@@ -92,9 +91,7 @@ export class Home {
 
   remember(change: Partial<Memory>): void {
     this.memory = { ...this.memory, ...change };
-    const file = join(this.#folder, "memory.json");
-    writeFileSync(`${file}.new`, JSON.stringify(this.memory), { flush: this.#isKept });
-    renameSync(`${file}.new`, file);
+    writeWhole(join(this.#folder, "memory.json"), JSON.stringify(this.memory), { flush: this.#isKept });
   }
 
   /** Once the agent has ended. No login stays behind. */

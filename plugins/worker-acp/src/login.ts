@@ -1,17 +1,8 @@
 import { hash } from "node:crypto";
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 import * as z from "zod";
 
 const maxBytes = 5_000_000;
@@ -80,9 +71,7 @@ export function writeBack(own: string, copy: string, given: string): string | un
   if (digestOf(before) !== given) return undefined;
   const merged = withTokens(parsed(before), parsed(changed));
   if (isDeepStrictEqual(merged, parsed(before))) return undefined;
-  const [text, target] = [JSON.stringify(merged, null, 2), realpathSync.native(own)];
-  const temporary = join(dirname(target), `.docket-${process.pid}`);
-  writeFileSync(temporary, text, { mode: 0o600, flush: true });
-  renameSync(temporary, target);
+  const text = JSON.stringify(merged, null, 2);
+  writeWhole(realpathSync.native(own), text, { mode: 0o600 });
   return text;
 }

@@ -1,6 +1,6 @@
 import { failureOf } from "../../contract/errors.js";
 import type { Reason } from "../../contract/task.js";
-import { gateCheck, serviceCommands } from "../../gates/rules.js";
+import { reachOfCheck, serviceCommands } from "../../gates/rules.js";
 import { approvalFor } from "../../task/approvals.js";
 import { type AttemptStep, ownView } from "../../task/attempts/rules.js";
 import { recordFor } from "../../task/judging/evidence.js";
@@ -87,10 +87,7 @@ function callJudge(
   const commands = checks.length > 0 ? [...serviceCommands(draft.task.entry.authority), ...checks] : [];
   if (judge === runtime.checksJudge && !mayRunChecks(round, step.number, commands)) return undefined;
   if ((runsChecks && !mayWrite(round, step.number)) || !takeSlot(step.number)) return undefined;
-  const reachesOutside = (command: string) => {
-    const ruling = gateCheck(command, draft.task, runtime.toolbox.policy);
-    return "reach" in ruling && ruling.reach === "outside";
-  };
+  const reachesOutside = (command: string) => reachOfCheck(command, draft.task, runtime.toolbox.policy) === "outside";
   draft.add({
     type: "judge_called",
     step: step.number,

@@ -1,4 +1,5 @@
 import type { Reason } from "../../contract/task.js";
+import { reachOfAgent } from "../../gates/rules.js";
 import { hasUsedItsCalls } from "../../task/attempts/rules.js";
 import { clip } from "../../task/clip.js";
 import { cycleOf, repeatsOfCycle } from "../../task/judging/progress.js";
@@ -61,13 +62,13 @@ export function moveWorker(round: Round, step: Step): Reason | undefined {
 /** An agent's turn is as a long command is: it may write, and may reach whatever the task's commands may. */
 function callAgent(round: Round, step: Step, model: Model, request: ModelCall): Reason | undefined {
   const { draft, runtime, calls, takeSlot, snapshot } = round;
-  const { tools, network } = draft.task.entry.authority;
-  if (tools) {
+  const { authority } = draft.task.entry;
+  if (authority.tools) {
     const message = `The task may use only some tools, and ${model.name} has tools of its own. Give it a tier that has a model.`;
     return { code: "model_unavailable", message };
   }
   if (!mayWrite(round, step.number) || !takeSlot(step.number)) return undefined;
-  const reach = network.length > 0 || runtime.toolbox.policy.noSandbox() ? "outside" : "workspace";
+  const reach = reachOfAgent(authority, runtime.toolbox.policy);
   draft.add({ type: "model_called", step: step.number, model: model.name, reach });
   calls.push({ type: "agent", lane: step.number, model, request, saved: snapshot(step) });
   return undefined;

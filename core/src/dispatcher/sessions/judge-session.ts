@@ -15,7 +15,7 @@ import type { Reason, Wait } from "../../contract/task.js";
 import type { CommandResult } from "../../contract/tool.js";
 import { type Deadline, handled, withDeadline } from "../../gates/deadline.js";
 import { OutsideWatch } from "../../gates/outside-watch.js";
-import { gateCheck } from "../../gates/rules.js";
+import { reachOfCheck } from "../../gates/rules.js";
 import { clip } from "../../task/clip.js";
 import { isJudgeOutage } from "../../task/rules.js";
 import type { Task } from "../../task/state.js";
@@ -138,10 +138,7 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
       list: (when) => work.list(when),
       read: (when, paths) => work.read(when, paths),
       fork: (how) => handled(fork(how).then(({ fork }) => fork)),
-      reachesOutside(check) {
-        const ruling = gateCheck(check, task, runtime.toolbox.policy);
-        return "refused" in ruling || ruling.reach === "outside";
-      },
+      reachesOutside: (check) => reachOfCheck(check, task, runtime.toolbox.policy) !== "workspace",
       marks: () => work.marks(started, runtime.toolbox.sandbox),
       hiddenChecks,
     };

@@ -15,7 +15,7 @@ const wordsOf = (text: string) =>
     .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? [];
 
 /** Whether the operator wrote these words. A plan's never count, and nor do any that somebody else worded or passed on. */
-export function isInRequest(quote: string, { entry, clarifications, relayed }: Task): boolean {
+function isInRequest(quote: string, { entry, clarifications, relayed }: Task): boolean {
   const written = entry.origin === undefined || entry.verbatim ? [entry.task, ...entry.outcomes] : [];
   const added = clarifications.filter((_, position) => !relayed.includes(position));
   const quoted = wordsOf(quote);

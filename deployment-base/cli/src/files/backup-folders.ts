@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 
 const fileIn = (home: string) => join(home, "backup-folders.json");
 
@@ -9,8 +10,6 @@ export const backupFolders = (home: string): string[] =>
 
 /** Takes a real path, and forgets the folders that are gone. */
 export function addBackupFolder(home: string, folder: string): void {
-  const draft = `${fileIn(home)}.${process.pid}`;
   const folders = new Set([...backupFolders(home).filter(existsSync), folder]);
-  writeFileSync(draft, JSON.stringify([...folders]), { flush: true });
-  renameSync(draft, fileIn(home));
+  writeWhole(fileIn(home), JSON.stringify([...folders]));
 }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 import type { HomeBase } from "../host/base.js";
 
 /** A home remembers which store holds its tasks, so that editing the config cannot leave them behind unnoticed. */
@@ -30,8 +31,7 @@ export function noteStoreInUse(base: HomeBase): void {
   const text = `${secrets.foundIn(whole) || /\/\/[^/]*:[^/$]*@/.test(whole) ? JSON.stringify({ store }) : whole}\n`;
   const file = fileOf(base);
   if (existsSync(file) && readFileSync(file, "utf8") === text) return;
-  writeFileSync(`${file}.${process.pid}`, text, { mode: 0o600, flush: true });
-  renameSync(`${file}.${process.pid}`, file);
+  writeWhole(file, text, { mode: 0o600 });
 }
 
 export function assertStoreInUse(base: HomeBase): void {

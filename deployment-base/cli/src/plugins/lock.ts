@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codedError, failureOf } from "@docket-agent/core/errors";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 
 /** Every command imports this file, so it loads no library. */
 
@@ -75,7 +76,5 @@ export function readPins(home: string): Pin[] {
 export function writePins(home: string, pins: readonly Pin[]): void {
   const sorted = pins.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const plugins = Object.fromEntries(sorted.map(({ name, ...entry }) => [name, entry]));
-  const file = lockFile(home);
-  writeFileSync(`${file}.new`, `${JSON.stringify({ lockVersion: format, plugins }, null, 2)}\n`, { flush: true });
-  renameSync(`${file}.new`, file);
+  writeWhole(lockFile(home), `${JSON.stringify({ lockVersion: format, plugins }, null, 2)}\n`);
 }

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 
 export const readSaved = <Value>(file: string): Value | undefined =>
   existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
@@ -16,7 +17,6 @@ export function isRunning(pid: number): boolean {
 /** After a crash the file is whole or absent. */
 export function save<Value>(file: string, value: Value): Value {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(value), { flush: true });
-  renameSync(`${file}.${process.pid}`, file);
+  writeWhole(file, JSON.stringify(value));
   return value;
 }

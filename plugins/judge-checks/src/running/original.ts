@@ -34,7 +34,7 @@ export interface Question {
 }
 
 /** The new code, with these parts as they were. */
-export const putBack = (parts: readonly Part[]): ForkOptions => ({
+const putBack = (parts: readonly Part[]): ForkOptions => ({
   at: "after",
   swapped: parts.flatMap(({ path, original }) => (original === undefined ? path : [])),
   rewritten: new Map(

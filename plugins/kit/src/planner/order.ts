@@ -16,8 +16,12 @@ export function start({ number, status, tier: planned, mayMoveUpTo }: StepView):
   return tier ? [{ type: "start", step: number, tier }] : [];
 }
 
-/** Runs a saved plan one step at a time. It may be the operator's edit, of any length and with any `after`. */
-export function inOrder(task: TaskView): Action[] {
+/**
+ * Runs a saved plan one step at a time. It may be the operator's edit, of any length and with any `after`.
+ * `work` decides for a step that needs a worker.
+ */
+export function inOrder(task: TaskView, work = start): Action[] {
   const [next] = nextSteps(task);
-  return next ? start(next) : [{ type: "finish" }];
+  if (!next) return [{ type: "finish" }];
+  return next.call ? start(next) : work(next);
 }

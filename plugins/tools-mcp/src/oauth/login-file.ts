@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Host } from "@docket-agent/core";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 import type {
   AuthorizationServerMetadata,
   OAuthClientInformationMixed,
@@ -59,9 +59,7 @@ export class LoginFile {
   write(login: Login): void {
     this.#keep(login);
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    const draft = `${this.path}.${randomUUID()}`;
-    writeFileSync(draft, JSON.stringify(login), { flag: "wx", mode: 0o600, flush: true });
-    renameSync(draft, this.path);
+    writeWhole(this.path, JSON.stringify(login), { mode: 0o600 });
   }
 
   remove(): void {

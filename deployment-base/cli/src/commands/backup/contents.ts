@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codedError, failureOf } from "@docket-agent/core/errors";
+import { writeWhole } from "@docket-agent/kit/write-whole";
 import * as z from "zod";
 
 /**
@@ -69,9 +70,7 @@ export function readContents(folder: string): Contents | undefined {
 }
 
 export function writeContents(folder: string, given: Omit<Contents, "format">): void {
-  const file = partsOf(folder).contents;
-  writeFileSync(`${file}.new`, JSON.stringify({ format, ...given }), { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
+  writeWhole(partsOf(folder).contents, JSON.stringify({ format, ...given }), { mode: 0o600 });
 }
 
 export function sizeOf(entries: readonly Entry[]): { files: number; bytes: number } {
