@@ -37,6 +37,18 @@ test("a judge is told every path that changed, however little room it has", asyn
   await fc.assert(fc.asyncProperty(names, fc.integer({ min: 3000, max: 30_000 }), holds), { seed: 11, numRuns: 5 });
 });
 
+test("a judge is told what changed while the checks ran, since they run the worker's code", async () => {
+  const check = "sh code";
+  const code = "echo theirs > settings; for n in $(seq 60); do touch a$n; done";
+  const host = await hostWith([write("code", code), done()], ({ run }) => run(check, 30_000));
+  host.write("settings", "mine");
+  const task = await host.run({ checks: [check] });
+  const { files, notes } = judged(host.requestsTo("reviewer")[0]).evidence.change;
+  expect(files.map(({ path }) => path)).toEqual(["code"]);
+  expect(notes).toEqual([expect.stringMatching(/modified "settings", added "a1", .* and 11 more\.$/)]);
+  expect([task.status, task.filesChanged.length]).toEqual(["completed", 62]);
+});
+
 test("a diff that is too large for a judge that must read it whole goes to one that can", async () => {
   const read = [];
   const reader = {

@@ -145,7 +145,9 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
   };
 
   try {
-    const change = await work.change({ step: brief.final ? undefined : step });
+    const change = await (judge === runtime.checksJudge
+      ? work.change({ step: brief.final ? undefined : step })
+      : work.changeAfterChecks(step, brief.final));
     const fitted = await evidenceFor(call, change, runtime);
     const { evidence } = fitted;
     judge = fitted.judge;

@@ -1,17 +1,26 @@
 import { codedError } from "../../contract/errors.js";
 import type { ChangeEvidence, ForkOptions, When } from "../../contract/judge.js";
 import type { Sandbox } from "../../contract/sandbox.js";
-import type { Change, Fork, Workspaces } from "../../contract/workspace.js";
+import type { Change, FileChange, Fork, Workspaces } from "../../contract/workspace.js";
 import type { Scoped } from "../../gates/scope-of.js";
 import type { Secrets } from "../../gates/secrets.js";
 import type { Task } from "../../task/state.js";
 import { type Stretch, unjudged } from "../../task/writes.js";
 
 const maxDiffBytes = 2_000_000;
+const maxNamedFiles = 50;
 const noSnapshot =
   "The task wrote with no snapshot, so only the files that its edit tools named are known, and no diff.";
 
 const inFork = "This work is in a copy. Only its files will be kept, and no commit, branch or stash.";
+
+/** A check may write thousands of files. Those that were there before matter most. */
+function byChecks(files: readonly FileChange[]): string {
+  const sorted = files.toSorted((a, b) => Number(a.status === "added") - Number(b.status === "added"));
+  const named = sorted.slice(0, maxNamedFiles).map(({ path, status }) => `${status} ${JSON.stringify(path)}`);
+  const more = files.length > named.length ? ` and ${files.length - named.length} more` : "";
+  return `After this diff was taken, running the checks ${named.join(", ")}${more}.`;
+}
 
 /** What a task has done to its workspace, for its judges. */
 export class Work {
@@ -52,6 +61,21 @@ export class Work {
     const all = [...(this.#task.fork ? [inFork] : []), ...stretches.flatMap((each) => each.notes), ...notes];
     const listed = { files, dependencies, notes: [...new Set(all)] };
     return { ...this.#secrets.maskAll(listed), diff, isCut: notes.length > 0 };
+  }
+
+  /** The same for a judge that comes after the checks. They run the worker's code, so it is told what they changed too. */
+  async changeAfterChecks(step: number, final: boolean): Promise<ChangeEvidence | undefined> {
+    const { entry, writes } = this.#task;
+    const change = await this.change({ step: final ? undefined : step });
+    const own = writes.open?.steps.find(({ number }) => number === step);
+    if (!change || !writes.open || !own) return change;
+    const workspaces = await this.#workspaces();
+    const [{ from, steps }, { id: to }] = [writes.open, await workspaces.snapshot(entry.authority)];
+    if (from === to) return change;
+    const { files } = await workspaces.diff(entry.authority, [
+      { from, to, paths: steps.length > 1 ? own.paths : undefined },
+    ]);
+    return files.length > 0 ? { ...change, notes: [...change.notes, this.#secrets.mask(byChecks(files))] } : change;
   }
 
   /** Without the task's work, and with it. What others changed while the task waited is in both. */
