@@ -62,7 +62,7 @@ export class Bridge {
   async #start(address: string, port: number, target: string): Promise<void> {
     await this.keeper.run(`${shellLine([this.socat as string, "-t", "60", address, target])} &`);
     const deadline = performance.now() + startTimeoutMs;
-    while (!listeningPorts(this.keeper.pid).includes(port)) {
+    while (!listeningPorts(this.keeper.pid, [address.startsWith("TCP6") ? "tcp6" : "tcp"]).includes(port)) {
       if (!this.keeper.isAlive || performance.now() > deadline)
         throw new Error("The sandbox could not start socat for the network.");
       await setTimeout(2);

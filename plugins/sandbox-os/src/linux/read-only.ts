@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { shellLine } from "@docket-agent/kit/text";
 import { entryAt, isWithinAny, parentsOf } from "../paths.js";
@@ -19,7 +19,10 @@ const gitFile = /\.git\/(.+\/)?(commondir|config|config\.worktree)$/;
 
 /** The guards that keep `readOnly` from being changed, made or redirected from within the writable `folders`. */
 export function guardsFor(readOnly: readonly string[], folders: readonly string[]): Guard[] {
-  const guards = [...new Set(readOnly)].flatMap((path) => follow(path, folders, maxLinks));
+  // Most of the paths lead through the same few folders.
+  const seen = new Map<string, Stats | undefined>();
+  const look = (path: string) => (seen.has(path) ? seen : seen.set(path, entryAt(path))).get(path);
+  const guards = [...new Set(readOnly)].flatMap((path) => follow(path, folders, look, maxLinks));
   const exposed = guards.filter(({ path }) => isWithinAny(path, folders));
   const mounted = exposed.filter(({ kind }) => kind !== "restore").map(({ path }) => path);
   const needed = exposed.filter(({ path }) => !isWithinAny(dirname(path), mounted));
@@ -27,12 +30,12 @@ export function guardsFor(readOnly: readonly string[], folders: readonly string[
 }
 
 /** Walks down the path as the kernel would, to every link on the way and the last part that counts. */
-function follow(whole: string, folders: readonly string[], linksLeft: number): Guard[] {
+function follow(whole: string, folders: readonly string[], look: typeof entryAt, linksLeft: number): Guard[] {
   const parts = whole.split("/").filter(Boolean);
   let path = "/";
   for (const [index, part] of parts.entries()) {
     path = join(path, part);
-    const found = entryAt(path);
+    const found = look(path);
     if (!found)
       return isWithinAny(path, folders) ? [{ kind: needsPlaceholder(path) ? "placeholder" : "restore", path }] : [];
     if (found.isDirectory() && isWithinAny(dirname(path), folders) && isPlaceholder(path, found)) {
@@ -41,7 +44,10 @@ function follow(whole: string, folders: readonly string[], linksLeft: number): G
     if (found.isSymbolicLink()) {
       const target = readlinkSync(path);
       const onward = resolve(dirname(path), target, ...parts.slice(index + 1));
-      return [{ kind: "restore", path, target }, ...(linksLeft > 0 ? follow(onward, folders, linksLeft - 1) : [])];
+      return [
+        { kind: "restore", path, target },
+        ...(linksLeft > 0 ? follow(onward, folders, look, linksLeft - 1) : []),
+      ];
     }
     if (!found.isDirectory()) break;
   }

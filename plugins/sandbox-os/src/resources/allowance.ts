@@ -41,7 +41,8 @@ export function allowanceFor({ memory, processes, temporarySpace }: ResourceSett
  * and before Linux 5.14 it counts all of the user's processes, inside the sandbox or not.
  */
 export function kernelProcessCap({ processes }: Allowance): number | undefined {
-  const countsByNamespace = release().localeCompare("5.14", "en", { numeric: true }) >= 0;
+  const [major = 0, minor = 0] = release().split(/\D/, 2).map(Number);
+  const countsByNamespace = major > 5 || (major === 5 && minor >= 14);
   const applies = countsByNamespace && process.getuid?.() !== 0 && Number.isFinite(processes);
   return applies ? Math.ceil(1.5 * processes) + 32 : undefined;
 }
