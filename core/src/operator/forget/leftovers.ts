@@ -70,7 +70,7 @@ export async function clearLeftovers(journal: Journal, folders: Folders): Promis
   const { store } = journal;
   const read = async () => {
     const [head] = await headsOf(store, [leftoversStream]);
-    return { expected: head?.revision ?? 0, leftovers: (JSON.parse(head?.summary ?? "null") ?? []) as Leftover[] };
+    return { head, leftovers: (JSON.parse(head?.summary ?? "null") ?? []) as Leftover[] };
   };
   const byFolder = new Map<string, Leftover[]>();
   for (const each of (await read()).leftovers) {
@@ -104,9 +104,10 @@ export async function clearLeftovers(journal: Journal, folders: Folders): Promis
     }
   }
   while (cleared.size > 0) {
-    const { expected, leftovers } = await read();
+    const { head, leftovers } = await read();
     const content = contentFor(leftovers.filter(({ id }) => !cleared.has(id)));
-    if ((await store.append({ stream: leftoversStream, expected, ...content })) === "committed") break;
+    const append = { stream: leftoversStream, expected: head?.revision ?? 0, seen: head?.summary, ...content };
+    if ((await store.append(append)) === "committed") break;
   }
   return left;
 }

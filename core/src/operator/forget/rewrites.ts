@@ -24,11 +24,7 @@ export function contentFor(value: unknown): NonNullable<Rewrite["content"]> {
 export async function restated<State>(store: LedgerStore, stream: string, change: (state: State | null) => State) {
   for (;;) {
     const [head] = await headsOf(store, [stream]);
-    if (head) {
-      const { events, state } = contentFor(change(JSON.parse(head.summary)));
-      // At the same revision, another node's append that was decided on the old state would still be committed.
-      return { head, content: { events: head.revision === 1 ? [...events, ...events] : events, state } };
-    }
+    if (head) return { head, content: contentFor(change(JSON.parse(head.summary))) };
     await store.append({ stream, expected: 0, ...contentFor(null) });
   }
 }
