@@ -50,14 +50,17 @@ test("a ledger of format 1 reads whole before and after its upgrade, and its unf
   expect(await driver.verify(options)).toMatchObject({ faults: [] });
 });
 
-test("a ledger of format 2, with events of version 2, reads whole", async () => {
+test.for([
+  { format: 2, tasks: 5 },
+  { format: 3, tasks: 6 },
+])("a ledger of format $format, with events of version 2, reads whole", async ({ format, tasks }) => {
   const { query: sql, url } = await server();
-  await sql(fixture("ledger.sql", 2));
-  const node = await (
-    await makeHome({}, { config: { ledger: { store: "postgres", url, schema: "format_2" } } })
-  ).open();
-  const stored = JSON.parse(fixture("answers.json", 2));
-  expect(stored).toHaveLength(5);
+  await sql(fixture("ledger.sql", format));
+  const section = { url, schema: `format_${format}` };
+  const node = await (await makeHome({}, { config: { ledger: { store: "postgres", ...section } } })).open();
+  expect(await driver.verify(driver.options.parse(section))).toMatchObject({ faults: [] });
+  const stored = JSON.parse(fixture("answers.json", format));
+  expect(stored).toHaveLength(tasks);
   for (const { shown, logs } of stored) {
     expect(await node.operator.show({ id: shown.id })).toMatchObject(shown);
     expect(await node.events(shown)).toMatchObject(logs);
