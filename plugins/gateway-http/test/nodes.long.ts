@@ -23,7 +23,7 @@ test("on PostgreSQL, any node's gateway shows, approves and resumes another's ta
   expect([...before.messages, ...after.messages].map(({ data }) => data)).toEqual(await one.host.events({ id }));
   await eventually(() => expect(all.messages.at(-1).data).toMatchObject({ id, status: "completed" }));
 
-  const idle = { counts: { queued: 0, running: 0, waiting: 0, blocked: 0 }, needing: 0, needs: [] };
+  const idle = { counts: { queued: 0, running: 0, waiting: 0, blocked: 0 }, needing: 0, needs: [], holds: [] };
   for (const { get } of [one, two])
     await eventually(async () => expect((await get("/v1/overview")).json).toEqual(idle));
   const scraped = (await one.get("/metrics")).body + (await two.get("/metrics")).body;
