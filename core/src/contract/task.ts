@@ -202,6 +202,8 @@ export interface TaskView extends Request {
   readonly id: string;
   readonly status: TaskStatus;
   readonly reason?: Reason | undefined;
+  /** As in the task's summary. */
+  readonly origin?: string | undefined;
   /** The tier that the operator named, if any. */
   readonly tier?: Tier | undefined;
   /** Answers to the strategy's questions, oldest first. A new plan clears them, as does an order such as `retry`. */

@@ -16,10 +16,11 @@ export async function previousReport(
   view: TaskView,
   plannerBytes?: number,
 ): Promise<string | undefined> {
+  const name = view.origin?.match(/^schedule\/([\w.-]+)$/)?.[1];
+  const schedule = name ? await schedules.find(name) : undefined;
+  if (!schedule?.lastCompleted || schedule.lastCompleted === view.id) return undefined;
   const task = await findTask(operator, view.id);
-  const name = task?.origin?.match(/^schedule\/([\w.-]+)$/)?.[1];
-  const schedule = task && name ? await schedules.find(name) : undefined;
-  if (!task || !schedule?.lastCompleted || schedule.lastCompleted === task.id) return undefined;
+  if (!task) return undefined;
   // A task can start before its firing is recorded.
   if (schedule.lastTask !== task.id && schedule.pending?.key !== task.key) return undefined;
   const previous = await findTask(operator, schedule.lastCompleted);

@@ -214,6 +214,7 @@ export function viewOf(task: Task): TaskView {
     status: status.name,
     reason: whyHalted(task),
     task: entry.task,
+    origin: entry.origin,
     clarifications,
     outcomes: entry.outcomes,
     waived: Object.keys(task.waived).map(Number),
