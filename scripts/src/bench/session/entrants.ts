@@ -32,7 +32,8 @@ export const entrants = {
     args: ["run", task],
   },
   pi: { ...wired.pi, args: ["--provider", "local", "--model", "scripted", "-p", task], env: { PI_OFFLINE: "1" } },
-  codex: { ...wired.codex, args: ["exec", "--sandbox", "workspace-write", task] },
+  /** With analytics on and no network, it would wait 5 s before it exits. */
+  codex: { ...wired.codex, args: ["exec", "-c", "analytics.enabled=false", "--sandbox", "workspace-write", task] },
   opencode: { ...wired.opencode, args: ["run", task], env: { OPENCODE_DISABLE_MODELS_FETCH: "1" } },
 } satisfies Record<string, Entrant>;
 export type Name = keyof typeof entrants;
