@@ -70,7 +70,7 @@ async function measure(root: string, host: ServedHost): Promise<void> {
       const { status, reason, filesChanged } = await host.get<TaskDetail>(`v1/tasks/${task?.id}/wait?waitMs=60000`);
       if (status !== "completed") throw new Error(`The task is ${status}: ${reason?.message}`);
       if (filesChanged.length !== graph.filter(({ writes }) => writes > 0).length)
-        throw new Error("A write is missing.");
+        throw new Error(`The changed files are not those that the plan wrote: ${filesChanged.join(", ")}`);
     });
 
   // The first task loads the provider and the tools.

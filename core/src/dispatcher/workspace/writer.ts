@@ -4,7 +4,7 @@ import type { EventBody } from "../../task/events.js";
 import { isLive, isOver, type Task } from "../../task/state.js";
 import { isDirty, mustSettle } from "../../task/writes.js";
 import { type Folders, withoutOwn } from "./folders.js";
-import { isAtRest, isWriting } from "./resting.js";
+import { isAtRest, isReplacingFile, isWriting } from "./resting.js";
 import { settleWorktree } from "./settle-worktree.js";
 
 type State =
@@ -88,7 +88,7 @@ export class Writer {
         ? !task.steps.some(isWriting)
         : task.writes.setUp?.isSaved === false ||
           task.steps.some((step) => isDirty(task, step.number) && isAtRest(step));
-    if (!isDue) return;
+    if (!isDue || task.steps.some(isReplacingFile)) return;
     this.#run(async () => {
       const { event, snapshot } = await this.#folders.snapshotAfter(task);
       this.#snapshot = snapshot ?? this.#snapshot;
