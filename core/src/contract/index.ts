@@ -67,6 +67,7 @@ export type {
   WrittenStep,
 } from "./task.js";
 export type * from "./task-index.js";
+export type * from "./task-views.js";
 export type {
   Access,
   CommandResult,

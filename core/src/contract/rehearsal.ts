@@ -1,6 +1,6 @@
 import type { ChangeEvidence, Judgment, RecordedCall, Verdict } from "./judge.js";
-import type { Spent } from "./operator.js";
 import type { PlannedStep, Reason, Request } from "./task.js";
+import type { Spent } from "./task-views.js";
 
 export type Asked = Pick<Request, "task" | "outcomes">;
 

@@ -2,11 +2,12 @@ import type { ZodObject, ZodType } from "zod";
 import type { TaskEvent } from "./events.js";
 import type { LedgerStore, Rewrite } from "./ledger.js";
 import type { ModelReply, ModelRequest, Role, Tier, ToolCall, ToolSpec } from "./model.js";
-import type { Hold, Operator, TaskSummary } from "./operator.js";
+import type { Hold, Operator } from "./operator.js";
 import type { ProviderWatch } from "./outage.js";
 import type { Rehearsal } from "./rehearsal.js";
 import type { TaskInput } from "./submission.js";
 import type { Approval, Authority, Caps } from "./task.js";
+import type { TaskSummary } from "./task-views.js";
 import type { Worktrees } from "./worktree.js";
 
 export interface TaskChange {

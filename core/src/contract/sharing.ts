@@ -1,6 +1,6 @@
 import type { StreamHead } from "./ledger.js";
-import type { TaskSummary } from "./operator.js";
 import type { Reason } from "./task.js";
+import type { TaskSummary } from "./task-views.js";
 
 /** One append, which took a stream from one revision to another. */
 export interface Commit {

@@ -1,5 +1,6 @@
-import type { TaskDetail, TaskPage, TaskSummary } from "./operator.js";
+import type { TaskPage } from "./operator.js";
 import type { TaskStatus } from "./task.js";
+import type { TaskDetail, TaskSummary } from "./task-views.js";
 
 /** The input of `operator.list`, checked. Times are in epoch milliseconds. */
 export interface TaskQuery {

@@ -1,4 +1,5 @@
-import type { Judged, Operator } from "../contract/operator.js";
+import type { Operator } from "../contract/operator.js";
+import type { Judged } from "../contract/task-views.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import { briefOf, recordFor } from "../task/judging/evidence.js";
 import { blankTask, numberInPlan } from "../task/state.js";

@@ -1,5 +1,5 @@
-import type { OrderName } from "../contract/operator.js";
 import type { Approval } from "../contract/task.js";
+import type { OrderName } from "../contract/task-views.js";
 import { expired, isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
 import { overBudget } from "./spend.js";
 import { isOver, pendingApprovals, reasonOf, type Step, type Task, whyHalted } from "./state.js";

@@ -1,7 +1,8 @@
 import { codedError } from "../contract/errors.js";
-import type { Clarification, OrderName } from "../contract/operator.js";
+import type { Clarification } from "../contract/operator.js";
 import type { Host } from "../contract/plugin.js";
 import type { EarlierWork, PlannedStep } from "../contract/task.js";
+import type { OrderName } from "../contract/task-views.js";
 import { canGoOn, codeOf, isUntouched, mayRetry, openApprovals, refusals, stepInDoubt } from "./allowed.js";
 import { attemptNamed } from "./attempts/rules.js";
 import type { Draft } from "./draft.js";

@@ -1,6 +1,6 @@
 import type { Cost } from "../contract/events.js";
-import type { Spent } from "../contract/operator.js";
 import type { Caps, Reason } from "../contract/task.js";
+import type { Spent } from "../contract/task-views.js";
 import type { Event } from "./events.js";
 import type { Task } from "./state.js";
 

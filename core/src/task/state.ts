@@ -1,8 +1,8 @@
 import type { BookEntry } from "../contract/events.js";
 import type { Evidence, Judgment, RecordedCall } from "../contract/judge.js";
 import type { Tier, ToolCall } from "../contract/model.js";
-import type { Receipt, Spent } from "../contract/operator.js";
 import type { Answer, Approval, EarlierWork, PlannedStep, Reason } from "../contract/task.js";
+import type { Receipt, Spent } from "../contract/task-views.js";
 import type { Access } from "../contract/tool.js";
 import { prefixesOf } from "./declared-paths.js";
 import type { EventOf } from "./events.js";

@@ -1,9 +1,10 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { codedError, failureOf } from "../../contract/errors.js";
 import type { Claim, LargeValue, LedgerStore, StreamHead, StreamState } from "../../contract/ledger.js";
-import type { Outputs, TaskSummary } from "../../contract/operator.js";
+import type { Outputs } from "../../contract/operator.js";
 import type { Clock } from "../../contract/plugin.js";
 import type { Commit } from "../../contract/sharing.js";
+import type { TaskSummary } from "../../contract/task-views.js";
 import { Draft } from "../../task/draft.js";
 import type { Event } from "../../task/events.js";
 import { reduce } from "../../task/reduce.js";

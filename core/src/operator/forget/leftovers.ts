@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { failureOf } from "../../contract/errors.js";
 import type { StreamHead } from "../../contract/ledger.js";
-import type { TaskSummary } from "../../contract/operator.js";
+import type { TaskSummary } from "../../contract/task-views.js";
 import type { Place, SnapshotsInUse } from "../../contract/workspace.js";
 import { eachHead } from "../../dispatcher/ledger/all-heads.js";
 import { idIn, type Journal, pageLength, taskKind } from "../../dispatcher/ledger/journal.js";

@@ -1,4 +1,5 @@
 import type { ReasonCode } from "../../contract/errors.js";
+import type { AttemptView, StepView, TaskView } from "../../contract/task.js";
 import type {
   AttemptDetail,
   OutcomeState,
@@ -6,8 +7,7 @@ import type {
   StepSummary,
   TaskDetail,
   TaskSummary,
-} from "../../contract/operator.js";
-import type { AttemptView, StepView, TaskView } from "../../contract/task.js";
+} from "../../contract/task-views.js";
 import { allowedOrders, openApprovals } from "../allowed.js";
 import { type AttemptStep, attemptsOf, hasFailed, leadingAttempt, mayAttempt, whyStopped } from "../attempts/rules.js";
 import { isJudgeOutage, mayRevise, tierAbove } from "../rules.js";

@@ -1,4 +1,4 @@
-import type { Proof, Receipt } from "../../contract/operator.js";
+import type { Proof, Receipt } from "../../contract/task-views.js";
 import { standingRounds } from "../rounds.js";
 import { hasPassed, type JudgeVerdict, planOf, type Step, type Task } from "../state.js";
 

@@ -1,7 +1,8 @@
 import type { TaskEvent } from "../../contract/events.js";
 import type { Append, LedgerDriver } from "../../contract/ledger.js";
-import type { Operator, TaskDetail } from "../../contract/operator.js";
+import type { Operator } from "../../contract/operator.js";
 import type { TaskInput } from "../../contract/submission.js";
+import type { TaskDetail } from "../../contract/task-views.js";
 import type { OpenHost } from "../../host/open-host.js";
 import { memoryDriver } from "../host/memory-store.js";
 import { openTestHost, type TestHostOptions } from "../host/test-host.js";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LedgerStore } from "../../../contract/ledger.js";
-import type { TaskSummary } from "../../../contract/operator.js";
 import type { Commit, Placement, Sharing } from "../../../contract/sharing.js";
+import type { TaskSummary } from "../../../contract/task-views.js";
 import { claimOf, commit, first, next, numbered, stateOf } from "./samples.js";
 import type { Fixture, Rules } from "./subject.js";
 
