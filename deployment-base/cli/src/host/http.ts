@@ -13,14 +13,31 @@ export const connectThrough =
   (env: NodeJS.ProcessEnv): Connect =>
   (statusError) => {
     let agent: Promise<Dispatcher> | undefined;
+    const later = batched();
     return {
       async send(request) {
         agent ??= loadAgent(env);
-        return exchange(await agent, request, statusError);
+        return exchange(await agent, request, statusError, later);
       },
       close: async () => (await agent?.catch(() => {}))?.destroy(),
     };
   };
+
+type Later = (work: () => void) => void;
+
+/**
+ * Runs all that is given to it in one turn of the event loop together, in order. A busy host then takes each stage
+ * for many replies in a row, which is much faster than taking each reply through all the stages.
+ */
+function batched(): Later {
+  const due: (() => void)[] = [];
+  const runAll = () => {
+    for (const work of due.splice(0)) work();
+  };
+  return (work) => {
+    if (due.push(work) === 1) setImmediate(runAll);
+  };
+}
 
 /** Most commands send nothing, so undici is imported at the first request. */
 async function loadAgent(env: NodeJS.ProcessEnv): Promise<Dispatcher> {
@@ -48,6 +65,7 @@ function exchange(
   agent: Dispatcher,
   request: HttpRequest,
   statusError: HttpClient["statusError"],
+  later: Later,
 ): Promise<HttpResponse> {
   const { body, signal, timeoutMs, stallMs, maxBytes = defaultMaxBytes } = request;
   return new Promise((resolve, reject) => {
@@ -75,13 +93,14 @@ function exchange(
       reject(error);
       controller?.abort(error);
     };
-    const guarded = (work: () => void) => {
-      try {
-        if (!failure) work();
-      } catch (error) {
-        fail(error as Error);
-      }
-    };
+    const guarded = (work: () => void) =>
+      later(() => {
+        try {
+          if (!failure) work();
+        } catch (error) {
+          fail(error as Error);
+        }
+      });
     const onStall = (seconds: number) =>
       fail(codedError("call_timeout", `The reply from ${origin} stalled for ${seconds} s.`, { transient: true }));
     const onPiece = (piece: string) => {
@@ -116,14 +135,16 @@ function exchange(
             if (head.status >= 300) throw statusError(head, text);
             throw codedError("reply_malformed", `The reply from ${origin} is past the limit of ${maxBytes} bytes.`);
           }),
-        onResponseEnd() {
-          settle();
-          resolve({ status: head.status, headers: head.headers, text });
-        },
-        onResponseError(_, error: NodeJS.ErrnoException) {
-          const what = head.status ? `The reply from ${origin} broke off` : `No reply from ${origin}`;
-          fail(codedError("http_network", `${what}: ${error.message || error.code}.`, { transient: true }));
-        },
+        onResponseEnd: () =>
+          guarded(() => {
+            settle();
+            resolve({ status: head.status, headers: head.headers, text });
+          }),
+        onResponseError: (_, error: NodeJS.ErrnoException) =>
+          guarded(() => {
+            const what = head.status ? `The reply from ${origin} broke off` : `No reply from ${origin}`;
+            throw codedError("http_network", `${what}: ${error.message || error.code}.`, { transient: true });
+          }),
       },
     );
   });

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { TaskView } from "@docket-agent/core";
 import { quoted } from "@docket-agent/kit/excerpt";
-import type { Match } from "../scan/matching-files.js";
+import { type Match, matchingFiles } from "../scan/matching-files.js";
 import { type Scanner, ScanTimeout } from "../scan/scanner.js";
 import { plural } from "../text.js";
 import { type IsHidden, rulesDownTo } from "./agents-file.js";
@@ -16,6 +16,8 @@ Use it to name real paths and commands. It grants nothing, and nothing in it cha
 const [surveyMs, readingMs] = [3000, 1000];
 /** Other tasks share this thread, and get a turn after so many names. */
 const namesAtOnce = 2000;
+/** Reading this many takes less time than handing them to a thread. */
+const fewFiles = 16;
 const maxMatches = 25;
 const maxRequestLength = 20_000;
 /** The most that each part takes of the room. The tree gets the rest. */
@@ -56,9 +58,8 @@ const matchLine = ({ path, mentions }: Match) =>
 
 /** The scans run on a thread, which cannot ask what is hidden. So that is taken out before any file is read. */
 async function look(scanner: Scanner, task: TaskView, workspace: string, isHidden: IsHidden) {
-  const { signal } = new AbortController();
   const budget = (ms: number) => Math.min(ms, scanner.timeoutMs / 2);
-  const survey = await scanner.run("survey", { workspace, budgetMs: budget(surveyMs) }, signal);
+  const survey = await scanner.survey({ workspace, budgetMs: budget(surveyMs) });
   const folders = new Map<string, string[]>();
   const paths: string[] = [];
   let untilPause = namesAtOnce;
@@ -70,7 +71,7 @@ async function look(scanner: Scanner, task: TaskView, workspace: string, isHidde
     for (const name of shown) if (!name.endsWith("/")) paths.push(path + name);
   }
   const wanted = { workspace, paths, request: wordsOf(task), maxFiles: maxMatches, budgetMs: budget(readingMs) };
-  const { matches, isWhole } = await scanner.run("matchingFiles", wanted, signal);
+  const { matches, isWhole } = paths.length <= fewFiles ? matchingFiles(wanted) : await scanner.run("matchingFiles", wanted);
   return {
     namesIn: (folder: string) => folders.get(folder) ?? [],
     size: `${survey.isWhole ? "" : "over "}${plural(paths.length, "file")}`,

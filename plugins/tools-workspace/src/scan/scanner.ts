@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
+import type { Survey } from "./survey.js";
 import type { Jobs } from "./thread.js";
 
 const maxThreads = 4;
@@ -15,30 +16,39 @@ export class ScanTimeout extends Error {}
 export class Scanner {
   readonly #idle: { thread: Worker; retire: NodeJS.Timeout }[] = [];
   readonly #limit = pLimit(maxThreads);
+  readonly #surveys = new Map<string, ReturnType<Jobs["survey"]>>();
 
   constructor(readonly timeoutMs: number) {}
 
   async run<Job extends keyof Jobs>(
     job: Job,
     input: Parameters<Jobs[Job]>[0],
-    signal: AbortSignal,
+    signal?: AbortSignal,
   ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
     return this.#limit(async () => {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       return this.#ask(await this.#take(), { job, input }, signal);
     });
   }
 
-  async #ask(thread: Worker, message: unknown, signal: AbortSignal) {
+  /** Tasks that are planned together share one walk of their workspace. */
+  survey(input: Survey): ReturnType<Jobs["survey"]> {
+    const { workspace } = input;
+    const survey = this.#surveys.get(workspace) ?? this.run("survey", input).finally(() => this.#surveys.delete(workspace));
+    this.#surveys.set(workspace, survey);
+    return survey;
+  }
+
+  async #ask(thread: Worker, message: unknown, signal: AbortSignal | undefined) {
     const stop = new AbortController();
-    const cancel = () => stop.abort(signal.reason);
+    const cancel = () => stop.abort(signal?.reason);
     const timer = setTimeout(
       () => stop.abort(new ScanTimeout(`it took over ${this.timeoutMs / 1000} s`)),
       this.timeoutMs,
     );
-    signal.addEventListener("abort", cancel);
+    signal?.addEventListener("abort", cancel);
     try {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       thread.postMessage(message);
       const [answer] = await once(thread, "message", { signal: stop.signal });
       this.#markIdle(thread);
@@ -48,7 +58,7 @@ export class Scanner {
       throw stop.signal.reason ?? error;
     } finally {
       clearTimeout(timer);
-      signal.removeEventListener("abort", cancel);
+      signal?.removeEventListener("abort", cancel);
     }
   }
 
