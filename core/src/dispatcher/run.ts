@@ -9,7 +9,7 @@ import type { Draft } from "../task/draft.js";
 import type { Ending } from "../task/events.js";
 import { blankTask, isLive, isOver, type Step, type Task } from "../task/state.js";
 import { summaryOf } from "../task/views/present.js";
-import { isDirty } from "../task/writes.js";
+import { hasOnlyRead, isDirty } from "../task/writes.js";
 import { type Call, type Lane, questionLane } from "./call.js";
 import { advance, fits } from "./decide/advance.js";
 import { type Ended, record, recover } from "./decide/settle.js";
@@ -131,7 +131,7 @@ export class Run {
       this.#slots.releaseAll();
       this.#journal.letGo(this.#id);
       if (claim) await this.#runtime.toolbox.scopes.close(this.#id, last !== undefined && isOver(last));
-      if (claim && (last?.writes.hasForked ?? true)) await this.#endForks(last);
+      if (claim && !(last && hasOnlyRead(last))) await this.#endForks(last);
       await this.#writer.end(this.#id, last).finally(() => claim && store.release(claim));
     }
   }
@@ -190,13 +190,18 @@ export class Run {
     const calls: Call[] = [];
     let askAgain = news || slots.wanted;
     let heldBack = false;
-    const gone =
-      isLive(draft.task) && !this.#unready ? missingWorkspace(draft.task.entry.authority.workspace) : undefined;
-    const mayGoOn = () => {
+    let gone: Reason | undefined;
+    let hasLooked = false;
+    const mayGoOn = (needsWorkspace = true) => {
+      if (needsWorkspace && !hasLooked) gone = missingWorkspace(draft.task.entry.authority.workspace);
+      hasLooked ||= needsWorkspace;
       heldBack = this.#stopping || gone !== undefined;
       return !heldBack;
     };
-    const takeSlot = (lane: Lane) => mayGoOn() && slots.take(lane, draft.task);
+    // Between its tool calls, a task that has only read does not depend on its workspace.
+    const needsWorkspace = (lane: Lane, task: Task) =>
+      !this.#hasCommitted || !hasOnlyRead(task) || task.steps[lane - 1]?.phase.name === "acting";
+    const takeSlot = (lane: Lane) => mayGoOn(needsWorkspace(lane, draft.task)) && slots.take(lane, draft.task);
     const writer = (task: Task, since?: number) =>
       mayGoOn() && this.#writer.mayWrite(task, this.#repeatable.signal, since);
     const fork = (task: Task, step: AttemptStep) =>

@@ -122,7 +122,7 @@ export const reachOfAgent = (authority: Authority, policy: Policy): Reach =>
   (policy.noSandbox() ? unconfined() : sandboxed(authority)).reach;
 
 /** The hidden paths that bear on a call. A workspace inside a hidden folder is open all the same. */
-export const hiddenFrom = (workspace: string, target: string, policy: Policy, more: readonly string[] = []): string[] =>
+export const hiddenFrom = (workspace: string, target: string, policy: Pick<Policy, "hidden">, more: readonly string[] = []): string[] =>
   policy
     .hidden()
     .concat(more)

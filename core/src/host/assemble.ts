@@ -121,8 +121,8 @@ export async function assemble(
     releases: (strategy) => [...new Set([plugins.release("strategies", strategy) ?? [], releases].flat())],
     async context(task, plannerBytes) {
       const { workspace } = task.entry.authority;
-      const hidden = toolbox.policy.hidden();
-      const policy = { ...toolbox.policy, hidden: () => hidden };
+      let hidden: readonly string[] | undefined;
+      const policy = { hidden: () => (hidden ??= toolbox.policy.hidden()) };
       const isHidden = (path: string) => hiddenFrom(workspace, path, policy).some((each) => contains(each, path));
       const context = await plugins.hooks.context(task, isHidden, plannerBytes);
       if (!context) return undefined;

@@ -65,6 +65,8 @@ export interface Writes {
 
 export const noWrites: Writes = { stretches: [], ranOn: [], undos: [] };
 
+export const hasOnlyRead = ({ writes }: Task): boolean => writes === noWrites;
+
 /** Some step may have changed the workspace since the last snapshot. */
 export const isDirty = ({ writes: { open } }: Task, step?: number): boolean =>
   open?.steps.some(({ number }) => (step ?? number) === number) ?? false;

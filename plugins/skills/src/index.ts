@@ -1,4 +1,5 @@
 import type { Plugin, Tool } from "@docket-agent/core";
+import { sharedLooks } from "@docket-agent/kit/shared-looks";
 import { inputLimitFor } from "@docket-agent/kit/window";
 import * as z from "zod";
 import type { createAnswer, Request } from "./answer.js";
@@ -36,11 +37,12 @@ const plugin: Plugin = {
       log.warn(`A skill does not load. ${path}:${line}: ${message}`);
     });
     hooks.tools.tap(name, (register) => register(skillTool(catalog)));
-    hooks.workerContext.tap(name, (task, workspace, tools) =>
-      tools?.includes("skill") === false
-        ? undefined
-        : skillIndex(catalog.entries(workspace), inputLimitFor(task, host.roles)),
-    );
+    const shared = sharedLooks<string | undefined>();
+    hooks.workerContext.tap(name, (task, workspace, tools) => {
+      if (tools?.includes("skill") === false) return undefined;
+      const limit = inputLimitFor(task, host.roles);
+      return shared(`${limit} ${workspace}`, () => skillIndex(catalog.entries(workspace), limit));
+    });
     hooks.commands.tap(name, (register) =>
       register({
         id: name,

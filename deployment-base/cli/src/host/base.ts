@@ -6,6 +6,7 @@ import {
   createBase,
   readManifest,
 } from "@docket-agent/core/host";
+import { sharedLooks } from "@docket-agent/kit/shared-looks";
 import { backupFolders } from "../files/backup-folders.js";
 import { configFile, type FileConfig, loadConfig } from "../files/config.js";
 import { learnKeptSecrets } from "../files/kept-secrets.js";
@@ -32,6 +33,7 @@ export function loadBase(options: HomeOptions, ledgerOnly: boolean, ledger?: str
   const config = loadConfig(home, env, ledgerOnly, ledger, draftConfig);
   if (!ledgerOnly) learnKeptSecrets(home, config.secrets);
   const projects = ledgerOnly ? undefined : currentProjects(home, env, config, config.projects);
+  const shared = sharedLooks<string[]>();
   const base = createBase({
     ...options,
     projects: projects && (() => withProjects(projects())),
@@ -40,7 +42,7 @@ export function loadBase(options: HomeOptions, ledgerOnly: boolean, ledger?: str
     connect: connectThrough(env),
     // The config can be a link to a file outside the home.
     ownPaths: [configFile(home), ...ownPaths],
-    copies: () => backupFolders(home),
+    copies: () => shared(home, () => backupFolders(home)),
   });
   return { ...base, config };
 }
