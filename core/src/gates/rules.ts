@@ -122,14 +122,16 @@ export const reachOfAgent = (authority: Authority, policy: Policy): Reach =>
   (policy.noSandbox() ? unconfined() : sandboxed(authority)).reach;
 
 /** The hidden paths that bear on a call. A workspace inside a hidden folder is open all the same. */
-export const hiddenFrom = (workspace: string, target: string, policy: Pick<Policy, "hidden">, more: readonly string[] = []): string[] =>
-  policy
-    .hidden()
-    .concat(more)
-    .filter((path) => {
-      const isNear = target.startsWith(path) || path.startsWith(target) || path.startsWith(workspace);
-      return isNear && !(contains(path, workspace) && contains(workspace, target));
-    });
+export const hiddenFrom = (
+  workspace: string,
+  target: string,
+  policy: Pick<Policy, "hidden">,
+  more: readonly string[] = [],
+): string[] =>
+  (more.length > 0 ? [...policy.hidden(), ...more] : policy.hidden()).filter((path) => {
+    const isNear = target.startsWith(path) || path.startsWith(target) || path.startsWith(workspace);
+    return isNear && !(contains(path, workspace) && contains(workspace, target));
+  });
 
 export const writtenChecks = ({ checks, steps = [] }: Pick<Task["entry"], "checks" | "steps">): string[] => [
   ...checks,

@@ -11,6 +11,7 @@ import type {
   ServiceContext,
 } from "../contract/service.js";
 import type { Authority } from "../contract/task.js";
+import type { TaskSummary } from "../contract/task-views.js";
 import { followOthers } from "../dispatcher/ledger/follower.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import { modelFor } from "../dispatcher/model.js";
@@ -50,9 +51,17 @@ export function createServices(
   const listeners = new Set<Listener>();
   const tell = (task: Task, saved: readonly Event[], elsewhere = true) => {
     const events = listeners.size > 0 ? saved.map(publicEvent) : [];
+    let summary: TaskSummary | undefined;
+    const change = {
+      id: task.id,
+      revision: task.revision,
+      events,
+      elsewhere,
+      summary: () => (summary ??= summaryOf(task)),
+    };
     for (const listener of listeners) {
       try {
-        listener({ id: task.id, revision: task.revision, events, elsewhere, summary: () => summaryOf(task) });
+        listener(change);
       } catch (err) {
         helpers.log.warn({ err }, "a service's listener failed");
       }

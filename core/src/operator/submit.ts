@@ -96,7 +96,13 @@ async function entryFor(
   intake: Intake,
 ): Promise<BookEntry> {
   const { task, outcomes, checks, tools, allow, allowOutside, network, secrets, tier, key, steps, approve } = input;
-  await intake.assertRunnable({ ...input, checks: [...checks, ...input.hiddenChecks] });
+  await intake.assertRunnable({
+    steps,
+    tools,
+    secrets,
+    hiddenChecks: input.hiddenChecks,
+    checks: [...checks, ...input.hiddenChecks],
+  });
   intake.secrets.addGranted(secrets);
   intake.secrets.addFromFiles(place);
   refuseSecrets(input, intake.secrets);

@@ -48,7 +48,10 @@ export function reduce(task: Task, event: Event): Task {
   const step = hasAttempts(task) && "step" in event ? task.steps[(event.step ?? 0) - 1] : undefined;
   const changed: Task = step?.attempt
     ? { ...task, spent, used, ...reduceInAttempt(task, step as AttemptStep, event, changes), revision }
-    : Object.assign({ ...blank }, task, { spent, used }, changes(task, event), { revision, writes: reduceWrites(task, event) });
+    : Object.assign({ ...blank }, task, { spent, used }, changes(task, event), {
+        revision,
+        writes: reduceWrites(task, event),
+      });
   const goesOnAnew = event.type === "reopened" || (isLive(changed) && !isLive(task));
   const next = goesOnAnew ? { ...changed, liveSince: revision } : changed;
   const woke = (step: Step, index: number) => {

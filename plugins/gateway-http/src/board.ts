@@ -31,6 +31,8 @@ interface Halt {
 const maxNeeds = 50;
 /** Most commits hold only these, which leave a running task running, so they need no summary. */
 const routine = new Set<TaskEvent["type"]>([
+  "answered",
+  "planned",
   "model_called",
   "model_replied",
   "tools_requested",

@@ -38,7 +38,8 @@ export const readFile = (scanner: Scanner): Tool<Input> => ({
     let file: OpenFile | undefined;
     try {
       file = openRegular(target);
-      const [version, head] = [versionOf(file), windowAt(file, 0)];
+      const head = windowAt(file, 0);
+      const version = versionOf(file, head);
       if (isBinary(head)) return readImage(file, head);
       const { text, from, to } = await readPage(file, head, request, maxBytes, signal);
       return { text, seen: { version, from, to } };

@@ -12,8 +12,9 @@ export type ReadState = "unread" | "stale" | "part" | "whole";
 const maxHashedBytes = 1_000_000;
 
 /** A small file keeps its version when it is written again with the same content, as by a formatter or a stash. */
-export function versionOf({ fd, stats: { size, ino, ctimeMs } }: OpenFile): string {
-  return size > maxHashedBytes ? `${size} ${ino} ${ctimeMs}` : hash("sha256", readAt(fd, 0, size)).slice(0, 16);
+export function versionOf({ fd, stats: { size, ino, ctimeMs } }: OpenFile, head?: Buffer): string {
+  if (size > maxHashedBytes) return `${size} ${ino} ${ctimeMs}`;
+  return hash("sha256", head?.length === size ? head : readAt(fd, 0, size)).slice(0, 16);
 }
 
 function currentVersion(path: string): { version: string; size: number } {

@@ -3,7 +3,7 @@ import { AsyncSeriesBailHook, AsyncSeriesHook, SyncHook } from "tapable";
 import { codedError, failureOf } from "../../contract/errors.js";
 import type { CallView, RuntimeHooks } from "../../contract/plugin.js";
 import type { Authority, TaskView } from "../../contract/task.js";
-import { withDeadline } from "../../gates/deadline.js";
+import { handled, withDeadline } from "../../gates/deadline.js";
 import type { Veto } from "../../gates/toolbox.js";
 import { clip } from "../../task/clip.js";
 import type { Task } from "../../task/state.js";
@@ -11,13 +11,14 @@ import { viewOf } from "../../task/views/present.js";
 import type { Taps } from "./set-up.js";
 
 type IsHidden = (path: string) => boolean;
+type Section = ReturnType<RuntimeHooks["workerContext"]>;
 
 /** The sections of a context as they are gathered, and the bytes that are left for more. */
 interface Gathering {
   readonly task: TaskView;
   readonly authority: Authority;
   readonly isHidden: IsHidden;
-  readonly sections: string[];
+  readonly sections: Section[];
   room: number;
 }
 
@@ -27,18 +28,24 @@ const contextTimeoutMs = 60_000;
 /** With less room than this, a section would say nothing. */
 const leastRoom = 200;
 
-async function sectionFrom(name: string, what: string, ask: () => ReturnType<RuntimeHooks["workerContext"]>) {
+function sectionFrom(name: string, what: string, ask: () => Section): Section {
+  const fail = (thrown: unknown) => {
+    throw codedError("plugin_failed", `${name} could not prepare ${what}: ${failureOf(thrown).message}`);
+  };
   try {
     const given = ask();
-    return typeof given === "object" ? await withDeadline(contextTimeoutMs, undefined, () => given) : given;
+    return typeof given === "object"
+      ? handled(withDeadline(contextTimeoutMs, undefined, () => given).catch(fail))
+      : given;
   } catch (thrown) {
-    throw codedError("plugin_failed", `${name} could not prepare ${what}: ${failureOf(thrown).message}`);
+    return fail(thrown);
   }
 }
 
 /** The hooks that run while tasks do. Each tap is wrapped, so that it can do only what its hook allows. */
 export class RuntimeHookSet {
-  readonly #workerContext = new AsyncSeriesHook<[Gathering]>(["gathering"]);
+  /** No section depends on another, so they are all prepared at once. */
+  readonly #workerContext = new SyncHook<[Gathering]>(["gathering"]);
   readonly #plannerContext = new AsyncSeriesHook<[Gathering]>(["gathering"]);
   /** It stops at the first refusal. No tap can answer "allow", so none can overrule another. */
   readonly #beforeToolCall = new AsyncSeriesBailHook<[CallView], string | undefined>(["call"]);
@@ -46,10 +53,8 @@ export class RuntimeHookSet {
 
   add(taps: Taps, log: Logger): void {
     for (const { name, listener } of taps.workerContext) {
-      this.#workerContext.tapPromise(name, async ({ task, authority: { workspace, tools }, isHidden, sections }) => {
-        const ask = () => listener(task, workspace, tools && [...tools], isHidden);
-        const section = await sectionFrom(name, "the step", ask);
-        if (section) sections.push(clip(section, maxSectionLength));
+      this.#workerContext.tap(name, ({ task, authority: { workspace, tools }, isHidden, sections }) => {
+        sections.push(sectionFrom(name, "the step", () => listener(task, workspace, tools && [...tools], isHidden)));
       });
     }
     for (const { name, listener } of taps.plannerContext) {
@@ -77,11 +82,21 @@ export class RuntimeHookSet {
 
   /** What plugins add for a worker or, given its room in bytes, for a planner. */
   async context(task: Task, isHidden: IsHidden, room?: number): Promise<string | undefined> {
-    const hook = room === undefined ? this.#workerContext : this.#plannerContext;
-    const sections: string[] = [];
-    if (hook.isUsed())
-      await hook.promise({ task: viewOf(task), authority: task.entry.authority, isHidden, sections, room: room ?? 0 });
-    return sections.join("\n\n") || undefined;
+    const gathering: Gathering = {
+      task: viewOf(task),
+      authority: task.entry.authority,
+      isHidden,
+      sections: [],
+      room: room ?? 0,
+    };
+    if (room === undefined) this.#workerContext.call(gathering);
+    else await this.#plannerContext.promise(gathering);
+    const texts: string[] = [];
+    for (const section of gathering.sections) {
+      const text = typeof section === "object" ? await section : section;
+      if (text) texts.push(room === undefined ? clip(text, maxSectionLength) : text);
+    }
+    return texts.join("\n\n") || undefined;
   }
 
   get veto(): Veto | undefined {

@@ -33,16 +33,16 @@ export function loadBase(options: HomeOptions, ledgerOnly: boolean, ledger?: str
   const config = loadConfig(home, env, ledgerOnly, ledger, draftConfig);
   if (!ledgerOnly) learnKeptSecrets(home, config.secrets);
   const projects = ledgerOnly ? undefined : currentProjects(home, env, config, config.projects);
-  const shared = sharedLooks<string[]>();
+  const [sharedProjects, sharedCopies] = [sharedLooks<ReturnType<typeof withProjects>>(), sharedLooks<string[]>()];
   const base = createBase({
     ...options,
-    projects: projects && (() => withProjects(projects())),
+    projects: projects && (() => sharedProjects(home, () => withProjects(projects()))),
     config,
     plugins: plugins.map(readManifest),
     connect: connectThrough(env),
     // The config can be a link to a file outside the home.
     ownPaths: [configFile(home), ...ownPaths],
-    copies: () => shared(home, () => backupFolders(home)),
+    copies: () => sharedCopies(home, () => backupFolders(home)),
   });
   return { ...base, config };
 }

@@ -34,6 +34,7 @@ export function planFormat({ maxSteps, graph }: PlanShape, withOutcomes: boolean
   const fullStep: z.ZodType<PlannedStep> = withOutcomes ? shaped.extend({ outcomes: numbers }) : shaped;
   const schema = z.strictObject({ steps: z.array(fullStep).min(1).max(maxSteps) });
   const { $schema: _, ...json } = z.toJSONSchema(schema);
+  const compiled = z.lazy(() => z.compile(schema));
   return {
     output: { name: "plan", schema: json },
     read({ text, finish }) {
@@ -45,7 +46,7 @@ export function planFormat({ maxSteps, graph }: PlanShape, withOutcomes: boolean
       } catch {
         return `it is not JSON. It begins: ${JSON.stringify(text.slice(0, 200))}`;
       }
-      const { data, error } = schema.safeParse(value);
+      const { data, error } = compiled.safeParse(value);
       if (!error) return data.steps;
       return error.issues.map(({ path, message }) => `${toDotPath(path) || "plan"}: ${message}`).join("; ");
     },

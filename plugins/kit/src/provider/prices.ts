@@ -15,10 +15,12 @@ export interface Seller {
  */
 const closedWeights = /^(claude-|gpt-\d|o\d(-|$)|gemini-)/;
 
+/** The library takes some 50 ms to load, so it is not loaded for a local model. */
+const mayBeListed = ({ url, vendor }: Seller, model: string) =>
+  url?.startsWith("https:") || vendor || closedWeights.test(model);
+
 async function calculate({ url, vendor }: Seller, model: string, tokens: Record<string, number | undefined>) {
   const isHosted = url?.startsWith("https:");
-  // The library takes some 50 ms to load, so it is not loaded for a local model.
-  if (!isHosted && !vendor && !closedWeights.test(model)) return undefined;
   const { calcPrice, findProvider } = await import("@pydantic/genai-prices");
   const provider =
     (isHosted && findProvider({ providerApiUrl: url })) ||
@@ -28,6 +30,7 @@ async function calculate({ url, vendor }: Seller, model: string, tokens: Record<
 
 /** In US dollars, from the library's own data: it makes no request. */
 export async function listPrice(seller: Seller, model: string, usage: Usage): Promise<number | undefined> {
+  if (!mayBeListed(seller, model)) return undefined;
   const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = usage;
   const tokens = {
     // The library refuses a total that is less than its parts, which some gateways report.
@@ -41,4 +44,4 @@ export async function listPrice(seller: Seller, model: string, usage: Usage): Pr
 }
 
 export const listWindow = async (seller: Seller, model: string): Promise<number | undefined> =>
-  (await calculate(seller, model, {}))?.model.context_window;
+  mayBeListed(seller, model) ? (await calculate(seller, model, {}))?.model.context_window : undefined;

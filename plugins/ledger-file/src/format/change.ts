@@ -63,15 +63,22 @@ export const linesOf = (events: readonly StoredEvent[]): string => events.map(({
 export const changeText = (change: Change): string =>
   headingText(change, change.state) + plainMark + linesOf(change.events);
 
+function afterLines(lines: Buffer, from: number, count: number): number {
+  let at = from;
+  for (let left = count; left > 0; left--) at = lines.indexOf(newline, at) + 1;
+  return at;
+}
+
 /** `lines` has a line for each event of the heading. */
 export async function pieceOf(heading: Heading, lines: Buffer): Promise<Piece> {
   const { stream, ordinal, from, halves, state } = heading;
   const bookLines: Buffer[] = [];
   const executionLines: Buffer[] = [];
   let at = 0;
-  for (const half of halves) {
-    const end = lines.indexOf(newline, at) + 1;
-    (half === "b" ? bookLines : executionLines).push(lines.subarray(at, end));
+  const runs = halves.match(/b+|e+/g) ?? [];
+  for (const [index, run] of runs.entries()) {
+    const end = index === runs.length - 1 ? lines.length : afterLines(lines, at, run.length);
+    (run.startsWith("b") ? bookLines : executionLines).push(lines.subarray(at, end));
     at = end;
   }
   const execution = await compressedRecord(

@@ -1,6 +1,6 @@
 import type { StreamHead } from "@docket-agent/core";
 import { kindOf } from "../archive/keys.js";
-import { endOf, headAfter, headingOf, headOf, type Piece } from "../format/change.js";
+import { endOf, type Heading, headAfter, headingOf, headOf, type Piece } from "../format/change.js";
 import { recordsInFrame } from "../format/frame.js";
 import { recordTypes, typeOf } from "../format/record.js";
 import { valueHashOf } from "../format/value.js";
@@ -55,18 +55,18 @@ export class Table {
     if (head.revision > row.head.revision) row.head = head;
   }
 
-  /** Applies a frame that is durable. */
-  applyFrame(frame: Buffer): void {
+  /** Applies a frame that is durable. Whoever has just written it passes its changes, which saves reading them back. */
+  applyFrame(frame: Buffer, changes: readonly Heading[] = []): void {
+    let index = 0;
     for (const record of recordsInFrame(frame)) {
       if (typeOf(record) === recordTypes.value) this.tail.values.set(valueHashOf(record), record);
-      else this.#applyChange(record);
+      else this.#applyChange(record, changes[index++] ?? headingOf(record));
     }
     this.tail.bytes += frame.length;
   }
 
   /** The first change of a stream in each log has its state. */
-  #applyChange(record: Buffer): void {
-    const change = headingOf(record);
+  #applyChange(record: Buffer, change: Heading): void {
     const { stream, ordinal, from } = change;
     const row = this.rows.get(stream);
     const state = change.state ?? row?.head;

@@ -56,7 +56,7 @@ async function writableStore(
       const group = await decide(contents, appends);
       guard.checkWritable();
       if (group.changes.length === 0) return group.results;
-      table.applyFrame(await journal.append(group, maintenance !== undefined));
+      table.applyFrame(await journal.append(group, maintenance !== undefined), group.changes);
       wrote = true;
       if (maintenance) queue.hold(table.tail.bytes >= limits.backlogBytes);
       else checkpointIfDue();

@@ -71,7 +71,8 @@ async function look(scanner: Scanner, task: TaskView, workspace: string, isHidde
     for (const name of shown) if (!name.endsWith("/")) paths.push(path + name);
   }
   const wanted = { workspace, paths, request: wordsOf(task), maxFiles: maxMatches, budgetMs: budget(readingMs) };
-  const { matches, isWhole } = paths.length <= fewFiles ? matchingFiles(wanted) : await scanner.run("matchingFiles", wanted);
+  const { matches, isWhole } =
+    paths.length <= fewFiles ? matchingFiles(wanted) : await scanner.run("matchingFiles", wanted);
   return {
     namesIn: (folder: string) => folders.get(folder) ?? [],
     size: `${survey.isWhole ? "" : "over "}${plural(paths.length, "file")}`,

@@ -1,7 +1,7 @@
 import type { Host, RuntimeHooks } from "@docket-agent/core";
 import { repositoryOf } from "@docket-agent/kit/repository";
-import { inputLimitFor } from "@docket-agent/kit/window";
 import { sharedLooks } from "@docket-agent/kit/shared-looks";
+import { inputLimitFor } from "@docket-agent/kit/window";
 import { maxRulesBytes, type RulesFile, rulesDownTo, rulesText } from "./agents-file.js";
 import { surroundings } from "./surroundings.js";
 

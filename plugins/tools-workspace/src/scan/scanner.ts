@@ -34,7 +34,8 @@ export class Scanner {
   /** Tasks that are planned together share one walk of their workspace. */
   survey(input: Survey): ReturnType<Jobs["survey"]> {
     const { workspace } = input;
-    const survey = this.#surveys.get(workspace) ?? this.run("survey", input).finally(() => this.#surveys.delete(workspace));
+    const survey =
+      this.#surveys.get(workspace) ?? this.run("survey", input).finally(() => this.#surveys.delete(workspace));
     this.#surveys.set(workspace, survey);
     return survey;
   }
