@@ -6,7 +6,6 @@ import {
   createBase,
   readManifest,
 } from "@docket-agent/core/host";
-import { sharedLooks } from "@docket-agent/kit/shared-looks";
 import { backupFolders } from "../files/backup-folders.js";
 import { configFile, type FileConfig, loadConfig } from "../files/config.js";
 import { learnKeptSecrets } from "../files/kept-secrets.js";
@@ -33,16 +32,15 @@ export function loadBase(options: HomeOptions, ledgerOnly: boolean, ledger?: str
   const config = loadConfig(home, env, ledgerOnly, ledger, draftConfig);
   if (!ledgerOnly) learnKeptSecrets(home, config.secrets);
   const projects = ledgerOnly ? undefined : currentProjects(home, env, config, config.projects);
-  const [sharedProjects, sharedCopies] = [sharedLooks<ReturnType<typeof withProjects>>(), sharedLooks<string[]>()];
   const base = createBase({
     ...options,
-    projects: projects && (() => sharedProjects(home, () => withProjects(projects()))),
+    projects: projects && (() => withProjects(projects())),
     config,
     plugins: plugins.map(readManifest),
     connect: connectThrough(env),
     // The config can be a link to a file outside the home.
     ownPaths: [configFile(home), ...ownPaths],
-    copies: () => sharedCopies(home, () => backupFolders(home)),
+    copies: () => backupFolders(home),
   });
   return { ...base, config };
 }

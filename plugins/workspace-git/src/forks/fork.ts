@@ -9,7 +9,7 @@ import { holdsOutput, holdsPackages, isBuildFolder } from "../snapshots/rebuilt.
 import { Roots } from "../snapshots/roots.js";
 import type { Taken } from "../snapshots/take.js";
 import { copyPresent, dependencyFolders, readSaved, writeOriginals } from "./dependencies.js";
-import { repositoryOf, writeRepository } from "./repository.js";
+import { type Repository, repositoryOf, writeRepository } from "./repository.js";
 import { isReachable, type Source, writeOut } from "./write-out.js";
 
 /** What builds usually make, for where git does not say. */
@@ -61,6 +61,36 @@ function rewrite({ rewritten }: ForkRequest, entries: ReadonlyMap<string, Entry>
   }
 }
 
+/** Writes all but the folders that no snapshot holds. `taken` are from the other snapshot. Gives what it had to leave out. */
+async function writeProject(
+  entries: ReadonlyMap<string, Entry>,
+  taken: readonly string[],
+  request: ForkRequest,
+  {
+    repository,
+    root,
+    folder,
+    holder,
+  }: { repository: Repository | undefined; root: string; folder: string; holder: string },
+  source: Source,
+): Promise<string[]> {
+  await writeOut(entries, folder, holder, source);
+  const missing = await copyUnsaved(entries, folder, source);
+
+  // A build tool takes output that is newer than its sources for current, whoever wrote it.
+  const ignored = repository ? await writeRepository(repository, root, source) : [];
+  const inFork = new Roots({ workspace: folder });
+  const written = (paths: Iterable<string>) =>
+    [...paths].filter((path) => hasContent(entries.get(path)) && isReachable(path, entries));
+  const ignoredHere = ignored.map((path) => join(workspaceRoot, toBytePath(relative(folder, join(root, path)))));
+  for (const path of written([...ignoredHere, ...[...entries.keys()].filter((each) => buildOutput.test(each))]))
+    lutimesSync(inFork.onDisk(path), longAgo, longAgo);
+  const now = new Date();
+  for (const path of written(taken)) if (!buildOutput.test(path)) lutimesSync(inFork.onDisk(path), now, now);
+  rewrite(request, entries, inFork);
+  return missing;
+}
+
 /** Makes a fork in the empty folder `holder`. `rebuilt` has the workspace's folders that no snapshot holds. */
 export async function fork(
   source: Source,
@@ -91,24 +121,15 @@ export async function fork(
   const present = saved ? dependencyFolders(source, rebuilt) : rebuilt.filter(holdsPackages);
   const installed = [...new Set([...present, ...(saved?.keys() ?? [])])].filter((path) => isReachable(path, entries));
   for (const path of entries.keys()) if (installed.some((each) => isWithin(path, each))) entries.delete(path);
-  await writeOut(entries, folder, holder, source);
-  const missing = await copyUnsaved(entries, folder, source);
+  const writing = writeProject(entries, taken, request, { repository, root, folder, holder }, source);
+  const installing = saved
+    ? writeOriginals(installed, present, saved, { folder, scratch: holder }, source)
+    : copyPresent(installed, since, folder, source);
+  // Both have ended before a failure is thrown, so that the caller can clear up.
+  await Promise.allSettled([writing, installing]);
+  const [missing, findings] = [await writing, await installing];
 
-  // A build tool takes output that is newer than its sources for current, whoever wrote it.
-  const ignored = repository ? await writeRepository(repository, root, source) : [];
   const inFork = new Roots({ workspace: folder });
-  const written = (paths: Iterable<string>) =>
-    [...paths].filter((path) => hasContent(entries.get(path)) && isReachable(path, entries));
-  const ignoredHere = ignored.map((path) => join(workspaceRoot, toBytePath(relative(folder, join(root, path)))));
-  for (const path of written([...ignoredHere, ...[...entries.keys()].filter((each) => buildOutput.test(each))]))
-    lutimesSync(inFork.onDisk(path), longAgo, longAgo);
-  const now = new Date();
-  for (const path of written(taken)) if (!buildOutput.test(path)) lutimesSync(inFork.onDisk(path), now, now);
-  rewrite(request, entries, inFork);
-
-  const findings = saved
-    ? await writeOriginals(installed, present, saved, { folder, scratch: holder }, source)
-    : await copyPresent(installed, since, folder, source);
   // A folder of packages that was there at the start, and to which a link or a file now bars the way.
   const barred = [...(saved?.keys() ?? [])].filter((path) => !installed.includes(path)).map(displayPath);
   for (const path of since === undefined ? [] : rebuilt.filter((each) => isReachable(each, entries))) {

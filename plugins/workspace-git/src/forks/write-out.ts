@@ -23,7 +23,7 @@ export function isReachable(path: string, entries: ReadonlyMap<string, Entry>): 
   return true;
 }
 
-/** Writes the files, links and folders among the entries into a folder that holds none of them yet. */
+/** Writes the entries into a folder that holds none of them yet. The folders among them are there before it first waits. */
 export async function writeOut(
   entries: ReadonlyMap<string, Entry>,
   folder: string,
