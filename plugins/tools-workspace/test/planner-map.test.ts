@@ -12,6 +12,9 @@ const scanner = new Scanner(600_000);
 const patient = {
   timeoutMs: 600_000,
   run: (job, input, signal) => scanner.run(job, { ...input, budgetMs: 300_000 }, signal),
+  survey(input) {
+    return this.run("survey", input);
+  },
 };
 
 function project(files) {

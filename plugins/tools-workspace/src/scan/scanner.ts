@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Worker } from "node:worker_threads";
+import { sharedLooks } from "@docket-agent/kit/shared-looks";
 import pLimit from "p-limit";
 import type { Survey } from "./survey.js";
 import type { Jobs } from "./thread.js";
@@ -16,7 +17,7 @@ export class ScanTimeout extends Error {}
 export class Scanner {
   readonly #idle: { thread: Worker; retire: NodeJS.Timeout }[] = [];
   readonly #limit = pLimit(maxThreads);
-  readonly #surveys = new Map<string, ReturnType<Jobs["survey"]>>();
+  readonly #surveys = sharedLooks<ReturnType<Jobs["survey"]>>();
 
   constructor(readonly timeoutMs: number) {}
 
@@ -33,11 +34,7 @@ export class Scanner {
 
   /** Tasks that are planned together share one walk of their workspace. */
   survey(input: Survey): ReturnType<Jobs["survey"]> {
-    const { workspace } = input;
-    const survey =
-      this.#surveys.get(workspace) ?? this.run("survey", input).finally(() => this.#surveys.delete(workspace));
-    this.#surveys.set(workspace, survey);
-    return survey;
+    return this.#surveys(input.workspace, () => this.run("survey", input));
   }
 
   async #ask(thread: Worker, message: unknown, signal: AbortSignal | undefined) {
