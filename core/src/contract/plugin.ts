@@ -137,7 +137,7 @@ export interface ConfigFields {
 /** The default export of a plugin package. It imports only types from core. */
 export interface Plugin<Config = unknown> {
   readonly name: string;
-  /** Validates `plugins.<folder name>` in the config. An absent section is read as `{}`. */
+  /** Validates `plugins.NAME` in the config, where NAME is its package's, without the scope. An absent section is read as `{}`. */
   readonly config?: ZodType<Config> | ((fields: ConfigFields) => ZodType<Config>);
   setup(host: Host, config: Config): void | Promise<void>;
 }

@@ -3,7 +3,7 @@ export { verdicts } from "../contract/judge.js";
 export { roles, tiers } from "../contract/model.js";
 export { limits, type ParsedTask, taskInput } from "../contract/submission.js";
 export { plannedStep } from "../contract/task.js";
-export { allHeads } from "../dispatcher/ledger/all-heads.js";
+export { allHeads } from "../dispatcher/ledger/heads.js";
 export type { Model } from "../dispatcher/model.js";
 export type { Stop } from "../dispatcher/run.js";
 export type { Runtime } from "../dispatcher/runtime.js";

@@ -1,7 +1,8 @@
 import type { BookEntry } from "../contract/events.js";
 import type { StreamHead } from "../contract/ledger.js";
 import type { Authority } from "../contract/task.js";
-import { idIn, type Journal, pastTheEnd, streamOf } from "../dispatcher/ledger/journal.js";
+import { headOf } from "../dispatcher/ledger/heads.js";
+import { idIn, type Journal, streamOf } from "../dispatcher/ledger/journal.js";
 import type { Task } from "../task/state.js";
 
 /** An authority as it was asked for: each submission names a worktree anew. */
@@ -50,9 +51,9 @@ export class Blockers {
     const ids = [...this.#unread];
     this.#unread.clear();
     await earlier;
-    const headOf = async (id: string) => (await this.#journal.store.read(streamOf(id), pastTheEnd))?.head;
+    const read = (id: string) => headOf(this.#journal.store, streamOf(id));
     const heads: (StreamHead | undefined)[] =
-      earlier && ids.length <= maxUnread ? await Promise.all(ids.map(headOf)) : await this.#journal.unfinished();
+      earlier && ids.length <= maxUnread ? await Promise.all(ids.map(read)) : await this.#journal.unfinished();
     for (const head of heads) {
       if (head?.summary.includes('"status":"blocked"')) this.#note(await this.#journal.read(idIn(head)));
     }

@@ -6,7 +6,7 @@ import type { Secrets } from "../gates/secrets.js";
 import { attemptNamed, ownView } from "../task/attempts/rules.js";
 import { some } from "../task/clip.js";
 import { isOver, planOf, type Task } from "../task/state.js";
-import { isDirty, type Stretch } from "../task/writes.js";
+import { isDirty, type Stretch, wroteUnsaved } from "../task/writes.js";
 
 const maxPatchBytes = 16_000_000;
 
@@ -42,9 +42,10 @@ export async function changesOf(
   const changes = await changesFor(task, all, step, workspaces);
   // Installing them is what a setup is for.
   const dependencies = [...new Set(chosen.flatMap((each) => (each.isSetup ? [] : each.dependencies)))];
-  const hasNoSnapshot = writes.wentUnsaved || (!writes.open && task.filesChanged.length > 0);
   const notes = [
-    ...(hasNoSnapshot ? ["The task wrote with no snapshot, and what it changed then cannot be shown or undone."] : []),
+    ...(wroteUnsaved(task)
+      ? ["The task wrote with no snapshot, and what it changed then cannot be shown or undone."]
+      : []),
     ...(dependencies.length > 0
       ? [`Installed dependencies changed too, and are not saved: ${some(dependencies)}`]
       : []),

@@ -1,7 +1,7 @@
 import type { Hold } from "../contract/operator.js";
 import type { HoldState } from "../contract/service.js";
-import { allHeads } from "../dispatcher/ledger/all-heads.js";
-import { type Journal, pastTheEnd, streamOf } from "../dispatcher/ledger/journal.js";
+import { allHeads, headOf } from "../dispatcher/ledger/heads.js";
+import { type Journal, streamOf } from "../dispatcher/ledger/journal.js";
 
 const holdKind = "hold";
 
@@ -11,7 +11,7 @@ export async function holdsIn(journal: Journal): Promise<Hold[]> {
   for (const { stream, summary } of await allHeads(journal.store, { kind: holdKind, unfinished: true })) {
     const task = stream.slice(holdKind.length + 1);
     const state: HoldState | null = JSON.parse(summary);
-    const head = (await journal.store.read(streamOf(task), pastTheEnd))?.head;
+    const head = await headOf(journal.store, streamOf(task));
     if (!state || head?.revision !== state.revision) continue;
     holds.unshift({ task, title: (await journal.summary(head)).title, why: state.why, next: state.next });
   }

@@ -1,6 +1,6 @@
 import type { LedgerStore } from "../contract/ledger.js";
-import { allHeads } from "../dispatcher/ledger/all-heads.js";
-import { pastTheEnd, taskKind } from "../dispatcher/ledger/journal.js";
+import { allHeads, headOf, stateIn } from "../dispatcher/ledger/heads.js";
+import { taskKind } from "../dispatcher/ledger/journal.js";
 import { tombstoneKind } from "../dispatcher/ledger/tombstones.js";
 import { turnKind } from "../dispatcher/workspace/turns.js";
 import type { Secrets } from "../gates/secrets.js";
@@ -37,8 +37,7 @@ export const markAlias = (store: LedgerStore, id: string, target: string): Promi
   mark(store, `${markKinds.alias}/${id}`, target);
 
 export async function aliasOf(store: LedgerStore, id: string): Promise<string | undefined> {
-  const found = await store.read(`${markKinds.alias}/${id}`, pastTheEnd);
-  return JSON.parse(found?.head.summary ?? "null") ?? undefined;
+  return stateIn<string>(await headOf(store, `${markKinds.alias}/${id}`)) ?? undefined;
 }
 
 /** A store cannot list its kinds, so each that a service uses is marked. */

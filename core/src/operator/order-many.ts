@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type * as z from "zod";
 import { codedError, failureOf, reasonCodes } from "../contract/errors.js";
 import type { OrderedMany } from "../contract/operator.js";
-import { allHeads } from "../dispatcher/ledger/all-heads.js";
+import { allHeads } from "../dispatcher/ledger/heads.js";
 import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
 import { codeOf } from "../task/allowed.js";
 import type { Draft } from "../task/draft.js";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { codedError } from "../contract/errors.js";
 import type { LedgerStore } from "../contract/ledger.js";
-import { eachHead } from "../dispatcher/ledger/all-heads.js";
+import { eachHead } from "../dispatcher/ledger/heads.js";
 import { idIn, taskKind } from "../dispatcher/ledger/journal.js";
 
 /** Without i, l, o and u, which are easy to misread. */

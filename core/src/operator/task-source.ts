@@ -1,7 +1,8 @@
 import type { StreamHead } from "../contract/ledger.js";
 import type { Clock } from "../contract/plugin.js";
 import type { TaskSource } from "../contract/task-index.js";
-import { type Journal, pastTheEnd, streamOf, taskKind, unlessGone } from "../dispatcher/ledger/journal.js";
+import { headOf } from "../dispatcher/ledger/heads.js";
+import { type Journal, streamOf, taskKind, unlessGone } from "../dispatcher/ledger/journal.js";
 import { detailOf } from "../task/views/present.js";
 
 export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
@@ -12,7 +13,7 @@ export function taskSourceOf(journal: Journal, clock: Clock): TaskSource {
       const { heads, next } = await store.list({ kind: taskKind, limit: 1000, cursor, unfinished });
       return { tasks: await Promise.all(heads.map(listed)), next };
     },
-    listed: (id) => store.read(streamOf(id), pastTheEnd).then((found) => found && listed(found.head), unlessGone),
+    listed: (id) => headOf(store, streamOf(id)).then((head) => head && listed(head), unlessGone),
     detail: (id) => journal.outline(id).then((task) => detailOf(task, clock.now()), unlessGone),
     onChange(listener) {
       journal.onCommit(({ id }) => listener(id));

@@ -6,10 +6,9 @@ import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
 import { refusals } from "../task/allowed.js";
 import { some } from "../task/clip.js";
-import type { Draft } from "../task/draft.js";
-import { refuse } from "../task/orders.js";
+import { cancelIfUnfinished, refuse } from "../task/orders.js";
 import { assertSeen, hasRunSince } from "../task/seen.js";
-import { isOver, type Task } from "../task/state.js";
+import type { Task } from "../task/state.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
@@ -22,8 +21,6 @@ export interface UndoOrder {
 }
 
 type Outcome = Omit<Undone, "task"> & { readonly task: Task };
-
-const cancel = (draft: Draft) => isOver(draft.task) || draft.add({ type: "cancelled" });
 
 /** Whoever undoes a task that is at work means all that it does until it stops. */
 function asSeen(task: Task, { ifRevision }: UndoOrder): Task {
@@ -72,7 +69,7 @@ export async function undo(order: UndoOrder, journal: Journal, folders: Folders)
   await planFor(await journal.read(id), order, folders);
   await journal.change(id, (draft) => {
     asSeen(draft.task, order);
-    cancel(draft);
+    cancelIfUnfinished(draft);
   });
   // The cancel has itself moved the revision on.
   const again = () => attempt({ ...order, ifRevision: undefined });
@@ -89,7 +86,7 @@ async function carryOut(order: UndoOrder, claim: Claim, journal: Journal, folder
   const plan = await planFor(task, order, folders);
   const isEmpty = !plan || (plan.from === plan.to && !redo);
   task = await journal.change(id, (draft) => {
-    cancel(draft);
+    cancelIfUnfinished(draft);
     if (!isEmpty) draft.add({ type: "undo_started", from: plan.from, to: plan.to, step, redo });
   });
   if (task.writes.hasForked) await folders.dropForks(task);

@@ -2,7 +2,7 @@ import type { Approval } from "../contract/task.js";
 import type { OrderName } from "../contract/task-views.js";
 import { expired, isInDoubt, mayAccept, mayReachOutside, mayRecheck } from "./rules.js";
 import { overBudget } from "./spend.js";
-import { isOver, pendingApprovals, reasonOf, type Step, type Task, whyHalted } from "./state.js";
+import { authorityEndsAt, isOver, pendingApprovals, reasonOf, type Step, type Task, whyHalted } from "./state.js";
 import { isDirty, presentUndos } from "./writes.js";
 
 /** Which orders a task takes. Each order asks here before it acts, and a task's view lists the same answers. */
@@ -26,7 +26,7 @@ export const stepInDoubt = (task: Task): Step | undefined =>
 
 /** The pending approvals. None outlasts the task's authority, which an amendment can end sooner or later. */
 export function openApprovals(task: Task): Approval[] {
-  const endsAt = task.openedAt + (task.entry.authority.lifetimeMs ?? Number.POSITIVE_INFINITY);
+  const endsAt = authorityEndsAt(task);
   return pendingApprovals(task).map((each) => (each.expiresAt > endsAt ? { ...each, expiresAt: endsAt } : each));
 }
 

@@ -149,8 +149,12 @@ export function replan(draft: Draft, note: string, roles: Host["roles"]): void {
   draft.add({ type: "plan_dropped" });
 }
 
-export function close(draft: Draft, note: string | undefined): void {
+export function cancelIfUnfinished(draft: Draft): void {
   if (!isOver(draft.task)) draft.add({ type: "cancelled" });
+}
+
+export function close(draft: Draft, note: string | undefined): void {
+  cancelIfUnfinished(draft);
   if (!draft.task.closed) draft.add({ type: "closed", note });
 }
 

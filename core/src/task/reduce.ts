@@ -24,6 +24,7 @@ import {
   nothingSpent,
   type OpenCall,
   pendingStep,
+  phaseReached,
   type Round,
   reasonOf,
   type Step,
@@ -36,6 +37,7 @@ import { reduceWrites } from "./writes.js";
 
 type Changes = Partial<Task>;
 
+/** A copy that starts from this has room for every key, and so is made faster. */
 const blank = blankTask("");
 const queued = { name: "queued" } as const;
 const running = { name: "running" } as const;
@@ -283,7 +285,7 @@ const asksAboutTests = ({ approval }: Step) => approval?.request.subject === "te
 function requestChanged(task: Task, toWorker = false): Changes {
   const steps = task.steps.map((step): Step => {
     const code = reasonOf(step)?.code;
-    const own = step.phase.name === "blocked" ? step.phase.before : step.phase;
+    const own = phaseReached(step);
     // An attempt that has been chosen is merged as it is, and the step's judges then see the news.
     if (own.name === "adopting") {
       const before = { ...own, isOutdated: true };

@@ -5,6 +5,7 @@ import type { Reason } from "../contract/task.js";
 import { mayAttempt, openAttempts } from "./attempts/rules.js";
 import type { EventOf } from "./events.js";
 import {
+  authorityEndsAt,
   hasAttempts,
   hasPassed,
   isActive,
@@ -82,8 +83,8 @@ export const isInDoubt = (step: Step): boolean => reasonOf(step)?.code === "effe
 export const mayReachOutside = ({ open }: Step): boolean =>
   (open?.intent.type === "tool_called" || open?.intent.type === "model_called") && open.intent.reach === "outside";
 
-export function expired({ entry, openedAt }: Task, now: number): Reason | undefined {
-  const endsAt = openedAt + (entry.authority.lifetimeMs ?? Number.POSITIVE_INFINITY);
+export function expired(task: Task, now: number): Reason | undefined {
+  const endsAt = authorityEndsAt(task);
   if (now < endsAt) return undefined;
   return { code: "authority_expired", message: `The task's authority ran out at ${new Date(endsAt).toISOString()}.` };
 }

@@ -300,6 +300,8 @@ export const hasPassed = (step: Step): boolean => step.phase.name === "passed";
 /** It has neither passed nor been dropped. */
 export const isOutstanding = ({ phase }: Step): boolean => phase.name !== "passed" && phase.name !== "dropped";
 export const reasonOf = ({ phase }: Step): Reason | undefined => (phase.name === "blocked" ? phase.reason : undefined);
+/** For a blocked step, the phase in which it stopped. */
+export const phaseReached = ({ phase }: Step): Phase => (phase.name === "blocked" ? phase.before : phase);
 export const whyHalted = ({ status }: Task): Reason | undefined => ("reason" in status ? status.reason : undefined);
 
 export const hasAttempts = ({ steps }: Task): boolean => steps.at(-1)?.attempt !== undefined;
@@ -316,6 +318,13 @@ export const passedSteps = (task: Task, only?: readonly number[]): Evidence["pas
   planOf(task)
     .filter((step) => hasPassed(step) && (only?.includes(step.number) ?? true))
     .map((step) => ({ step: step.number, task: step.plan.task, report: step.report ?? "" }));
+
+/** The clarifications that are the operator's own words. */
+export const ownClarifications = ({ clarifications, relayed }: Task): string[] =>
+  clarifications.filter((_, position) => !relayed.includes(position));
+
+export const authorityEndsAt = ({ entry, openedAt }: Task): number =>
+  openedAt + (entry.authority.lifetimeMs ?? Number.POSITIVE_INFINITY);
 
 export function pendingApprovals(task: Task): Approval[] {
   if (task.approvalsAsked === 0 || isOver(task) || task.damaged) return [];

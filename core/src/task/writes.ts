@@ -67,6 +67,10 @@ export const noWrites: Writes = { stretches: [], ranOn: [], undos: [] };
 
 export const hasOnlyRead = ({ writes }: Task): boolean => writes === noWrites;
 
+/** It has written with no snapshot: by the operator's leave, or under a release that took none. */
+export const wroteUnsaved = ({ writes, filesChanged }: Task): boolean =>
+  writes.wentUnsaved || (!writes.open && filesChanged.length > 0);
+
 /** Some step may have changed the workspace since the last snapshot. */
 export const isDirty = ({ writes: { open } }: Task, step?: number): boolean =>
   open?.steps.some(({ number }) => (step ?? number) === number) ?? false;

@@ -10,13 +10,12 @@ import type { Event } from "../../task/events.js";
 import { reduce } from "../../task/reduce.js";
 import { blankTask, isLive, isOver, type Task } from "../../task/state.js";
 import { haveSameSummary, summaryOf } from "../../task/views/present.js";
-import { allHeads } from "./all-heads.js";
 import { decode, encode, eventsIn, type Saved } from "./codec.js";
+import { allHeads } from "./heads.js";
 import { tombstoneOf } from "./tombstones.js";
 
 export const taskKind = "task";
 export const streamOf = (id: string): string => `${taskKind}/${id}`;
-export { pastTheEnd } from "./all-heads.js";
 export const pageLength = 4096;
 const pageBytes = 8 * 1024 * 1024;
 export const idIn = ({ stream }: { readonly stream: string }): string => stream.slice(taskKind.length + 1);

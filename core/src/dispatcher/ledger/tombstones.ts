@@ -1,5 +1,5 @@
 import type { LedgerStore } from "../../contract/ledger.js";
-import { pastTheEnd } from "./all-heads.js";
+import { headOf } from "./heads.js";
 
 export const tombstoneKind = "forgotten";
 
@@ -11,7 +11,7 @@ export const tombstonesOf = (id: string): string => `${tombstoneKind}/${id.charA
 
 /** When and how a task was forgotten, if it was. */
 export async function tombstoneOf(store: LedgerStore, id: string): Promise<string | undefined> {
-  const summary = (await store.read(tombstonesOf(id), pastTheEnd))?.head.summary;
+  const summary = (await headOf(store, tombstonesOf(id)))?.summary;
   if (!summary?.includes(id)) return undefined;
   return Object.entries<string>(JSON.parse(summary)).find(([, ids]) => ids.split(" ").includes(id))?.[0];
 }

@@ -3,6 +3,7 @@ import type { Worktree } from "../../contract/worktree.js";
 import type { EventOf } from "../../task/events.js";
 import type { Task } from "../../task/state.js";
 import { commitMessage } from "../../task/views/commit-message.js";
+import { wroteUnsaved } from "../../task/writes.js";
 import type { Folders } from "./folders.js";
 
 /** Removes an ended task's worktree if it holds no change, and else commits completed work. It never throws. */
@@ -16,8 +17,7 @@ export async function settleWorktree(task: Task, folders: Folders): Promise<Even
     const changes = writes.stretches
       .slice(writes.removed)
       .flatMap(({ from, to = from, isSetup }) => (isSetup ? [] : { from, to }));
-    const isUnknown =
-      writes.wentUnsaved || writes.stretches.some(({ to }) => !to) || (!writes.open && task.filesChanged.length > 0);
+    const isUnknown = wroteUnsaved(task) || writes.stretches.some(({ to }) => !to);
     const mayHoldWork = isUnknown || (await workspaces.diff(entry.authority, changes)).files.length > 0;
     if (!mayHoldWork && (await workspaces.removeIfUnchanged(worktree))) return { ...kept, removed: true };
     if (status.name !== "completed") return kept;

@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import type { StreamHead } from "../../contract/ledger.js";
 import { contains } from "../../gates/rules.js";
-import { type Journal, pastTheEnd, streamOf } from "../ledger/journal.js";
+import { headOf, stateIn } from "../ledger/heads.js";
+import { type Journal, streamOf } from "../ledger/journal.js";
 
 export const turnKind = "turn";
 export const turnStream = `${turnKind}/folders`;
@@ -126,13 +127,13 @@ export class Turns {
   }
 
   async #unlessFinished(entry: Entry): Promise<Entry[]> {
-    const head = (await this.#journal.store.read(streamOf(entry.task), pastTheEnd))?.head;
+    const head = await headOf(this.#journal.store, streamOf(entry.task));
     return head && !head.finished ? [{ ...entry, left: true }] : [];
   }
 
   async #read(): Promise<{ head: StreamHead | undefined; entries: Entry[] }> {
-    const head = (await this.#journal.store.read(turnStream, pastTheEnd))?.head;
-    return { head, entries: JSON.parse(head?.summary ?? "null") ?? [] };
+    const head = await headOf(this.#journal.store, turnStream);
+    return { head, entries: stateIn<Entry[]>(head) ?? [] };
   }
 
   /** False if another node came first. */

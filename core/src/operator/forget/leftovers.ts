@@ -3,11 +3,11 @@ import { failureOf } from "../../contract/errors.js";
 import type { StreamHead } from "../../contract/ledger.js";
 import type { TaskSummary } from "../../contract/task-views.js";
 import type { Place, SnapshotsInUse } from "../../contract/workspace.js";
-import { eachHead } from "../../dispatcher/ledger/all-heads.js";
+import { eachHead, headOf, stateIn } from "../../dispatcher/ledger/heads.js";
 import { idIn, type Journal, pageLength, taskKind } from "../../dispatcher/ledger/journal.js";
 import { tombstoneKind } from "../../dispatcher/ledger/tombstones.js";
 import type { Folders } from "../../dispatcher/workspace/folders.js";
-import { contentFor, headsOf, readsAtOnce } from "./rewrites.js";
+import { contentFor, readsAtOnce } from "./rewrites.js";
 
 /** The commit that removes tasks lists them here, until their files are gone too. */
 export const leftoversStream = `${tombstoneKind}/leftovers`;
@@ -26,7 +26,7 @@ export async function isFree(stream: string, journal: Journal, folders: Folders)
   const claim = await journal.store.claim(stream);
   if (!claim) return false;
   await journal.store.release(claim);
-  const [head] = await headsOf(journal.store, [stream]);
+  const head = await headOf(journal.store, stream);
   if (head && !head.finished) folders.onFreed(await journal.read(idIn(head)));
   return true;
 }
@@ -69,8 +69,8 @@ class Remaining {
 export async function clearLeftovers(journal: Journal, folders: Folders): Promise<string[]> {
   const { store } = journal;
   const read = async () => {
-    const [head] = await headsOf(store, [leftoversStream]);
-    return { head, leftovers: (JSON.parse(head?.summary ?? "null") ?? []) as Leftover[] };
+    const head = await headOf(store, leftoversStream);
+    return { head, leftovers: stateIn<Leftover[]>(head) ?? [] };
   };
   const byFolder = new Map<string, Leftover[]>();
   for (const each of (await read()).leftovers) {

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import pLimit from "p-limit";
 import type { LedgerStore, Rewrite, StreamHead } from "../../contract/ledger.js";
-import { allHeads, pastTheEnd } from "../../dispatcher/ledger/all-heads.js";
+import { allHeads, headOf } from "../../dispatcher/ledger/heads.js";
 import { type Tombstones, tombstonesOf } from "../../dispatcher/ledger/tombstones.js";
 import { turnStream } from "../../dispatcher/workspace/turns.js";
 
@@ -9,8 +9,8 @@ export const readsAtOnce = 32;
 
 /** The heads of those streams that exist. */
 export async function headsOf(store: LedgerStore, streams: readonly string[]): Promise<StreamHead[]> {
-  const found = await pLimit(readsAtOnce).map(streams, (stream) => store.read(stream, pastTheEnd));
-  return found.flatMap((each) => each?.head ?? []);
+  const found = await pLimit(readsAtOnce).map(streams, (stream) => headOf(store, stream));
+  return found.flatMap((each) => each ?? []);
 }
 
 /** All of a stream that keeps its state in its summary. Other states have other events, which `migrate` compares. */
@@ -23,7 +23,7 @@ export function contentFor(value: unknown): NonNullable<Rewrite["content"]> {
 /** Changes such a stream's state, and drops its history. It first makes the stream, if there is none. */
 export async function restated<State>(store: LedgerStore, stream: string, change: (state: State | null) => State) {
   for (;;) {
-    const [head] = await headsOf(store, [stream]);
+    const head = await headOf(store, stream);
     if (head) return { head, content: contentFor(change(JSON.parse(head.summary))) };
     await store.append({ stream, expected: 0, ...contentFor(null) });
   }

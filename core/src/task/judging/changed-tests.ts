@@ -1,6 +1,6 @@
 import type { Judgment } from "../../contract/judge.js";
 import { bounds } from "../rules.js";
-import type { JudgeVerdict, Step, Task } from "../state.js";
+import { type JudgeVerdict, ownClarifications, type Step, type Task } from "../state.js";
 
 /** Stands among a step's rejected evidence once its worker has been sent back for changing the checks. */
 export const forTests = "tests";
@@ -15,11 +15,11 @@ const wordsOf = (text: string) =>
     .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? [];
 
 /** Whether the operator wrote these words. A plan's never count, and nor do any that somebody else worded or passed on. */
-function isInRequest(quote: string, { entry, clarifications, relayed }: Task): boolean {
+function isInRequest(quote: string, task: Task): boolean {
+  const { entry } = task;
   const written = entry.origin === undefined || entry.verbatim ? [entry.task, ...entry.outcomes] : [];
-  const added = clarifications.filter((_, position) => !relayed.includes(position));
   const quoted = wordsOf(quote);
-  return [...written, ...added].map(wordsOf).some((words) => {
+  return [...written, ...ownClarifications(task)].map(wordsOf).some((words) => {
     const isEnough = quoted.length > 0 && quoted.length >= Math.min(leastWords, words.length);
     return isEnough && ` ${words.join(" ")} `.includes(` ${quoted.join(" ")} `);
   });

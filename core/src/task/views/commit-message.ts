@@ -1,4 +1,4 @@
-import type { Task } from "../state.js";
+import { ownClarifications, type Task } from "../state.js";
 
 const maxSubjectLength = 72;
 
@@ -18,9 +18,9 @@ function subjectOf(text: string): string {
  * a request that came from elsewhere it has only the first paragraph, and of others' follow-ups nothing.
  */
 export function commitMessage(task: Task, holds: "round" | "all"): string {
-  const { id, entry, clarifications, relayed, earlier } = task;
+  const { id, entry, earlier } = task;
   const request = tidy(entry.origin === undefined ? entry.task : entry.task.replace(/\n\s*\n.*/s, ""));
-  const added = clarifications.filter((_, position) => !relayed.includes(position));
+  const added = ownClarifications(task);
   // The rounds up to a completed one have their commit already.
   const before = holds === "round" ? earlier?.at(-1) : undefined;
   const subject = subjectOf(before?.wasCompleted && added.includes(before.followUp) ? tidy(before.followUp) : request);

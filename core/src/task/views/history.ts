@@ -1,7 +1,7 @@
 import type { HistoryEntry } from "../../contract/worker.js";
 import type { Event } from "../events.js";
 import { isInDoubt, needsNewWork } from "../rules.js";
-import { reasonOf, type Step, type Task } from "../state.js";
+import { phaseReached, reasonOf, type Step, type Task } from "../state.js";
 
 /** The clarifications that came after the step's last model call. */
 export const untold = ({ clarifications }: Task, { told }: Step): HistoryEntry[] =>
@@ -23,7 +23,7 @@ export function historyEntries(event: Event, task: Task, step: Step): HistoryEnt
     }
     case "tool_returned":
     case "resolved": {
-      const phase = step.phase.name === "blocked" ? step.phase.before : step.phase;
+      const phase = phaseReached(step);
       // What was in doubt may be an outside agent's turn.
       if (phase.name === "working" && event.type === "resolved")
         return [{ type: "retry", reason: event.output, needsNewWork: false }];

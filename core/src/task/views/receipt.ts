@@ -1,6 +1,6 @@
 import type { Proof, Receipt } from "../../contract/task-views.js";
 import { standingRounds } from "../rounds.js";
-import { hasPassed, type JudgeVerdict, planOf, type Step, type Task } from "../state.js";
+import { hasPassed, type JudgeVerdict, phaseReached, planOf, type Step, type Task } from "../state.js";
 
 type Check = Receipt["checks"][number];
 
@@ -33,8 +33,8 @@ function testsOf(steps: readonly Step[], hasSnapshots: boolean): Receipt["tests"
 }
 
 /** Its worker has had another turn, or it is to be judged afresh. */
-function hasGoneOn({ phase }: Step): boolean {
-  const own = phase.name === "blocked" ? phase.before : phase;
+function hasGoneOn(step: Step): boolean {
+  const own = phaseReached(step);
   return own.name !== "passed" && (own.name !== "judging" || own.final === undefined);
 }
 
