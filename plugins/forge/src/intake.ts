@@ -1,5 +1,6 @@
 import type { Authority, CodedError, Worktree } from "@docket-agent/core";
 import { oneLine } from "@docket-agent/kit/layout";
+import { taskPages } from "@docket-agent/kit/service";
 import type { Happening, Issue } from "./api/forge.js";
 import { fetchBase } from "./base.js";
 import { whyNoNewPull } from "./other-pulls.js";
@@ -17,13 +18,11 @@ const originOf = ({ repository }: Parts, issue: number) =>
 
 /** The task of a host that died, or of another node. The issue may have changed since, so its key would not find it. */
 async function submittedSince(parts: Parts, issue: number, triedAt: number): Promise<string | undefined> {
-  let cursor: string | undefined;
-  do {
-    const { tasks, next } = await parts.context.operator.list({ limit: 200, cursor });
+  for await (const tasks of taskPages(parts.context.operator, { limit: 200 })) {
     const found = tasks.find(({ origin }) => origin === originOf(parts, issue));
     if (found) return found.id;
-    cursor = Date.parse(tasks.at(-1)?.createdAt ?? "") > triedAt - clockSlackMs ? next : undefined;
-  } while (cursor);
+    if (tasks.some(({ createdAt }) => Date.parse(createdAt) <= triedAt - clockSlackMs)) break;
+  }
   return undefined;
 }
 

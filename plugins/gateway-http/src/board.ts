@@ -1,5 +1,5 @@
 import type { Clock, Hold, Operator, TaskChange, TaskDetail, TaskEvent, TaskSummary } from "@docket-agent/core";
-import { revisionOf } from "@docket-agent/kit/service";
+import { isFinished, revisionOf, taskPages } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";
@@ -52,15 +52,6 @@ const routine = new Set<TaskEvent["type"]>([
 const isRoutine = (event: TaskEvent) => routine.has(event.type) || (event.type === "internal" && !!event.step);
 const isHalt = ({ type }: TaskEvent) => type === "blocked" || type === "approval_requested";
 
-export async function* pagesOf(operator: Operator, unfinished: boolean): AsyncGenerator<TaskSummary[]> {
-  let cursor: string | undefined;
-  do {
-    const page = await operator.list({ unfinished, limit: 1000, cursor });
-    yield page.tasks;
-    cursor = page.next;
-  } while (cursor);
-}
-
 /** Keeps the unfinished tasks' statuses in memory, so that counts and the dashboard's overview need not list them. */
 export class Board {
   readonly counts = { queued: 0, running: 0, waiting: 0, blocked: 0 };
@@ -77,7 +68,7 @@ export class Board {
   }
 
   async load(): Promise<void> {
-    for await (const page of pagesOf(this.#operator, true)) {
+    for await (const page of taskPages(this.#operator, { unfinished: true })) {
       for (const summary of page) if (!this.#changedDuringLoad?.has(summary.id)) this.#place(summary, []);
     }
     this.#changedDuringLoad = undefined;
@@ -94,7 +85,7 @@ export class Board {
     const before = this.#tasks.get(id)?.status;
     if (before !== status) {
       if (before) this.counts[before]--;
-      if (status === "completed" || status === "cancelled") this.#tasks.delete(id);
+      if (isFinished(status)) this.#tasks.delete(id);
       else {
         this.#tasks.set(id, { status, createdAt });
         this.counts[status]++;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CodedError, Operator, Outputs, TaskChange, TaskSummary } from "@docket-agent/core";
-import { type Board, pagesOf } from "./board.js";
+import { taskPages } from "@docket-agent/kit/service";
+import type { Board } from "./board.js";
 import type { StreamClient } from "./stream-client.js";
 
 /** Lets a burst of commits share one read, and one message for each task. */
@@ -92,12 +93,12 @@ export class Streams {
 
   async #catchUp(client: StreamClient, since: number): Promise<void> {
     const isRecent = ({ createdAt }: TaskSummary) => Date.parse(createdAt) >= since;
-    for await (const page of pagesOf(this.#operator, false)) {
+    for await (const page of taskPages(this.#operator)) {
       await client.send(page.filter(isRecent).map((data) => ({ data })));
       if (!client.isOpen || !page.every(isRecent)) break;
     }
     // An older task is unfinished only if it was reopened.
-    for await (const page of pagesOf(this.#operator, true)) {
+    for await (const page of taskPages(this.#operator, { unfinished: true })) {
       await client.send(page.filter((task) => !isRecent(task)).map((data) => ({ data })));
       if (!client.isOpen) break;
     }

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Operator, TaskDetail, TaskInput, TaskSummary } from "@docket-agent/core";
+import { findTask, projectOf, taskPages } from "@docket-agent/kit/service";
 import type { Flags } from "./flags.js";
 
 const maxUnfinished = 20;
 /** One `list` reads at most this many pages, so that it costs no more in a long history. */
 const [pageLength, maxPages, enough] = [50, 20, 20];
-
-export const codeOf = (thrown: unknown): unknown => Object(thrown).code;
 
 /** All that a client can reach: the tasks that were submitted under its name, in its workspace. */
 export class ClientTasks {
@@ -18,14 +17,12 @@ export class ClientTasks {
     this.#flags = flags;
   }
 
-  #isOwn = ({ origin, worktreeOf, workspace }: TaskSummary) =>
-    origin === this.#flags.origin && (worktreeOf ?? workspace) === this.#flags.grants.workspace;
+  #isOwn = (task: TaskSummary) =>
+    task.origin === this.#flags.origin && projectOf(task) === this.#flags.grants.workspace;
 
   /** Another's task gets the same answer as one that does not exist. */
   async get(id: string): Promise<TaskDetail> {
-    const task = await this.operator.wait({ id, waitMs: 0 }).catch((thrown) => {
-      if (codeOf(thrown) !== "task_not_found") throw thrown;
-    });
+    const task = await findTask(this.operator, id);
     if (task && this.#isOwn(task)) return task;
     throw new Error(`You have no task ${id} in this workspace. \`list\` shows those that you have.`);
   }
@@ -44,12 +41,7 @@ export class ClientTasks {
 
   async unfinished(): Promise<TaskSummary[]> {
     const all: TaskSummary[] = [];
-    let cursor: string | undefined;
-    do {
-      const { tasks, next } = await this.list(cursor, true);
-      all.push(...tasks);
-      cursor = next;
-    } while (cursor);
+    for await (const page of taskPages(this.operator, { unfinished: true })) all.push(...page.filter(this.#isOwn));
     return all;
   }
 

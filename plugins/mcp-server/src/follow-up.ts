@@ -1,5 +1,5 @@
-import type { ReasonCode, TaskDetail, TaskInput } from "@docket-agent/core";
-import { type ClientTasks, codeOf } from "./client-tasks.js";
+import type { CodedError, ReasonCode, TaskDetail, TaskInput } from "@docket-agent/core";
+import type { ClientTasks } from "./client-tasks.js";
 import { followUpRequest } from "./follow-up-prompt.js";
 
 /** The blocks that words can answer. Every other one is the operator's to lift. */
@@ -82,7 +82,7 @@ export async function followUp(tasks: ClientTasks, task: TaskDetail, text: strin
     hiddenChecks: [...hiddenChecks],
   };
   // The key gives a task one follow-up, so what is left of its budget is handed on once.
-  return tasks.submit({ ...request, ...limits, key: `mcp/after/${id}` }).catch((thrown) => {
-    throw codeOf(thrown) === "key_conflict" ? refusal("It has a follow-up already. `list` shows it") : thrown;
+  return tasks.submit({ ...request, ...limits, key: `mcp/after/${id}` }).catch((thrown: CodedError) => {
+    throw thrown.code === "key_conflict" ? refusal("It has a follow-up already. `list` shows it") : thrown;
   });
 }

@@ -1,9 +1,9 @@
 import type { CommandContext, Diff, ReasonCode, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { clip } from "@docket-agent/kit/excerpt";
 import { receiptMarkdown } from "@docket-agent/kit/receipt/markdown";
+import { isLive } from "@docket-agent/kit/service";
 import { sliceWhole } from "@docket-agent/kit/text";
 import { answerable, whyNotContinued } from "./follow-up.js";
-import { isLive } from "./runner.js";
 
 /**
  * What a client is told. A task, its events and its approvals hold the hidden checks, so none of them is passed on

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CommandContext, Operator, TaskStatus, TaskSummary } from "@docket-agent/core";
+import type { CommandContext, Operator, TaskSummary } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/service";
 
 const lookAgainMs = 2000;
-
-export const isLive = (status: TaskStatus): boolean => status === "queued" || status === "running";
 
 /**
  * Keeps the client's tasks running between its calls. An editor leaves its servers up all day, so this holds the ledger

@@ -1,11 +1,12 @@
 import type { CommandContext, Host, TaskDetail } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/service";
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { ClientTasks } from "./client-tasks.js";
 import type { Flags } from "./flags.js";
 import { followUp } from "./follow-up.js";
 import { describePatch, describeTask, progressOf, summaryOf } from "./present.js";
-import { isLive, type Runner } from "./runner.js";
+import type { Runner } from "./runner.js";
 
 const progressEveryMs = 2000;
 

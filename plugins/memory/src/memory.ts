@@ -1,5 +1,5 @@
 import type { Host, ServiceContext, TaskView } from "@docket-agent/core";
-import { allHeads, findTask, headOf, projectOf, updateState } from "@docket-agent/kit/service";
+import { allHeads, findTask, headOf, isFinished, projectOf, updateState } from "@docket-agent/kit/service";
 import { inputLimitFor } from "@docket-agent/kit/window";
 import { Notebooks } from "./notebooks.js";
 import { invitation, notesText } from "./prompt.js";
@@ -82,7 +82,7 @@ export class Memory {
   async #collect(id: string): Promise<void> {
     try {
       const task = await findTask(this.#context.operator, id);
-      if (task && task.status !== "completed" && task.status !== "cancelled") return;
+      if (task && !isFinished(task.status)) return;
       if (task) await this.notebooks.add(task);
       await this.#setWatched(id, false);
     } catch (err) {

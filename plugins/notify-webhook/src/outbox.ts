@@ -1,5 +1,13 @@
-import type { Host, ServiceContext, TaskStatus, TaskSummary } from "@docket-agent/core";
-import { allHeads, eventsSince, headOf, type Update, updateState } from "@docket-agent/kit/service";
+import type { Host, ServiceContext, TaskSummary } from "@docket-agent/core";
+import {
+  allHeads,
+  eventsSince,
+  headOf,
+  isFinished,
+  type Update,
+  unlessTaskGone,
+  updateState,
+} from "@docket-agent/kit/service";
 import type { Status } from "./config.js";
 import { type Announcement, isNotifiable, type Notice, noticesIn } from "./notice.js";
 
@@ -25,8 +33,6 @@ export interface Entry {
 
 /** An endpoint that comes back into the config is not told of all that it has missed. */
 const staleMs = 7 * 24 * 3_600_000;
-
-const isOver = (status: TaskStatus) => status === "completed" || status === "cancelled";
 
 export const toUpdate = (entry: Entry, event: object): Update<Entry> => ({
   state: entry,
@@ -89,14 +95,15 @@ export class Outbox {
     const { on } = this;
     return this.change(id, async (entry) => {
       const { seen: from = 0, due = [] } = entry ?? {};
-      const { events, revision, status } = await eventsSince(operator, id, from).catch((thrown) => {
-        if (thrown.code !== "task_not_found") throw thrown;
-        return { events: [], revision: from, status: "cancelled" as const };
-      });
+      const {
+        events = [],
+        revision = from,
+        status = "cancelled",
+      } = (await unlessTaskGone(eventsSince(operator, id, from))) ?? {};
       const now = this.host.clock.now();
       const all = events.some(isNotifiable) ? noticesIn(events, from, { ...(await this.#summaryOf(id)), status }) : [];
       const notices = all.filter(({ status, at }) => on.includes(status) && at >= Math.max(since, now - staleMs));
-      const over = isOver(status);
+      const over = isFinished(status);
       const nothingNew = entry ? revision === from && over === entry.over : over && notices.length === 0;
       if (nothingNew) return undefined;
       const added = notices.map((notice) => ({ notice, madeAt: now, attempts: 0, triedAt: 0, nextAt: 0 }));

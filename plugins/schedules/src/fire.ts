@@ -1,5 +1,5 @@
 import type { CodedError, Host, Operator, TaskStatus } from "@docket-agent/core";
-import { pastEveryEvent } from "@docket-agent/kit/service";
+import { isFinished, pastEveryEvent, unlessTaskGone } from "@docket-agent/kit/service";
 import type { Change, Firing, Schedule, Schedules } from "./schedule.js";
 import { nextAfter } from "./timing.js";
 
@@ -18,8 +18,6 @@ const maxClockSetbackMs = 3 * 3_600_000;
 /** These errors would recur on a second try. Any other failure leaves the firing pending. */
 const refusals = ["input_invalid", "key_conflict", "config_invalid", "plugin_invalid", "plugin_incompatible"];
 
-const isOver = (status: TaskStatus) => status === "completed" || status === "cancelled";
-
 function fired(schedule: Schedule, firing: Firing): Change {
   const firings = [firing, ...schedule.firings].slice(0, keptFirings);
   const lastTask = firing.outcome === "submitted" ? firing.task : schedule.lastTask;
@@ -35,7 +33,7 @@ export async function beginFiring(
 ): Promise<Change> {
   const { name, lastTask } = schedule;
   const status = lastTask && (await statusOf(operator, lastTask));
-  if (status && !isOver(status)) return fired(schedule, { at, outcome: "skipped", task: lastTask });
+  if (status && !isFinished(status)) return fired(schedule, { at, outcome: "skipped", task: lastTask });
   const key = `schedule/${name}/${byHand ? "by-hand/" : ""}${new Date(at).toISOString()}`;
   const lastCompleted = status === "completed" ? lastTask : schedule.lastCompleted;
   return { schedule: { ...schedule, lastCompleted, pending: { at, key } }, event: { type: "due", at, key } };
@@ -43,12 +41,7 @@ export async function beginFiring(
 
 /** Undefined for a task that a repair lost. `show` would read its whole record, and ask git for its worktree's diff. */
 export async function statusOf(operator: Operator, id: string): Promise<TaskStatus | undefined> {
-  try {
-    return (await operator.events({ id, from: pastEveryEvent })).status;
-  } catch (thrown) {
-    if ((thrown as CodedError).code !== "task_not_found") throw thrown;
-    return undefined;
-  }
+  return (await unlessTaskGone(operator.events({ id, from: pastEveryEvent })))?.status;
 }
 
 async function submit(

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Host, OpenIndex, TaskPage, TaskQuery, TaskSource, TaskStatus, TaskSummary } from "@docket-agent/core";
+import type { Host, OpenIndex, TaskPage, TaskQuery, TaskSource, TaskSummary } from "@docket-agent/core";
+import { isFinished } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 import { pagesOf, type Row, Tasks } from "./tasks.js";
 import type { WordIndex } from "./word-index.js";
@@ -7,8 +8,6 @@ import { termsOf, wordsOf } from "./words.js";
 
 /** How many tasks are read from the ledger before the host gets a turn, and a search looks whether it has enough. */
 const readsAtOnce = 64;
-
-const isFinished = (status: TaskStatus) => status === "completed" || status === "cancelled";
 
 function filterOf({ unfinished, status, project, since = 0, until = Number.POSITIVE_INFINITY }: TaskQuery) {
   const name = project?.toLowerCase();

@@ -6,8 +6,6 @@ import type { CallName, Input, Notice, Outputs } from "../protocol.js";
 import { codeOf } from "../text.js";
 import type { Flags } from "./flags.js";
 
-export const isLive = ({ status }: TaskSummary): boolean => status === "queued" || status === "running";
-
 /** The client's side of a conversation. It keeps nothing that a crash could lose. */
 export class Chat implements Asker {
   readonly conversation: string;

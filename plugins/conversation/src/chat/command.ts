@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createInterface } from "node:readline";
 import type { CommandContext, Host, Operator } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/service";
 import type { Entry } from "../orders/orders.js";
 import { describeGrants, describeSession, describeTasks } from "../orders/render.js";
-import { Chat, isLive } from "./chat.js";
+import { Chat } from "./chat.js";
 import { type Flags, readFlags, usage } from "./flags.js";
 import { handle } from "./input.js";
 import { Terminal } from "./terminal.js";
@@ -76,7 +77,7 @@ async function chatThroughPipe(
     await chat.catchUp([]);
     for (let waitMs = 0; ; waitMs = pollMs) {
       const tasks = await chat.catchUp([...chat.touched], waitMs, stop.signal);
-      if (stop.signal.aborted || !tasks.some((task) => chat.touched.has(task.id) && isLive(task))) return;
+      if (stop.signal.aborted || !tasks.some((task) => chat.touched.has(task.id) && isLive(task.status))) return;
     }
   };
   let anyFailed = false;
@@ -116,7 +117,9 @@ async function leave(chat: Chat, attended: ReadonlySet<string> | "all"): Promise
   const { context, operator, flags } = chat;
   chat.interrupt();
   await chat.flushed();
-  const live = (await chat.call("tasks", {})).filter(({ id }) => attended === "all" || attended.has(id)).filter(isLive);
+  const live = (await chat.call("tasks", {})).filter(
+    ({ id, status }) => isLive(status) && (attended === "all" || attended.has(id)),
+  );
   if (live.length === 0) return;
   for (const { id } of live) await operator.attend({ id, waiting: false });
   const again = context.command(

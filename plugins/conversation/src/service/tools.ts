@@ -1,5 +1,5 @@
 import type { Operator, TaskDetail, ToolCall, ToolSpec } from "@docket-agent/core";
-import { eventsSince } from "@docket-agent/kit/service";
+import { eventsSince, isFinished } from "@docket-agent/kit/service";
 import * as z from "zod";
 import { limits } from "../protocol.js";
 import { clipped, codeOf, messageOf } from "../text.js";
@@ -101,7 +101,7 @@ async function tell({ id }: z.output<typeof telling>, scope: CallScope): Promise
   if (!(await wasTold(task, scope))) {
     // A clarification also retries a blocked task. But for the answer to a worker, that is the operator's to decide.
     const isStopped = task.status === "blocked" && task.reason?.code !== "worker_blocked";
-    if (isStopped || task.status === "completed" || task.status === "cancelled") {
+    if (isStopped || isFinished(task.status)) {
       return failure(`That task is ${task.status}. The operator can type: /continue ${task.id} TEXT`);
     }
     // The assistant chose the task, and in a room the words may be anybody's who is listed.

@@ -1,8 +1,8 @@
 import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { receiptText } from "@docket-agent/kit/receipt";
-import { eventsSince } from "@docket-agent/kit/service";
+import { eventsSince, isFinished, unlessTaskGone } from "@docket-agent/kit/service";
 import { type Input, limits, type Notice } from "../protocol.js";
-import { clipped, codeOf } from "../text.js";
+import { clipped } from "../text.js";
 import { type ConversationEvent, newConversation, type Reported } from "./conversation-state.js";
 import type { Conversations } from "./conversations.js";
 
@@ -60,9 +60,7 @@ export class Watch {
       for (const [id, reported] of Object.entries(state.watched).reverse()) {
         const isAttended = attend === "all" || attend.includes(id);
         const asked = isAttended ? this.#operator.attend({ id, waiting: true }) : this.#operator.show({ id });
-        const task = await asked.catch((thrown) => {
-          if (codeOf(thrown) !== "task_not_found") throw thrown;
-        });
+        const task = await unlessTaskGone(asked);
         if (!task) {
           notices.push({ type: "lost", task: id, title: "" });
           delete watched[id];
@@ -70,7 +68,7 @@ export class Watch {
         }
         const due = await this.#due(task, reported);
         notices.push(...due);
-        if (task.status === "completed" || task.status === "cancelled") {
+        if (isFinished(task.status)) {
           delete watched[id];
           continue;
         }
