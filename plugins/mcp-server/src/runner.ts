@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandContext, Operator, TaskSummary } from "@docket-agent/core";
-import { isLive } from "@docket-agent/kit/service";
+import { findTask, isLive } from "@docket-agent/kit/service";
 
 const lookAgainMs = 2000;
 
@@ -92,7 +92,8 @@ export class Runner {
     for (const id of [...this.#followed]) {
       // Taken out first, so that a call which finds it live again meanwhile puts it back.
       this.#followed.delete(id);
-      if (!isLive((await operator.wait({ id, waitMs: 0 })).status)) continue;
+      const task = await findTask(operator, id);
+      if (!task || !isLive(task.status)) continue;
       this.#followed.add(id);
       if (!serving && !this.#closing.signal.aborted) await operator.attend({ id, waiting: true });
     }
