@@ -3,7 +3,7 @@ import { followUp } from "./follow-ups.js";
 import { showHold } from "./holds.js";
 import type { Parts } from "./parts.js";
 import { publish } from "./publish.js";
-import { linkOf } from "./records.js";
+import { linkOf, threadOf } from "./records.js";
 import { say } from "./turns.js";
 import { noteFor } from "./wording.js";
 
@@ -20,7 +20,7 @@ async function moveOn(parts: Parts, id: string, onlyPublish: boolean): Promise<v
   let link = await stored.read();
   if (!link || link.isEnded) return;
   const task = await findTask(context.operator, id);
-  const before = link.pull?.number ?? link.issue;
+  const before = threadOf(link);
   // A push after a merge would bring back a branch that was deleted.
   if (!task || (before && (await forge.issue(before))?.state !== "open")) {
     await stored.change("ended", () => ({ isEnded: true }));
@@ -33,7 +33,7 @@ async function moveOn(parts: Parts, id: string, onlyPublish: boolean): Promise<v
     // A follow-up would reopen the task before this work is sent.
     if (link?.outcome?.revision !== task.revision) return;
   }
-  const thread = link.pull?.number ?? link.issue;
+  const thread = threadOf(link);
   if (onlyPublish || !thread) return;
   const note = noteFor(link, task, (text) => context.mask(text, task.authority.secrets));
   if (note && !(await say(parts, stored, thread, note))) return;

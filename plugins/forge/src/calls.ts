@@ -1,7 +1,7 @@
 import type { Host, ServiceContext } from "@docket-agent/core";
 import * as z from "zod";
-import { type Link, linkOf } from "./records.js";
-import { openLinks, type Watcher } from "./watcher.js";
+import { type Link, linkOf, openLinks } from "./records.js";
+import type { Watcher } from "./watcher.js";
 
 export interface LinkView extends Pick<Link, "task" | "issue" | "pull" | "outcome" | "isEnded"> {
   readonly project: string;

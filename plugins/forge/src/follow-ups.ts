@@ -2,7 +2,7 @@ import type { CodedError, TaskDetail } from "@docket-agent/core";
 import { quoted } from "@docket-agent/kit/excerpt";
 import type { Comment } from "./api/forge.js";
 import type { Parts } from "./parts.js";
-import { digestOf, type Link, linkOf } from "./records.js";
+import { digestOf, type Link, linkOf, threadOf } from "./records.js";
 import { inTurn, isNote, type Note, placeOf, say } from "./turns.js";
 import { quote } from "./wording.js";
 
@@ -37,7 +37,7 @@ export async function followUp(parts: Parts, link: Link, task: TaskDetail, quest
   });
   const turnDown = async (refused: readonly Comment[], why: string) => {
     const note = { key: digestOf(id, refused[0]?.id), text: `Docket task \`${id}\` ${why}` };
-    if (!(await say(parts, stored, link.pull?.number ?? (link.issue as number), note))) return;
+    if (!(await say(parts, stored, threadOf(link) as number, note))) return;
     await stored.change("refused", (saved) => heard(saved, refused));
   };
   const unheard = (await commentsFor(parts, link, question)).filter(

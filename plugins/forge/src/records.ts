@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Records, updateState } from "@docket-agent/kit/service";
+import { allHeads, headOf, type Records, stateIn, updateState } from "@docket-agent/kit/service";
 
 export const digestOf = (...parts: readonly unknown[]): string => hash("sha256", JSON.stringify(parts)).slice(0, 24);
 
@@ -46,7 +46,10 @@ export interface Link extends Turns {
   readonly isEnded?: boolean | undefined;
 }
 
-export const linkKind = "forge";
+/** Where the task is talked about. */
+export const threadOf = ({ pull, issue }: Link): number | undefined => pull?.number ?? issue;
+
+const linkKind = "forge";
 
 /** One stream, whose summary holds all of its state. */
 export class Stored<State extends Turns> {
@@ -56,8 +59,8 @@ export class Stored<State extends Turns> {
     private readonly isFinished: (state: State) => boolean,
   ) {}
 
-  read(): Promise<State | undefined> {
-    return updateState<State>(this.records, this.stream, () => undefined);
+  async read(): Promise<State | undefined> {
+    return stateIn(await headOf(this.records, this.stream));
   }
 
   /** Changes nothing if it is there. */
@@ -80,6 +83,16 @@ export class Stored<State extends Turns> {
 
 export const linkOf = (records: Records, task: string) =>
   new Stored<Link>(records, `${linkKind}/${task}`, ({ isEnded }) => isEnded === true);
+
+/** Oldest first. */
+export async function openLinks(records: Records): Promise<Link[]> {
+  const links: Link[] = [];
+  for await (const head of allHeads(records, { kind: linkKind, unfinished: true })) {
+    const link = stateIn<Link>(head);
+    if (link) links.unshift(link);
+  }
+  return links;
+}
 
 /** By the forge's id for the issue, which stays when its repository is renamed or moved. */
 export const takenOf = (records: Records, url: string, issueId: number) =>

@@ -1,6 +1,5 @@
 import type { CodedError, Host, ServiceContext } from "@docket-agent/core";
 import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
-import { allHeads, type Records } from "@docket-agent/kit/service";
 import { advance } from "./advance.js";
 import { Client } from "./api/client.js";
 import { forgeOf } from "./api/forge.js";
@@ -9,20 +8,11 @@ import { github } from "./api/github.js";
 import type { Config, Repository } from "./config.js";
 import { assertUsable, takeIn } from "./intake.js";
 import type { Parts } from "./parts.js";
-import { type Link, linkKind, linkOf } from "./records.js";
+import { type Link, linkOf, openLinks } from "./records.js";
 
 const longestWaitMs = 15 * 60_000;
 const turnPollMs = 500;
 const wholeRepository = "";
-
-export async function openLinks(records: Records): Promise<Link[]> {
-  const links: Link[] = [];
-  for await (const { summary } of allHeads(records, { kind: linkKind, unfinished: true })) {
-    // A repair may have lost the summary.
-    if (summary !== "null") links.unshift(JSON.parse(summary));
-  }
-  return links;
-}
 
 /** Polls one repository. All that it remembers only saves requests. */
 export class Watcher {

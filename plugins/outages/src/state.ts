@@ -1,5 +1,5 @@
 import type { TaskSummary, Wait } from "@docket-agent/core";
-import { allHeads, headOf, type Records } from "@docket-agent/kit/service";
+import { allHeads, headOf, type Records, stateIn } from "@docket-agent/kit/service";
 
 export interface Outage {
   /** Those that have failed, the next to be probed first. The provider's other models are still used. */
@@ -28,8 +28,7 @@ export const stream = "outages/providers";
 /** Longer than a probe can take. */
 const staleMs = 300_000;
 
-export const readState = async (records: Records): Promise<State> =>
-  JSON.parse((await headOf(records, stream))?.summary ?? "null") ?? {};
+export const readState = async (records: Records): Promise<State> => stateIn(await headOf(records, stream)) ?? {};
 
 /** An outage whose probe is long overdue was left by a host that stopped, and says nothing of the present. */
 export const currentOutage = (state: ProviderState | undefined, now: number): Outage | undefined =>

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { TaskInput } from "@docket-agent/core";
-import { allHeads, headOf, type Records, updateState } from "@docket-agent/kit/service";
+import { allHeads, headOf, type Records, stateIn, updateState } from "@docket-agent/kit/service";
 
 export interface Timing {
   readonly cron: string;
@@ -64,7 +64,7 @@ export class Schedules {
   }
 
   async find(name: string): Promise<Schedule | undefined> {
-    return this.change(name, "book", () => undefined);
+    return stateIn(await headOf(this.#records, `${kind}/${name}`));
   }
 
   async isDamaged(name: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { Clock, DayUsage, LedgerStore, Meter, OpenMeter, Rates, StreamHead, Usage } from "@docket-agent/core";
-import { headOf } from "@docket-agent/kit/service";
+import { headOf, stateIn, updateState } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
 const usageKind = "usage";
@@ -8,7 +8,7 @@ const [saveEveryMs, dayMs] = [1000, 86_400_000];
 /** `project` is absent for work outside the configured projects. */
 export type Spend = DayUsage & { readonly project?: string | undefined };
 
-const rowsIn = (head: StreamHead | undefined): Spend[] => JSON.parse(head?.summary ?? "null") ?? [];
+const rowsIn = (head: StreamHead | undefined): Spend[] => stateIn(head) ?? [];
 
 /** Adds up rows of the same day, role, model and project. */
 function totalled(rows: readonly Spend[]): Spend[] {
@@ -129,24 +129,19 @@ export class DailyTotals implements OpenMeter {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     return this.#inTurn(async () => {
-      for (let left = this.#unsaved.length; left > 0; ) left -= await this.#saveDay(this.#store);
+      for (let left = this.#unsaved.length; left > 0; ) left -= await this.#saveDay();
     });
   }
 
-  /** Saves the oldest day's rows, and says how many: none after a conflict with another host. */
-  async #saveDay(store: LedgerStore): Promise<number> {
+  /** Saves the oldest day's rows, and says how many. */
+  async #saveDay(): Promise<number> {
     const day = this.#unsaved[0]?.day;
-    const stream = `${usageKind}/${day}`;
-    const head = await headOf(store, stream);
     const nextDay = this.#unsaved.findIndex((row) => row.day !== day);
     const taken = this.#unsaved.slice(0, nextDay < 0 ? undefined : nextDay);
     const added = totalled(taken);
-    const totals = totalled([...rowsIn(head), ...added]);
-    const state = { summary: JSON.stringify(totals), wakeAt: null, finished: true };
-    const events = [{ half: "execution", json: JSON.stringify(added) }] as const;
-    const append = { stream, expected: head?.revision ?? 0, seen: head?.summary, events, state };
-    if ((await store.append(append)) !== "committed") return 0;
-    if (day === this.#day) this.#saved = totals;
+    const add = (saved: Spend[] = []) => ({ state: totalled([...saved, ...added]), events: [added], finished: true });
+    const totals = await updateState(this.#store, `${usageKind}/${day}`, add);
+    if (day === this.#day) this.#saved = totals ?? [];
     return this.#unsaved.splice(0, taken.length).length;
   }
 }

@@ -64,7 +64,7 @@ export function openService(host: Host, role: Role, context: ServiceContext): Op
   const calls: Calls = {
     join: ({ conversation }) =>
       queue.run(conversation, async () => {
-        const { shown } = (await conversations.read(conversation))?.state ?? newConversation;
+        const { shown } = await conversations.stateOf(conversation);
         return { shown, ...(await currentSession(conversation)) };
       }),
     check: ({ grants }) => context.checkTask({ ...grants, task: "-" }).then(() => null, messageOf),

@@ -116,7 +116,7 @@ export class Sessions {
 
   /** The newest first. */
   async list(conversation: string): Promise<{ current: string; sessions: SessionInfo[] }> {
-    const { session, sessions: count } = (await this.#conversations.read(conversation))?.state ?? newConversation;
+    const { session, sessions: count } = await this.#conversations.stateOf(conversation);
     const ids = Array.from(
       { length: Math.min(count, limits.listedSessions) },
       (_, i) => `${conversation}.${count - i}`,

@@ -29,7 +29,7 @@ export class Watch {
   }
 
   async hasRoomFor(conversation: string, key: string): Promise<boolean> {
-    const { watched, lastKey } = await this.#state(conversation);
+    const { watched, lastKey } = await this.#conversations.stateOf(conversation);
     return lastKey === key || Object.keys(watched).length < limits.openTasks;
   }
 
@@ -103,9 +103,5 @@ export class Watch {
     if (from === undefined || from === revision) return from === undefined;
     const { events } = await eventsSince(this.#operator, id, from);
     return events.slice(0, revision - from).some(({ type }) => type === "blocked");
-  }
-
-  async #state(conversation: string) {
-    return (await this.#conversations.read(conversation))?.state ?? newConversation;
   }
 }

@@ -1,4 +1,13 @@
 export { eventsSince, revisionOf } from "./events.js";
 export { Loop } from "./loop.js";
-export { allHeads, headOf, pastEveryEvent, type Records, type Update, updateState, withoutHistory } from "./state.js";
+export {
+  allHeads,
+  headOf,
+  pastEveryEvent,
+  type Records,
+  stateIn,
+  type Update,
+  updateState,
+  withoutHistory,
+} from "./state.js";
 export { findTask, isFinished, isLive, projectOf, taskPages, unlessTaskGone } from "./tasks.js";

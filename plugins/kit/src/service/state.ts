@@ -12,6 +12,10 @@ export async function headOf(records: Records, stream: string): Promise<StreamHe
   return (await records.read(stream, pastEveryEvent))?.head;
 }
 
+/** A state that was never saved, or that a repair lost, is undefined. */
+export const stateIn = <State>(head: StreamHead | undefined): State | undefined =>
+  (head && JSON.parse(head.summary)) ?? undefined;
+
 /** The most recently created first. */
 export async function* allHeads(
   records: Records,
@@ -36,7 +40,7 @@ export interface Update<State> {
 
 /**
  * Commits the update that `decide` returns, and resolves to the resulting state. If another writer comes
- * first, `decide` runs again. A state that was never saved, or that a repair lost, is undefined.
+ * first, `decide` runs again.
  */
 export async function updateState<State>(
   records: Records,
@@ -48,7 +52,7 @@ export async function updateState<State>(
 ): Promise<State | undefined> {
   for (;;) {
     const head = await headOf(records, stream);
-    const before: State | undefined = (head && JSON.parse(head.summary)) ?? undefined;
+    const before = stateIn<State>(head);
     const update = await decide(before, head);
     if (!update) return before;
     const result = await records.append({
