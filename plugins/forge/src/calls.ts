@@ -1,4 +1,5 @@
 import type { Host, ServiceContext } from "@docket-agent/core";
+import { parseInput } from "@docket-agent/kit/service/calls";
 import * as z from "zod";
 import { type Link, linkOf, openLinks } from "./records.js";
 import type { Watcher } from "./watcher.js";
@@ -35,12 +36,6 @@ const approving = z.strictObject({
 export function callsOf(host: Host, { operator, records }: ServiceContext, watchers: readonly Watcher[]) {
   const refused = (why: string) => host.error("order_refused", `${why}\nNothing was pushed.`);
   const watcherOf = (link: Link) => watchers.find((each) => each.owns(link));
-
-  function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {
-    const { data, error } = schema.safeParse(input);
-    if (error) throw host.error("input_invalid", z.prettifyError(error));
-    return data;
-  }
 
   async function viewOf(watcher: Watcher, link: Link): Promise<LinkView> {
     const { task, issue, pull, isEnded } = link;
@@ -81,7 +76,7 @@ export function callsOf(host: Host, { operator, records }: ServiceContext, watch
     },
 
     async send(input: unknown) {
-      const { task, to } = parse(sending, input);
+      const { task, to } = parseInput(host, sending, input);
       const { id, status, project, authority } = await operator.show({ id: task });
       if (!authority.worktree) throw refused(`Task ${id} has no worktree, and so no branch. Run it with --worktree.`);
       if (status !== "completed") throw refused(`Task ${id} is ${status}, and only completed work is sent.`);
@@ -99,7 +94,7 @@ export function callsOf(host: Host, { operator, records }: ServiceContext, watch
     },
 
     async approve(input: unknown) {
-      const { task, commit } = parse(approving, input);
+      const { task, commit } = parseInput(host, approving, input);
       const { id, revision } = await operator.wait({ id: task, waitMs: 0 });
       const nothingHeld = refused(`Task ${id} has no push that waits for approval. See: docket forge`);
       const link = await linkOf(records, id).change("approved", ({ outcome }) => {

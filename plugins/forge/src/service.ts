@@ -1,5 +1,6 @@
 import type { Host, OpenService, ServiceContext } from "@docket-agent/core";
 import { Loop } from "@docket-agent/kit/service";
+import { answerCalls } from "@docket-agent/kit/service/calls";
 import { callsOf } from "./calls.js";
 import type { Config } from "./config.js";
 import { Watcher } from "./watcher.js";
@@ -14,7 +15,6 @@ export function open(host: Host, context: ServiceContext, settings: Config): Ope
   const watchers = Object.entries(settings.projects).map(
     (entry) => new Watcher(host, context, settings, entry, closing.signal),
   );
-  const calls = new Map<string, (input: unknown) => Promise<unknown>>(Object.entries(callsOf(host, context, watchers)));
   const loops: Loop[] = [];
   let stopListening = () => {};
   let isUntilIdle = false;
@@ -37,11 +37,7 @@ export function open(host: Host, context: ServiceContext, settings: Config): Ope
       });
       if (untilIdle) await forAWhile(Promise.all(polled));
     },
-    async call(name, input) {
-      const call = calls.get(name);
-      if (!call) throw host.error("input_invalid", `The forge service takes: ${[...calls.keys()].join(", ")}.`);
-      return call(input);
-    },
+    call: answerCalls(host, "forge", callsOf(host, context, watchers)),
     async close() {
       stopListening();
       const stopped = Promise.all(loops.map((loop) => loop.stop()));

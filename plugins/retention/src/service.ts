@@ -2,6 +2,7 @@ import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Forgotten, Host, OpenService, ServiceContext, TaskSummary } from "@docket-agent/core";
 import { allHeads, Loop, type Records } from "@docket-agent/kit/service";
+import { answerCalls, parseInput } from "@docket-agent/kit/service/calls";
 import * as z from "zod";
 import type { Config } from "./index.js";
 
@@ -65,12 +66,6 @@ export function open(host: Host, { olderThan, unmerged }: Config, context: Servi
     });
   }
 
-  function parsed<Input>(schema: z.ZodType<Input>, given: unknown): Input {
-    const { data, error } = schema.safeParse(given);
-    if (error) throw host.error("input_invalid", z.prettifyError(error));
-    return data;
-  }
-
   let loop: Loop | undefined;
   return {
     async serve() {
@@ -78,12 +73,13 @@ export function open(host: Host, { olderThan, unmerged }: Config, context: Servi
       if (context.records.forget) loop = pruneDaily(olderThan);
       else log.warn("plugins.retention is set, and this ledger's store cannot remove tasks. None will be pruned.");
     },
-    async call(name, given) {
-      if (name === "prune") return prune(parsed(inputs.prune, given));
-      if (name !== "erase") throw host.error("input_invalid", "The retention service takes: prune, erase.");
-      const { id, ...rest } = parsed(inputs.erase, given);
-      return context.forget({ tasks: [id], how: "erased", ...rest });
-    },
+    call: answerCalls(host, "retention", {
+      prune: (given) => prune(parseInput(host, inputs.prune, given)),
+      erase(given) {
+        const { id, ...rest } = parseInput(host, inputs.erase, given);
+        return context.forget({ tasks: [id], how: "erased", ...rest });
+      },
+    }),
     close: async () => loop?.stop(),
   };
 }

@@ -1,5 +1,6 @@
 import type { Host, OpenService, ServiceContext, TaskView } from "@docket-agent/core";
 import { Loop } from "@docket-agent/kit/service";
+import { answerCalls } from "@docket-agent/kit/service/calls";
 import { callsOf } from "./calls.js";
 import { advance, type Dependencies, needsAdvance } from "./fire.js";
 import { forgetHistory } from "./forget.js";
@@ -33,7 +34,7 @@ async function poll(deps: Dependencies): Promise<number> {
 export function open(host: Host, { operator, records, checkTask, onForget }: ServiceContext): ScheduleService {
   onForget((_, how) => forgetHistory(records, how));
   const deps = { host, operator, schedules: new Schedules(records) };
-  const calls = new Map<string, (input: unknown) => Promise<unknown>>(Object.entries(callsOf(deps, checkTask)));
+  const answer = answerCalls(host, "schedules", callsOf(deps, checkTask));
   let loop: Loop | undefined;
   return {
     // Catch-ups are submitted before this resolves, so `serve --until-idle` runs them.
@@ -42,9 +43,7 @@ export function open(host: Host, { operator, records, checkTask, onForget }: Ser
         loop = new Loop(host, () => poll(deps).finally(polled));
       }),
     async call(name, input) {
-      const call = calls.get(name);
-      if (!call) throw host.error("input_invalid", `The schedules service takes: ${[...calls.keys()].join(", ")}.`);
-      const result = await call(input);
+      const result = await answer(name, input);
       // A poll reads every schedule, so one is forced only if the next regular poll would be too late.
       const { nextAt } = result as Partial<ScheduleView>;
       if (nextAt && Date.parse(nextAt) - host.clock.now() < 2 * pollEveryMs) loop?.wake();

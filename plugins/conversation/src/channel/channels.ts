@@ -1,6 +1,6 @@
 import type { ChannelCalls, Post } from "@docket-agent/kit/channel";
 import { allHeads } from "@docket-agent/kit/service";
-import * as z from "zod";
+import { parseInput } from "@docket-agent/kit/service/calls";
 import type { Calls } from "../protocol.js";
 import type { Dependencies } from "../service/assistant.js";
 import { conversationKind } from "../service/conversations.js";
@@ -49,14 +49,10 @@ export class Channels {
   }
 
   async call(name: string, given: unknown): Promise<ReturnType<ChannelCalls[keyof ChannelCalls]>> {
-    const parse = <Input>(schema: z.ZodType<Input>) => {
-      const input = schema.safeParse(given);
-      if (!input.success) throw this.#deps.host.error("input_invalid", z.prettifyError(input.error));
-      return input.data;
-    };
-    if (name === "receive") return this.#receive(parse(inputs.receive));
-    if (name === "take") return this.#take(parse(inputs.take));
-    const input = parse(inputs.settle);
+    const { host } = this.#deps;
+    if (name === "receive") return this.#receive(parseInput(host, inputs.receive, given));
+    if (name === "take") return this.#take(parseInput(host, inputs.take, given));
+    const input = parseInput(host, inputs.settle, given);
     const conversation = /^[a-z0-9-]+\.[0-9a-f]+(?=\/)/.exec(input.id)?.[0];
     if (conversation) await this.#outbox.settle(conversation, input).finally(() => this.#wake(conversation));
     return null;
