@@ -1,6 +1,5 @@
 import type { ApiRoute } from "@docket-agent/core";
 import { Hono } from "hono";
-import { refuse } from "./refusal.js";
 
 /** The calls of other plugins' services that only read. A browser's session may make these, and no others. */
 export function serviceRoutes(api: readonly ApiRoute[]): Hono {
@@ -12,11 +11,5 @@ export function serviceRoutes(api: readonly ApiRoute[]): Hono {
   return new Hono()
     .get("/providers", () => call("outages", "health"))
     .get("/schedules", () => call("schedules", "list"))
-    .get("/spend", ({ req }) => {
-      const days = Number(req.query("days") ?? 30);
-      const isValid = Number.isInteger(days) && days >= 1 && days <= 1000;
-      return isValid
-        ? call("usage", "spend", { days })
-        : refuse("input_invalid", "days: must be a whole number from 1 to 1000.");
-    });
+    .get("/spend", ({ req }) => call("usage", "spend", { days: Number(req.query("days") ?? 30) }));
 }

@@ -161,3 +161,15 @@ test("an order for a revision that has passed changes nothing, unless the task h
   expect([now.status, now.clarifications, now.revision > going.revision]).toEqual(["running", ["More."], true]);
   expect((await post(`/v1/tasks/${id}/undo`, { ifRevision: going.revision })).json.task.status).toBe("cancelled");
 });
+
+test("spend takes every period that the OpenAPI document allows, and names a wrong one", async () => {
+  const { get } = await startGateway();
+  const [{ schema }] = (await get("/v1/openapi.json")).json.paths["/v1/spend"].get.parameters;
+  for (const query of ["", `?days=${schema.minimum}`, `?days=${schema.maximum}`]) {
+    expect(await get(`/v1/spend${query}`)).toMatchObject({ status: 200, json: { rows: [] } });
+  }
+  for (const days of [schema.minimum - 1, schema.maximum + 1, "many"]) {
+    const { status, json } = await get(`/v1/spend?days=${days}`);
+    expect([status, json.error.message]).toEqual([400, expect.stringContaining("days")]);
+  }
+});

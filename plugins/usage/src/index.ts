@@ -1,4 +1,5 @@
-import type { Meter, OpenService, Plugin } from "@docket-agent/core";
+import type { Meter, Plugin } from "@docket-agent/core";
+import { answerCalls, parseInput } from "@docket-agent/kit/service/calls";
 import * as z from "zod";
 import { DailyTotals } from "./daily-totals.js";
 
@@ -14,34 +15,36 @@ const row = z.object({
   estimated: z.literal(true).exactOptional(),
 });
 
-const period = z.strictObject({ days: z.int().min(1).max(366).default(30) });
+const period = z.strictObject({ days: z.int().min(1).max(1000).default(30) });
 
 export default {
   name: "usage",
-  setup({ hooks, clock, error }) {
+  setup(host) {
+    const { hooks, clock } = host;
     let totals: DailyTotals | undefined;
     const open: Meter["open"] = async (store, options) => {
       totals = new DailyTotals(store, options, clock);
       if (options.capped) await totals.follow();
       return totals;
     };
-    const call: NonNullable<OpenService["call"]> = async (name, input) => {
-      if (name === "today" && totals) {
-        await totals.refresh();
-        return totals.today();
-      }
-      const { data: asked } = period.safeParse(input ?? {});
-      if (name === "spend" && asked && totals) return { rows: (await totals.byProject(asked.days)).flat() };
-      const { data: rows } = z.array(row).safeParse(input);
-      if (name !== "include" || !rows || !totals) {
-        throw error(
-          "input_invalid",
-          'The usage service takes "today", "spend", with `days` from 1 to 366, and "include", with rows.',
-        );
-      }
-      await totals.include(rows);
-      return null;
+    const opened = () => {
+      if (totals) return totals;
+      throw host.error("input_invalid", "This host does not count its usage with the usage plugin.");
     };
+    const call = answerCalls(host, "usage", {
+      async today() {
+        await opened().refresh();
+        return opened().today();
+      },
+      async spend(input) {
+        const { days } = parseInput(host, period, input ?? {});
+        return { rows: (await opened().byProject(days)).flat() };
+      },
+      async include(input) {
+        await opened().include(parseInput(host, z.array(row), input));
+        return null;
+      },
+    });
     hooks.meters.tap("usage", (register) => register({ id: "usage", open }));
     hooks.services.tap("usage", (register) => register({ id: "usage", open: () => ({ call }) }));
   },
