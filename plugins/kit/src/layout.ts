@@ -1,9 +1,11 @@
+import { sliceWhole } from "./text.js";
+
 /** Reads only the start of a long text. Whatever is left out, an ellipsis says so. */
 export function oneLine(text: string, maxLength = 100): string {
   const start = text.trim().slice(0, maxLength * 4);
   const line = start.replace(/\s+/g, " ");
   if (line.length <= maxLength && start.length === text.trim().length) return line;
-  return `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return `${sliceWhole(line, 0, maxLength - 1)}…`;
 }
 
 /** A whole number with commas. The first `toLocaleString` in a process takes as long as a sandboxed command. */

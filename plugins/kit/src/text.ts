@@ -2,6 +2,10 @@
 export const sliceWhole = (text: string, start: number, end?: number): string =>
   text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
 
+/** Keeps the start of a long text. The ellipsis counts towards `maxLength`. */
+export const truncate = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${sliceWhole(text, 0, maxLength - 1)}…` : text;
+
 /** One argument for `sh`, in quotes only if it needs them. */
 export const shellWord = (word: string): string =>
   /^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,9 +1,6 @@
 import type { ConfigFields } from "@docket-agent/core";
 import * as z from "zod";
 
-const word = <const Words extends readonly string[]>(words: Words) =>
-  z.string().trim().toLowerCase().pipe(z.enum(words));
-
 const statuses = ["waiting", "blocked", "completed"] as const;
 export type Status = (typeof statuses)[number];
 
@@ -26,11 +23,11 @@ const endpoint = (fields: ConfigFields) =>
   z
     .strictObject({
       url: fields.url,
-      format: word(formats).optional(),
+      format: fields.word(formats).optional(),
       secret: secret.optional(),
       token: fields.apiKey.optional(),
       on: z
-        .array(word(statuses), "must be a list, such as [waiting, blocked]")
+        .array(fields.word(statuses), "must be a list, such as [waiting, blocked]")
         .min(1)
         .default([...statuses]),
     })

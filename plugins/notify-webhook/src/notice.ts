@@ -1,5 +1,5 @@
 import type { Reason, TaskEvent, TaskStatus, TaskSummary } from "@docket-agent/core";
-import { sliceWhole } from "@docket-agent/kit/text";
+import { truncate } from "@docket-agent/kit/text";
 import * as z from "zod";
 import type { Status } from "./config.js";
 
@@ -36,7 +36,7 @@ const maxMessageLength = 450;
 export const isNotifiable = (event: TaskEvent): event is TaskEvent & { type: Status } =>
   event.type === "waiting" || (event.type === "blocked" && !event.gaveUp) || event.type === "completed";
 
-const cut = (text: string) => (text.length > maxMessageLength ? `${sliceWhole(text, 0, maxMessageLength)}…` : text);
+const cut = (text: string) => truncate(text, maxMessageLength);
 
 /** `events` follow the task's first `from`, and `task` is how they leave it. */
 export function noticesIn(events: readonly TaskEvent[], from: number, task: TaskSummary): TaskNotice[] {

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { parseArgs } from "node:util";
 import type { CommandContext, Forgotten, Host } from "@docket-agent/core";
+import { count } from "@docket-agent/kit/layout";
 import { age } from "./age.js";
 
 const flags = `  --unmerged    even if a worktree or branch has work that is not merged
@@ -36,8 +37,6 @@ const alsoErased =
 const notErased =
   "Not touched: backups, a ledger that migrate left behind, your own files, and other tasks, whose snapshots have what was in their folder when they ran.\nThe commits of a removed branch stay in its repository until: git gc --prune=now\nChange a secret that has leaked.";
 
-const tasks = (count: number) => `${count.toLocaleString("en-US")} ${count === 1 ? "task" : "tasks"}`;
-
 function listed(heading: string, lines: readonly string[]): string[] {
   const more = lines.length > maxListed ? [`and ${lines.length - maxListed} more; --json has all`] : [];
   return lines.length === 0 ? [] : [heading, ...[...lines.slice(0, maxListed), ...more].map((line) => `  ${line}`)];
@@ -45,13 +44,13 @@ function listed(heading: string, lines: readonly string[]): string[] {
 
 const sparedLines = ({ spared }: Forgotten) =>
   listed(
-    `Spared ${tasks(spared.length)}:`,
+    `Spared ${count(spared.length, "task")}:`,
     spared.map(({ id, why }) => `${id}  ${why}`),
   );
 
 function preview(verb: Verb, plan: Forgotten): string {
   const rows = plan.removed.map(({ id, createdAt, title }) => `${id}  ${createdAt.slice(0, 10)}  ${title}`);
-  const heading = `Would remove ${tasks(rows.length)} for good, with any snapshots, worktrees and branches:`;
+  const heading = `Would remove ${count(rows.length, "task")} for good, with any snapshots, worktrees and branches:`;
   const none =
     verb === "erase" ? "The task has gone already. Would remove what is left of it." : "There is nothing to remove.";
   const lines = rows.length === 0 ? [none] : listed(heading, rows);
@@ -114,7 +113,7 @@ async function run(verb: Verb, host: Host, args: readonly string[], context: Com
   const outcome = await call(false);
   const { removed, left } = outcome;
   const erased = removed[0] ? `Erased task ${removed[0].id}.` : "The ledger no longer had that task.";
-  const done = verb === "erase" ? [erased, notErased] : [`Pruned ${tasks(removed.length)}.`];
+  const done = verb === "erase" ? [erased, notErased] : [`Pruned ${count(removed.length, "task")}.`];
   // The title may be the very secret.
   const result = { ...outcome, removed: removed.map(({ id }) => id) };
   print(result, () => [...done, ...sparedLines(outcome), ...left].join("\n"));

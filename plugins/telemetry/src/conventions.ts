@@ -1,5 +1,5 @@
 import type { Cost, Reason, ToolCall } from "@docket-agent/core";
-import { sliceWhole } from "@docket-agent/kit/text";
+import { sliceWhole, truncate } from "@docket-agent/kit/text";
 import type { Attributes } from "@opentelemetry/api";
 import type { Ending, OpenSpan } from "./span.js";
 
@@ -66,9 +66,8 @@ export class Content {
   /** Masks before it cuts, since half of a secret would not be recognised. */
   text(given: string | undefined): string | undefined {
     if (!this.isOn || !given) return undefined;
-    const masked = this.mask(given);
     // A copy, since a slice would keep the whole of a long text in memory.
-    return masked.length > maxContentLength ? structuredClone(`${sliceWhole(masked, 0, maxContentLength)}…`) : masked;
+    return structuredClone(truncate(this.mask(given), maxContentLength));
   }
 
   /** A name or an id that a model gave. A small model may put a whole call there, and that is content. */

@@ -9,7 +9,7 @@ import {
   type Received,
 } from "../service/conversation-state.js";
 import { Streams } from "../service/streams.js";
-import { messageOf } from "../text.js";
+import { messageOf } from "../thrown.js";
 import type { ChannelInput } from "./inputs.js";
 import { type Leases, leaseMs } from "./leases.js";
 import { commandIn, cutOff, isCommand, replyTo } from "./reply.js";

@@ -1,10 +1,11 @@
 import type { Approval } from "@docket-agent/core";
+import { oneLine } from "@docket-agent/kit/layout";
 import { type Asker, firstWord, isOrder, isRefusal, runOrder, usageError } from "../orders/orders.js";
 import { describeAnswer, describeRefusal, describeTold } from "../orders/render.js";
 import type { Calls } from "../protocol.js";
 import { answer, type Dependencies } from "../service/assistant.js";
 import { type ConversationEvent, originOf, type Received } from "../service/conversation-state.js";
-import { messageOf, oneLine } from "../text.js";
+import { messageOf } from "../thrown.js";
 import { inRoom, isTooLongToPost } from "./posts.js";
 
 const help = `\

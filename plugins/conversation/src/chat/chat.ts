@@ -3,7 +3,7 @@ import type { CommandContext, Operator, TaskSummary } from "@docket-agent/core";
 import { type Asker, pendingApproval, type Screen } from "../orders/orders.js";
 import { describeAnswer, describeNotice, describeRefusal, describeRequest, describeTold } from "../orders/render.js";
 import type { CallName, Input, Notice, Outputs } from "../protocol.js";
-import { codeOf } from "../text.js";
+import { codeOf } from "../thrown.js";
 import type { Flags } from "./flags.js";
 
 /** The client's side of a conversation. It keeps nothing that a crash could lose. */

@@ -1,5 +1,5 @@
 import { firstWord, isRefusal, runOrder } from "../orders/orders.js";
-import { codeOf, messageOf } from "../text.js";
+import { codeOf, messageOf } from "../thrown.js";
 import type { Chat } from "./chat.js";
 
 const help = `\

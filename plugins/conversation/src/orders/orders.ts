@@ -3,7 +3,7 @@ import { describeApproval } from "@docket-agent/kit/approval";
 import { findTask } from "@docket-agent/kit/service";
 import type { CallName, Input, Outputs } from "../protocol.js";
 import { originOf } from "../service/conversation-state.js";
-import { codeOf } from "../text.js";
+import { codeOf } from "../thrown.js";
 import { describeSession, describeSessions, describeTasks, type Typing } from "./render.js";
 
 /** A conversation's commands. Only what a person typed ever reaches this file. */

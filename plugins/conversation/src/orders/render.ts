@@ -1,7 +1,8 @@
 import type { TaskSummary } from "@docket-agent/core";
+import { oneLine } from "@docket-agent/kit/layout";
 import { indented } from "@docket-agent/kit/safe-text";
+import { truncate } from "@docket-agent/kit/text";
 import type { Grants, Notice, Outputs, SessionView } from "../protocol.js";
-import { clipped, oneLine } from "../text.js";
 
 /** Docket's own lines start at the margin. A model's or a worker's never do, so they cannot imitate Docket's. */
 
@@ -65,7 +66,7 @@ export function describeTasks(tasks: readonly TaskSummary[], typing: Typing): st
 
 export function describeSession({ id, title, last }: SessionView): string {
   if (!last) return `Session ${id}, new.`;
-  const answer = last.answer === null ? "That message got no answer." : describeAnswer(clipped(last.answer, 600));
+  const answer = last.answer === null ? "That message got no answer." : describeAnswer(truncate(last.answer, 600));
   return `Session ${id}: ${title}\nYou last said: ${oneLine(last.said, 200)}\n${answer}`;
 }
 

@@ -1,6 +1,6 @@
 import type { Host, ModelReply, Role, ServiceContext } from "@docket-agent/core";
 import { type Input, limits, type Outputs } from "../protocol.js";
-import { messageOf } from "../text.js";
+import { messageOf } from "../thrown.js";
 import { noticesIn } from "./conversation-state.js";
 import type { Conversations } from "./conversations.js";
 import { history, messagesOf } from "./history.js";

@@ -1,4 +1,4 @@
-import { clipped } from "../text.js";
+import { truncate } from "@docket-agent/kit/text";
 import type { Said } from "./sessions.js";
 
 const atTerminal = {
@@ -39,7 +39,7 @@ export function renderMessage({ text, notices, sender }: Said): string {
   const maxLength = Math.floor(reportLength / notices.length);
   const news = notices.map((notice) => ({
     ...notice,
-    ...("text" in notice && { text: clipped(notice.text, maxLength) }),
+    ...("text" in notice && { text: truncate(notice.text, maxLength) }),
     filesChanged: undefined,
     receipt: undefined,
   }));

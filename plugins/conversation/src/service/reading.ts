@@ -1,7 +1,7 @@
 import type { Message, ServiceContext, ToolCall, WorkspaceReader } from "@docket-agent/core";
 import { clip } from "@docket-agent/kit/excerpt";
 import type { Grants } from "../protocol.js";
-import { codeOf } from "../text.js";
+import { codeOf } from "../thrown.js";
 import type { Turn } from "./sessions.js";
 import type { Returned } from "./tools.js";
 

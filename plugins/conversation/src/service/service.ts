@@ -3,7 +3,7 @@ import type { Host, OpenService, Role, ServiceContext, TaskEvent } from "@docket
 import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
 import type { Channels } from "../channel/channels.js";
 import { type CallName, type Calls, inputs } from "../protocol.js";
-import { codeOf, messageOf } from "../text.js";
+import { codeOf, messageOf } from "../thrown.js";
 import { answer, type Dependencies, finishOpenCalls } from "./assistant.js";
 import { conversationOf, newConversation, noticesIn, originOf } from "./conversation-state.js";
 import { Conversations } from "./conversations.js";

@@ -1,6 +1,7 @@
 import type { Host, Message } from "@docket-agent/core";
+import { oneLine } from "@docket-agent/kit/layout";
 import { type Grants, limits, type Notice, type SessionInfo, type SessionView } from "../protocol.js";
-import { codeOf, messageOf, oneLine } from "../text.js";
+import { codeOf, messageOf } from "../thrown.js";
 import { newConversation } from "./conversation-state.js";
 import type { Conversations } from "./conversations.js";
 import type { Streams } from "./streams.js";

@@ -1,8 +1,9 @@
 import type { Operator, TaskDetail, ToolCall, ToolSpec } from "@docket-agent/core";
 import { eventsSince, isFinished } from "@docket-agent/kit/service";
+import { truncate } from "@docket-agent/kit/text";
 import * as z from "zod";
 import { limits } from "../protocol.js";
-import { clipped, codeOf, messageOf } from "../text.js";
+import { codeOf, messageOf } from "../thrown.js";
 import { originOf } from "./conversation-state.js";
 import { reportLength } from "./prompt.js";
 import type { Said } from "./sessions.js";
@@ -82,8 +83,8 @@ async function status({ id }: z.output<typeof question>, scope: CallScope): Prom
   if (!id) return success((await watch.scan(conversation, [])).map(({ id, title, status }) => ({ id, title, status })));
   const { id: whole, origin, title, status, reason, steps, result } = await operator.show({ id });
   if (origin !== originOf(conversation)) return notOurs;
-  const report = result === null ? undefined : clipped(result, reportLength);
-  const why = reason ? clipped(reason.message, 1000) : undefined;
+  const report = result === null ? undefined : truncate(result, reportLength);
+  const why = reason ? truncate(reason.message, 1000) : undefined;
   return success({ id: whole, title, status, why, steps: steps.map((step) => step.status), report });
 }
 
@@ -127,7 +128,7 @@ export async function runCall(call: ToolCall, scope: CallScope): Promise<Returne
     if (call.name === "tell_task") return await tell(telling.parse(JSON.parse(call.arguments)), scope);
     return failure("There is no such tool.");
   } catch (thrown) {
-    if (thrown instanceof z.ZodError) return failure(clipped(`The call is wrong: ${z.prettifyError(thrown)}`, 1000));
+    if (thrown instanceof z.ZodError) return failure(truncate(`The call is wrong: ${z.prettifyError(thrown)}`, 1000));
     if (thrown instanceof SyntaxError) return failure("The call's arguments are not JSON.");
     if (refusals.includes(codeOf(thrown) ?? "")) return failure(messageOf(thrown));
     throw thrown;

@@ -1,8 +1,8 @@
 import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { receiptText } from "@docket-agent/kit/receipt";
 import { eventsSince, isFinished, unlessTaskGone } from "@docket-agent/kit/service";
+import { truncate } from "@docket-agent/kit/text";
 import { type Input, limits, type Notice } from "../protocol.js";
-import { clipped } from "../text.js";
 import { type ConversationEvent, newConversation, type Reported } from "./conversation-state.js";
 import type { Conversations } from "./conversations.js";
 
@@ -86,7 +86,7 @@ export class Watch {
     const about = { task: id, title };
     if (status === "cancelled") return [{ type: "cancelled", ...about }];
     if (status === "completed") {
-      const text = clipped(result ?? "", maxTextLength);
+      const text = truncate(result ?? "", maxTextLength);
       const receipt = task.receipt && receiptText(task.receipt);
       return [{ type: "completed", ...about, text, filesChanged: filesChanged.slice(0, maxFiles), receipt }];
     }
@@ -94,7 +94,7 @@ export class Watch {
     const due = fresh.map((approval): Notice => ({ type: "approval", ...about, approval: approval.id }));
     if (status === "blocked" && reason && (await this.#blockedSince(task, reported.blockedAt))) {
       const { code, message, next } = reason;
-      due.push({ type: "blocked", ...about, code, text: clipped(message, maxTextLength), next });
+      due.push({ type: "blocked", ...about, code, text: truncate(message, maxTextLength), next });
     }
     return due;
   }
