@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { CodedError, Host } from "@docket-agent/core";
-import { jsonIn } from "@docket-agent/kit/channel";
+import { jsonIn } from "@docket-agent/kit/json";
 import * as z from "zod";
 import type { Config } from "./config.js";
 import { noticeOf, roomEvent, roomEvents, type Self } from "./events.js";

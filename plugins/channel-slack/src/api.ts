@@ -1,5 +1,5 @@
 import type { Host } from "@docket-agent/core";
-import { jsonIn } from "@docket-agent/kit/channel";
+import { jsonIn } from "@docket-agent/kit/json";
 import * as z from "zod";
 import type { Config } from "./config.js";
 

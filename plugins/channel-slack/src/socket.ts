@@ -1,6 +1,6 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import type { Host } from "@docket-agent/core";
-import { jsonIn } from "@docket-agent/kit/channel";
+import { jsonIn } from "@docket-agent/kit/json";
 import { EnvHttpProxyAgent, ping, WebSocket } from "undici";
 import * as z from "zod";
 

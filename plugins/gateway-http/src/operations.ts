@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import type { ApiRoute } from "@docket-agent/core";
+import { jsonIn } from "@docket-agent/kit/json";
 import type { HonoRequest } from "hono";
 import type { Board } from "./board.js";
 import type { Config } from "./config.js";
@@ -22,12 +23,8 @@ async function bodyOf(incoming: IncomingMessage, maxBytes: number): Promise<Buff
 /** How many tasks a request would add. A malformed body counts as none, and the route then refuses it. */
 function tasksIn({ name }: ApiRoute, body: string): number {
   if (name !== "submit") return name === "submitOne" ? 1 : 0;
-  try {
-    const { tasks } = JSON.parse(body.trim());
-    return Array.isArray(tasks) ? tasks.length : 0;
-  } catch {
-    return 0;
-  }
+  const { tasks } = Object(jsonIn(body.trim()));
+  return Array.isArray(tasks) ? tasks.length : 0;
 }
 
 /** Answers the operator API's routes, within the gateway's limits. */

@@ -1,5 +1,5 @@
 /** The gateway's own error codes, with their HTTP statuses. Every other code is the operator API's. */
-export const refusals = {
+const refusals = {
   unauthorized: 401,
   host_refused: 403,
   origin_refused: 403,

@@ -11,7 +11,7 @@ export interface Row {
   readonly revision: number;
 }
 
-export function rowOf({ summary: { id, status, project, createdAt }, revision }: ListedTask): Row {
+function rowOf({ summary: { id, status, project, createdAt }, revision }: ListedTask): Row {
   return { id, createdAt: Date.parse(createdAt), project: project?.toLowerCase(), status, revision };
 }
 

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import type { Repository } from "../config.js";
 
-export const pageSize = 100;
+const pageSize = 100;
 const maxPages = 200;
 /** What GitHub asks for after a refusal that names no time. It doubles with each in a row. */
 const leastPauseMs = 60_000;

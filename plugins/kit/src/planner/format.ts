@@ -1,6 +1,7 @@
 import type { Answer, PlannedStep, Question } from "@docket-agent/core";
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
+import { jsonIn } from "../json.js";
 
 const maxListItems = 100;
 
@@ -40,12 +41,8 @@ export function planFormat({ maxSteps, graph }: PlanShape, withOutcomes: boolean
     read({ text, finish }) {
       if (finish === "length") return "it was cut off by the output limit. Raise roles.dispatcher.maxOutputTokens.";
       if (finish === "refused") return "the model refused to answer.";
-      let value: unknown;
-      try {
-        value = JSON.parse(text);
-      } catch {
-        return `it is not JSON. It begins: ${JSON.stringify(text.slice(0, 200))}`;
-      }
+      const value = jsonIn(text);
+      if (value === undefined) return `it is not JSON. It begins: ${JSON.stringify(text.slice(0, 200))}`;
       const { data, error } = compiled.safeParse(value);
       if (!error) return data.steps;
       return error.issues.map(({ path, message }) => `${toDotPath(path) || "plan"}: ${message}`).join("; ");

@@ -1,5 +1,6 @@
 import type { Evidence, Host, Judgment, ModelReply, Question } from "@docket-agent/core";
 import * as z from "zod";
+import { jsonIn } from "../json.js";
 
 const plain = z.object({
   verdict: z.enum(["completed", "incomplete", "blocked", "inconclusive"]),
@@ -25,12 +26,10 @@ const unfenced = (text: string) => text.trim().replace(/^```(?:json)?\n([\s\S]*)
 
 /** Undefined unless the whole text is a verdict. A `quote` that is missing, is no text or was not asked for is none. */
 export function verdictIn(text: string, { passRestsOn }: Asked): Judgment | undefined {
-  try {
-    const { verdict, reason, quote } = compiled.parse(JSON.parse(unfenced(text)));
-    return passRestsOn && typeof quote === "string" && quote.trim() ? { verdict, reason, quote } : { verdict, reason };
-  } catch {
-    return undefined;
-  }
+  const { data } = compiled.safeParse(jsonIn(unfenced(text)));
+  if (!data) return undefined;
+  const { verdict, reason, quote } = data;
+  return passRestsOn && typeof quote === "string" && quote.trim() ? { verdict, reason, quote } : { verdict, reason };
 }
 
 export function assertWhole({ finish }: ModelReply, host: Host): void {

@@ -1,3 +1,4 @@
+import { jsonIn } from "@docket-agent/kit/json";
 import type { ComponentChildren } from "preact";
 import { Fold, Output, Status } from "../parts/basics.js";
 import { ExactText, inSight } from "../parts/exact-text.js";
@@ -14,13 +15,7 @@ export interface ShownCall {
   readonly isClaimed?: boolean | undefined;
 }
 
-function inputOf({ arguments: given }: ShownCall): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(given));
-  } catch {
-    return {};
-  }
-}
+const inputOf = (call: ShownCall): Record<string, unknown> => Object(jsonIn(call.arguments));
 
 /** Models spell the arguments of the workspace's tools in several ways. Of two spellings, either could be a decoy. */
 function textIn(input: object, name: RegExp): string | undefined {

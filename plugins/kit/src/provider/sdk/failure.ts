@@ -1,4 +1,5 @@
 import type { CodedError, Host, HttpHead } from "@docket-agent/core";
+import { jsonIn } from "../../json.js";
 import type { Exchange } from "./exchange.js";
 
 /** The statuses that Anthropic gives these errors when they come before the stream has begun. */
@@ -53,9 +54,6 @@ const errorIn = (payload: Record<string, unknown> | undefined): unknown =>
   payload?.error ?? (payload?.type === "error" ? payload : Object(payload?.response).error);
 
 function objectIn(json: string): Record<string, unknown> | undefined {
-  try {
-    return Object([JSON.parse(json)].flat()[0]);
-  } catch {
-    return undefined;
-  }
+  const value = jsonIn(json);
+  return value === undefined ? undefined : Object([value].flat()[0]);
 }
