@@ -85,8 +85,11 @@ test("a node takes over from one that hangs, and the first does nothing when it 
   expect([await b.receive(...message), await b.take(), asked]).toEqual(["duplicate", null, 1]);
   await clock.set(clock.now() + 61_000);
   await b.next(/On it/);
+  // This comes while the first node still hangs, and needs no later sweep.
+  await a.receive("member", "say: Next.");
+  await a.take();
   late.release();
-  expect(await a.ask("member", "say: Next.")).toContain("Next.");
+  expect((await a.next()).text).toContain("Next.");
   expect(await tasks()).toMatchObject([{ title: "Once." }]);
 });
 

@@ -81,21 +81,21 @@ export class Channels {
     return result;
   }
 
-  /** In the background. After a failure, the next sweep tries again. */
+  /** In the background. After a failure, the next message or sweep tries again, even one that came meanwhile. */
   #answer(conversation: string): void {
     const run = this.#answering.get(conversation) ?? { again: true };
     run.again = true;
     this.#answering.set(conversation, run);
     run.ended ??= (async () => {
-      try {
-        while (run.again && !this.#closing.aborted) {
-          run.again = false;
-          if (!(await this.#inbox.answerNext(conversation, this.#closing))) continue;
-          run.again = true;
-          this.#wake(conversation);
-        }
-      } catch (err) {
-        if (!this.#closing.aborted) this.#deps.host.log.warn({ err, conversation }, "a message will be answered later");
+      while (run.again && !this.#closing.aborted) {
+        run.again = false;
+        const hasAnswered = await this.#inbox.answerNext(conversation, this.#closing).catch((err) => {
+          if (!this.#closing.aborted)
+            this.#deps.host.log.warn({ err, conversation }, "a message will be answered later");
+        });
+        if (!hasAnswered) continue;
+        run.again = true;
+        this.#wake(conversation);
       }
       this.#answering.delete(conversation);
     })();
