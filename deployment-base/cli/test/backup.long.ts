@@ -254,3 +254,17 @@ test("a backup that an erase overlaps starts again, and gives up if that keeps h
   await home.docket("restore", folder);
   expect((await home.docket("list", "--json")).json).toMatchObject([{ id: other.id }]);
 });
+
+test("the search index goes with the ledger that it was made from, even if the restore then fails", async () => {
+  const home = await makeHome();
+  await home.docket("submit", "Look around.");
+  const folder = await backedUp(home);
+  const index = write(join(home.home, "search/of-the-later-ledger"), "");
+  for (const name of ["ledger", "docket.yaml"]) lose(join(home.home, name));
+  const obstacle = join(home.home, "docket.yaml.restoring");
+  fs.mkdirSync(obstacle);
+  expect((await home.docket("restore", folder)).stderr).toContain("did not finish");
+  lose(obstacle);
+  expect((await home.docket("restore", folder, "--json")).json.restored).toEqual(["docket.yaml"]);
+  expect(fs.existsSync(index)).toBe(false);
+});

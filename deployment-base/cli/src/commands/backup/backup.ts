@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
-import { ledgerOf, loadBase } from "../../host/base.js";
-import { homeOptions } from "../../host/session.js";
+import { ledgerOf } from "../../host/base.js";
 import { count } from "../../render/text.js";
+import { storesOf } from "../ledger/ledger.js";
 import { partsOf, sizeOf, writeContents } from "./contents.js";
 import { noBackupIn } from "./errors.js";
 import { flush } from "./files.js";
@@ -30,7 +30,7 @@ async function whileNothingIsForgotten<T>(home: string, copy: () => Promise<T>):
 /** The ledger is copied first, so every snapshot that it names is there to be copied after it. */
 export async function backup(context: Context, given: string, { secrets = false }: { secrets?: boolean }) {
   const { home } = context;
-  const base = loadBase(homeOptions(context, "stores"), true);
+  const base = storesOf(context);
   const { driver, options } = await ledgerOf(base);
   const folder = resolve(context.cwd, given);
   const [parts, ledgerFolder, secretsFolder] = [partsOf(folder), ledgerFolderOf(base), join(home, "secrets")];

@@ -6,7 +6,7 @@ import type { Context } from "../../context.js";
 import { configFile, readConfigText } from "../../files/config.js";
 import { type HomeBase, ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
-import { restore as restoreInPlace } from "../ledger/ledger.js";
+import { restore as restoreInPlace, storesOf } from "../ledger/ledger.js";
 import { type Contents, partsOf, readContents } from "./contents.js";
 import { explained } from "./errors.js";
 import { restoreFiles, verifyFiles } from "./restore-home.js";
@@ -86,7 +86,7 @@ function notesOnGoingBack(restored: readonly string[], when: string): string[] {
 async function restoreAll(context: Context, folder: string, contents: Contents | undefined) {
   const [{ home }, parts, config] = [context, partsOf(folder), configFile(context.home)];
   await verifyFiles(folder, contents?.entries ?? []);
-  const own = existsSync(config) ? loadBase(homeOptions(context, "stores"), true) : undefined;
+  const own = existsSync(config) ? storesOf(context) : undefined;
   const unused = own && (await isUnused(own)) ? own : undefined;
   const replacesConfig = unused && contents && lstatSync(config).isFile();
   const notes: string[] = [];
@@ -112,6 +112,7 @@ async function restoreAll(context: Context, folder: string, contents: Contents |
     const base = own && !replacesConfig ? own : baseFrom(context, contents && parts.home);
     const isInTheWay = unused && ledgerFolderOf(unused) === ledgerFolderOf(base);
     ledger = await restoreLedger(base, contents ? parts.ledger : folder, isInTheWay ? makeRoom : undefined);
+    if (ledger.restored.length > 0) dropSearchIndex(context);
   }
   setConfigAside();
   const files = await restoreFiles(folder, home, contents?.entries ?? []);
@@ -132,7 +133,7 @@ export async function restore(context: Context, given: string): Promise<void> {
     throw explained(thrown, `The restore into ${context.home} did not finish`, "Mend that, and run it again.");
   });
   const { home, restored, kept, notes } = done;
-  if (restored.includes("ledger")) dropSearchIndex(context);
+
   const lines = [
     restored.length > 0 ? `Restored in ${home}: ${restored.join(", ")}.` : `Nothing is missing in ${home}.`,
     ...(kept.length > 0
@@ -156,7 +157,7 @@ export async function restoreLedgerAlone(context: Context, given: string): Promi
 
 async function ledgerIn(context: Context, given: string): Promise<string | undefined> {
   if (!existsSync(configFile(context.home))) return undefined;
-  if (await isUnused(loadBase(homeOptions(context, "stores"), true))) return undefined;
+  if (await isUnused(storesOf(context))) return undefined;
   const parts = partsOf(resolve(context.cwd, given));
   return existsSync(parts.contents) ? parts.ledger : given;
 }

@@ -8,7 +8,7 @@ import { count } from "../../render/text.js";
 import { claim } from "../backup/place.js";
 
 /** The ledger commands need only the config and the store's plugin, so they work when nothing else starts. */
-const storesOf = (context: Context) => loadBase(homeOptions(context, "stores"), true);
+export const storesOf = (context: Context) => loadBase(homeOptions(context, "stores"), true);
 export const configuredLedger = (context: Context) => ledgerOf(storesOf(context));
 
 function unsupported(driver: LedgerDriver, command: string): never {
