@@ -1,7 +1,7 @@
 // What `import … from "docket"` gives. Its types may name only core's contract, which is all that a user's compiler reads.
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { checkTask, createContext, noProject, openStandingSession } from "@docket-agent/cli/embedding";
+import { checkTask, createContext, openStandingSession, withWholePaths } from "@docket-agent/cli/embedding";
 import type { Operator, TaskInput, Tier } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { distribution } from "./distribution.js";
@@ -62,7 +62,7 @@ export async function openDocket({ home, env = process.env }: OpenOptions = {}):
   return {
     operator,
     async run(task, { origin } = {}) {
-      const tasks = [withWholePaths(checkTask(task))];
+      const tasks = [withWholePaths(checkTask(task), process.cwd())];
       const [saved] = await operator.submit({ tasks, origin, attempt: randomUUID() });
       return followTask(operator, `${saved?.id}`, attended);
     },
@@ -77,12 +77,6 @@ export async function openDocket({ home, env = process.env }: OpenOptions = {}):
       return closing;
     },
   };
-}
-
-function withWholePaths(task: TaskInput): TaskInput {
-  // The host knows a project's path, which is the default for a task that names one.
-  const folder = task.workspace ?? (task.project && task.project.toLowerCase() !== noProject ? undefined : ".");
-  return { ...task, workspace: folder && resolve(folder), read: task.read?.map((path) => resolve(path)) };
 }
 
 /** Once the signal has fired, calls fail with its reason. */

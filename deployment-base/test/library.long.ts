@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { connect, mcpServer } from "@docket-agent/test-kit/command";
 import { eventually, makeHome, write } from "@docket-agent/test-kit/home";
@@ -77,4 +77,16 @@ test.for([false, true])("errors have codes, and a task outlives close (serving: 
     console.log(said.join());`,
   );
   expect(stdout).toBe("config_invalid,input_invalid,waiting,web,host_gone,0,completed\n");
+});
+
+test("a path that starts with ~ is in the user's home, as in a task file", async () => {
+  const home = await makeHome();
+  const [shop, notes] = ["shop/a.txt", "notes.txt"].map((name) => write(join(home.root, name), "A"));
+  const program = `import { openDocket } from "docket";
+    const docket = await openDocket();
+    const run = await docket.run({ task: "Look.", workspace: "~/shop", read: ["~/notes.txt"] });
+    console.log(JSON.stringify(await run.result()));
+    await docket.close();`;
+  const task = JSON.parse((await runProgram(home, program)).stdout);
+  expect([task.workspace, task.authority.read]).toEqual([dirname(shop), [notes]]);
 });

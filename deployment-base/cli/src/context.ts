@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { shellWord } from "@docket-agent/kit/text";
 import type { Distribution } from "./distribution.js";
 import { asJson, harmless } from "./render/text.js";
 
@@ -19,6 +20,8 @@ export interface Context {
   readonly json: boolean;
   /** The folders that `--plugin` named. */
   readonly devPlugins: readonly string[];
+  /** Whether a person is at a terminal, to answer a question. */
+  canAsk(): boolean;
   /** Prints the command's one result on standard output. */
   print(value: unknown, text: () => string): void;
   /** Prints the next part of a result that may not fit in memory, and waits for a slow reader. */
@@ -47,8 +50,6 @@ function defaultHome(): string {
   }
 }
 
-export const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
 export function createContext(
   distribution: Distribution,
   { home: given, json = false, plugin = [] }: GlobalOptions,
@@ -57,10 +58,10 @@ export function createContext(
   const cwd = callersFolder(env);
   const home = resolve(cwd, given || env.DOCKET_HOME || defaultHome());
   const checkout = env.DOCKET_CHECKOUT;
-  const anywhere = checkout ? `npm --prefix ${quoted(checkout)} start --` : "docket";
-  const inHome = given ? ` --home ${quoted(home)}` : "";
+  const anywhere = checkout ? `npm --prefix ${shellWord(checkout)} start --` : "docket";
+  const inHome = given ? ` --home ${shellWord(home)}` : "";
   const devPlugins = plugin.map((path) => resolve(cwd, path));
-  const loading = devPlugins.map((folder) => ` --plugin ${quoted(folder)}`).join("");
+  const loading = devPlugins.map((folder) => ` --plugin ${shellWord(folder)}`).join("");
   const spelled = (start: string) => (line: string) =>
     line.replace(/^docket/, () => start + inHome) + (/^docket (continue|resume|serve)\b/.test(line) ? loading : "");
   return {
@@ -70,6 +71,7 @@ export function createContext(
     env,
     json,
     devPlugins,
+    canAsk: () => !json && Boolean(process.stdin.isTTY && process.stderr.isTTY),
     print: (value, text) => void process.stdout.write(`${json ? asJson(value) : harmless(text())}\n`),
     printPart: (text) => new Promise((written) => process.stdout.write(harmless(text), () => written())),
     say: (text) => void process.stderr.write(`${harmless(text)}\n`),

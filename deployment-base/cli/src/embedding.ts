@@ -1,5 +1,5 @@
 /** What a program needs in order to use a home as the command does. */
 export { createContext } from "./context.js";
 export { checkTask } from "./files/check-task.js";
-export { noProject } from "./files/projects.js";
+export { withWholePaths } from "./files/whole-paths.js";
 export { openStandingSession } from "./host/standing-session.js";

@@ -1,9 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { type Config, type Secrets, taskInput } from "@docket-agent/core/host";
 import * as z from "zod";
 import { configFile, loadSection, readConfigText } from "./config.js";
-import { pathFrom } from "./source.js";
+import { pathFrom, realFolder } from "./paths.js";
 
 /** As a task's project, this name asks for no project's settings. */
 export const noProject = "none";
@@ -45,15 +44,6 @@ export function nameFault(name: string, taken: readonly string[]): string | unde
   return taken.some((other) => other.toLowerCase() === name.toLowerCase())
     ? "Another project has that name"
     : undefined;
-}
-
-/** The real path of a folder, or undefined if there is none at that path. */
-export function realFolder(path: string): string | undefined {
-  try {
-    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** What someone who picks a project for a task needs to know of it. */

@@ -1,6 +1,4 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { isMap, isNode, isScalar, isSeq, LineCounter, visit } from "yaml";
 import { checkShape, readDocuments } from "./bounded-yaml.js";
@@ -15,13 +13,6 @@ export interface Source {
   /** `file:line` of the path, or of as much of it as exists. */
   locate(path: Path): string;
 }
-
-/** A path as a user writes it, with `~` for their home. */
-export const pathFrom = (folder: string, written: string): string =>
-  resolve(
-    folder,
-    written.trim().replace(/^~(?=\/|$)/, () => homedir()),
-  );
 
 /** What a shell passes for `|` and `<(…)`. Any other pipe may never get a writer. */
 const fromShell = /^\/(dev\/stdin|(dev|proc\/self)\/fd\/\d+)$/;

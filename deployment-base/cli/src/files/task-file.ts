@@ -4,7 +4,8 @@ import { codedError, failureOf } from "@docket-agent/core/errors";
 import { limits, plannedStep } from "@docket-agent/core/host";
 import * as z from "zod";
 import { checkTask } from "./check-task.js";
-import { parseYaml, pastedFault, pathFrom, readText, type Source } from "./source.js";
+import { pathFrom } from "./paths.js";
+import { parseYaml, pastedFault, readText, type Source } from "./source.js";
 import { validate } from "./validate.js";
 
 const maxBytes = { one: 4 * 1024 * 1024, many: 128 * 1024 * 1024 };

@@ -7,13 +7,14 @@ import type { Context } from "../context.js";
 import { backupFolders } from "../files/backup-folders.js";
 import { configFile, loadConfig } from "../files/config.js";
 import { learnKeptSecrets, secretInHome } from "../files/kept-secrets.js";
-import { readProjects, realFolder } from "../files/projects.js";
+import { holds } from "../files/paths.js";
+import { readProjects } from "../files/projects.js";
 import { socketPath } from "../socket/path.js";
 import { loadBase } from "./base.js";
 import { connectThrough } from "./http.js";
 import { rolesWith, separateProjects, separateSettings } from "./separate-settings.js";
 import { homeOptions } from "./session.js";
-import { holds } from "./with-project.js";
+import { innermostFirst } from "./with-project.js";
 
 /** `main` is the API of the home's own host, which keeps the day's totals. */
 export async function separateHosts(context: Context, main: Operator): Promise<SeparateHosts> {
@@ -81,11 +82,7 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
       if (known.includes(strategy)) return rolesWith(settings, models);
       throw codedError("input_invalid", `There is no strategy "${strategy}". ${suggest(strategy, known)}`);
     },
-    projectAt: (folder) =>
-      projects
-        .map((project) => ({ ...project, path: realFolder(project.path) ?? project.path }))
-        .filter(({ path }) => holds(path, folder))
-        .sort((a, b) => b.path.length - a.path.length)[0],
+    projectAt: (folder) => innermostFirst(projects).find(({ path }) => holds(path, folder)),
     isDaySpent: async () => Object.values(await leftToday()).some((left) => left !== undefined && left <= 0),
     async withHost(given, use) {
       const base = await baseFor(given);

@@ -9,8 +9,9 @@ import {
   suggest,
   tiers,
 } from "@docket-agent/core/host";
-import { type Project, realFolder } from "../files/projects.js";
-import { holds, withProjects } from "./with-project.js";
+import { holds, realFolder } from "../files/paths.js";
+import type { Project } from "../files/projects.js";
+import { withProjects } from "./with-project.js";
 
 export function rolesWith({ roles, providers }: Settings, models: TierModels = {}): Settings["roles"] {
   const changed = { ...roles };

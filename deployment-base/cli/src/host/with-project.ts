@@ -2,33 +2,39 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
 import { type ParsedTask, suggest } from "@docket-agent/core/host";
-import { noProject, type Project, realFolder } from "../files/projects.js";
+import { holds, realFolder } from "../files/paths.js";
+import { noProject, type Project } from "../files/projects.js";
 
 const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was submitted.`);
-export const holds = (folder: string, path: string) => join(path, "/").startsWith(join(folder, "/"));
 const united = (...lists: (readonly string[])[]) => [...new Set(lists.flat())];
+
+/** The projects whose folder exists, with its real path. One that lies in another comes before it. */
+export const innermostFirst = (projects: readonly Project[]): Project[] =>
+  projects
+    .map((project) => ({ ...project, path: realFolder(project.path) ?? "" }))
+    .filter(({ path }) => path)
+    .sort((a, b) => b.path.length - a.path.length);
 
 /** Gives each task the settings of the project that it names, or else of the innermost one that holds its workspace. */
 export function withProjects(projects: readonly Project[]): (task: ParsedTask) => ParsedTask {
-  const roots = new Map(projects.map((project) => [project, realFolder(project.path) ?? ""]));
-  const innermostFirst = [...roots].filter(([, root]) => root).sort(([, a], [, b]) => b.length - a.length);
+  const existing = innermostFirst(projects);
 
   return (task) => {
     const name = task.project?.toLowerCase();
     if (name === noProject || (name === undefined && projects.length === 0)) return { ...task, project: undefined };
     const named = name === undefined ? undefined : projectNamed(name, projects);
-    if (named && task.workspace === undefined && !roots.get(named)) {
+    if (named && task.workspace === undefined && !existing.some((each) => each.name === named.name)) {
       throw invalid(`The folder of project ${named.name}, ${named.path}, is gone. Mend its path in docket.yaml.`);
     }
     const given = task.workspace ?? named?.path ?? "";
     const workspace = isAbsolute(given) ? realFolder(given) : undefined;
     // Core says what is wrong with such a workspace.
     if (!workspace) return task;
-    const around = innermostFirst.filter(([, root]) => holds(root, workspace)).map(([project]) => project);
+    const around = existing.filter(({ path }) => holds(path, workspace));
     const project = named ?? around[0];
     if (!project) return task;
     // A folder elsewhere that is said to be this project, such as a second clone, stands in for its path.
-    const root = (around.includes(project) && roots.get(project)) || workspace;
+    const root = around.find((each) => each.name === project.name)?.path ?? workspace;
     return merged({ ...task, workspace }, root === workspace ? project : seenFrom(workspace, root, project, task));
   };
 }

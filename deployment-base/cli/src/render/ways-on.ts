@@ -34,13 +34,13 @@ const ways: Partial<Record<ReasonCode, readonly Way[]>> = {
   budget_exhausted: [["To raise the task's own budget", "amend", "--budget KEY=VALUE"]],
 };
 
-/** The lines that end a blocked task: the host's own next step, and the others that may suit. */
 function describeWait({ cause, until }: Wait): string {
   const time = new Date(until).toISOString().replace(/\.\d+/, "");
   const when = cause === "outage" ? `once the model answers, and waits until ${time}` : `from ${time}`;
   return `Under docket serve it goes on by itself ${when}.`;
 }
 
+/** The lines that end a blocked task: the host's own next step, and the others that may suit. */
 export function describeWaysOn({ id, reason, checks, steps, attempts = [] }: TaskDetail, { command }: Context): string {
   if (!reason) return "";
   const hasWorker = steps.some(({ status, call }) => status === "blocked" && !call);

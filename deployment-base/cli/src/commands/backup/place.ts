@@ -4,9 +4,9 @@ import { codedError } from "@docket-agent/core/errors";
 import { allHeads, ledgerFolderOf, realPath } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
 import { addBackupFolder } from "../../files/backup-folders.js";
+import { holds } from "../../files/paths.js";
 import { readProjects } from "../../files/projects.js";
 import { type HomeBase, ledgerOf } from "../../host/base.js";
-import { holds } from "../../host/with-project.js";
 import { noBackupIn } from "./errors.js";
 
 /** The projects' folders and the tasks' own. A broken `projects` section or a database that is down stops no backup. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Context } from "../../context.js";
-import { type Project, readProjects, realFolder } from "../../files/projects.js";
+import { realFolder } from "../../files/paths.js";
+import { type Project, readProjects } from "../../files/projects.js";
 import type { Check } from "./checks.js";
 
 function problemsOf({ name, path, read }: Project): string[] {

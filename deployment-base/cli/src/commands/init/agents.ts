@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
-import { suggest } from "@docket-agent/core/host";
+import { roles as allRoles, suggest } from "@docket-agent/core/host";
 
 interface Preset {
   readonly title: string;
@@ -84,9 +84,9 @@ export function configForAgent(given: string, env: NodeJS.ProcessEnv): { text: s
   const list = (items: readonly string[]) => `[${items.map((item) => JSON.stringify(item)).join(", ")}]`;
   const passed = keys.filter((key) => env[key]).map((key) => [key, `\${${key}}`]);
   const variables = [...Object.entries(preset.env), ...passed].map(
-    ([key, value]) => `\n        ${key}: ${JSON.stringify(value)}`,
+    ([key, value]) => `\n          ${key}: ${JSON.stringify(value)}`,
   );
-  const roles = ["dispatcher", "simple", "medium", "high", "reviewer"].map((role) => `  ${role}: { agent: ${name} }`);
+  const roles = allRoles.map((role) => `  ${role}: { agent: ${name} }`);
   const text = `# Docket's config. ${title} plans, works and reviews, each time in a session of its own.
 roles:
 ${roles.join("\n")}
@@ -99,7 +99,7 @@ plugins:
         network: ${list(network)} # all that it may reach
         login: ${list(login.map((file) => `~/${file}`))} # its commands can read these
         settings: ${list(settings.map((file) => `~/${file}`))}
-        env:${variables.map((line) => line.replace("\n", "\n  ")).join("") || " {}"}
+        env:${variables.join("") || " {}"}
 `;
   const advice = [
     !isOnPath(command[0], env) && `Docket needs the program ${command[0]}. Install it with: npm install -g ${from}`,

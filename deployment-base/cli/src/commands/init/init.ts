@@ -22,12 +22,12 @@ interface InitFlags {
 const smallWindowTokens = 16_384;
 
 async function choose(context: Context, { baseUrl, model }: InitFlags) {
-  const { env, json, command } = context;
+  const { env, canAsk, command } = context;
   if (baseUrl !== undefined && !isHttpUrl(baseUrl)) {
     throw codedError("usage", `--base-url must begin with http:// or https://, as in ${localServer.baseUrl}`);
   }
   const named = baseUrl === undefined ? undefined : vendorAt(baseUrl);
-  if (process.stdin.isTTY && process.stderr.isTTY && !json && !(named && model)) {
+  if (canAsk() && !(named && model)) {
     const { askChoice } = await import("./questions.js");
     return { ...(await askChoice(context, named, model)), wasAsked: true };
   }
@@ -98,11 +98,11 @@ async function initWithoutModels(context: Context, { baseUrl, model }: InitFlags
 }
 
 /** The agent that the flags name, or that a user on a terminal picks among those installed. */
-async function chosenAgent({ env, json }: Context, { agent, baseUrl, model, models }: InitFlags) {
+async function chosenAgent({ env, canAsk }: Context, { agent, baseUrl, model, models }: InitFlags) {
   const namesOther = (baseUrl ?? model) !== undefined || models === false;
   if (agent !== undefined && namesOther)
     throw codedError("usage", "--agent takes no --base-url, --model or --no-models.");
-  const mayAsk = agent === undefined && !namesOther && process.stdin.isTTY && process.stderr.isTTY && !json;
+  const mayAsk = agent === undefined && !namesOther && canAsk();
   const installed = mayAsk ? installedAgents(env) : [];
   return installed.length > 0 ? (await import("./questions.js")).askAgent(installed) : agent;
 }

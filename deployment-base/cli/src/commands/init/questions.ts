@@ -1,20 +1,15 @@
-import { autocomplete, intro, isCancel, log, outro, select, text } from "@clack/prompts";
+import { autocomplete, intro, log, outro, select, text } from "@clack/prompts";
 import type { ListedModel } from "@docket-agent/core";
-import { codedError, failureOf } from "@docket-agent/core/errors";
+import { failureOf } from "@docket-agent/core/errors";
 import type { Context } from "../../context.js";
 import { count, harmless, oneLine } from "../../render/text.js";
+import { answer } from "../answer.js";
 import type { Choice, ModelDetails } from "./config-text.js";
 import { detailsOf, listModels } from "./server.js";
 import { rolesFor, suggestReviewer, suggestTiers, usableModels } from "./suggest.js";
 import { isHttpUrl, localServer, usualLocalServers, type Vendor, vendorAt, vendors } from "./vendors.js";
 
 const output = process.stderr;
-
-export async function answer<T>(asked: Promise<T | symbol>): Promise<T> {
-  const given = await asked;
-  if (isCancel(given)) throw codedError("usage", "Stopped. Nothing was written.");
-  return given as T;
-}
 
 /** A bare Enter takes the suggestion, which then stays on the screen as the answer. */
 const asking = (message: string, suggestion = "") => ({

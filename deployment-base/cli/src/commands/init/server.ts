@@ -1,20 +1,15 @@
 import type { ListedModel, Provider } from "@docket-agent/core";
 import { createProviders } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
-import { loadBase } from "../../host/base.js";
-import { homeOptions } from "../../host/session.js";
+import { withBase } from "../runtime.js";
 import { type Choice, type ModelDetails, providerText } from "./config-text.js";
 import type { Vendor } from "./vendors.js";
 
 /** Gives `use` the provider that the config is about to name, so that `init` reaches the server as tasks will. */
-async function withProvider<T>(context: Context, vendor: Vendor, use: (provider: Provider) => Promise<T>): Promise<T> {
+function withProvider<T>(context: Context, vendor: Vendor, use: (provider: Provider) => Promise<T>): Promise<T> {
   const keyVariable = context.env[vendor.keyVariable ?? ""]?.trim() ? vendor.keyVariable : undefined;
-  const base = loadBase({ ...homeOptions(context), draftConfig: providerText({ ...vendor, keyVariable }) }, false);
-  try {
-    return await use((await createProviders(base)).get(vendor.name) as Provider);
-  } finally {
-    await base.helpers.http.close();
-  }
+  const config = providerText({ ...vendor, keyVariable });
+  return withBase(context, async (base) => use((await createProviders(base)).get(vendor.name) as Provider), config);
 }
 
 export const listModels = (context: Context, vendor: Vendor): Promise<readonly ListedModel[]> =>

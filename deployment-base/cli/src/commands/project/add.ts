@@ -4,10 +4,10 @@ import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../../context.js";
 import { configFile } from "../../files/config.js";
 import { changeConfig } from "../../files/config-change.js";
+import { pathFrom, realFolder } from "../../files/paths.js";
 import { projectYaml, withProjectAdded } from "../../files/project-text.js";
-import { nameFault, type Project, readProjects, realFolder } from "../../files/projects.js";
+import { nameFault, type Project, readProjects } from "../../files/projects.js";
 import { withoutReferences } from "../../files/references.js";
-import { pathFrom } from "../../files/source.js";
 import { propose } from "./propose.js";
 
 export interface AddFlags {
@@ -41,14 +41,14 @@ function writtenPath(folder: string): string {
 }
 
 export async function addProject(context: Context, given: string | undefined, flags: AddFlags): Promise<void> {
-  const { home, env, cwd, json } = context;
+  const { home, env, cwd, canAsk } = context;
   const folder = given?.trim() === "" ? undefined : realFolder(pathFrom(cwd, given ?? "."));
   if (!folder) throw refused(`There is no folder at "${given ?? cwd}". Name the project's folder.`);
   const name = flags.name?.trim() ?? nameFor(folder);
   assertNew(name, folder, readProjects(home, env));
 
   const proposal = propose(folder, env);
-  const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !json && !flags.yes && !flags.dryRun;
+  const mayAsk = canAsk() && !flags.yes && !flags.dryRun;
   const settings = mayAsk ? await (await import("./questions.js")).review(proposal) : proposal.settings;
   const filled = Object.entries(settings).filter(([, value]) => Object.keys(value).length > 0);
   const setup = settings.setup && { setup: withoutReferences(settings.setup) };

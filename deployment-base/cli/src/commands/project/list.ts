@@ -1,5 +1,6 @@
 import type { Context } from "../../context.js";
-import { readProjects, realFolder } from "../../files/projects.js";
+import { realFolder } from "../../files/paths.js";
+import { readProjects } from "../../files/projects.js";
 import { oneLine, table } from "../../render/text.js";
 
 export function listProjects({ home, env, print, command }: Context): void {

@@ -1,5 +1,5 @@
 import { confirm, multiselect, text } from "@clack/prompts";
-import { answer } from "../init/questions.js";
+import { answer } from "../answer.js";
 import type { Proposal, ProposedSettings } from "./propose.js";
 
 const output = process.stderr;

@@ -2,7 +2,7 @@ import type { Amendment, TaskDetail } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../../context.js";
 import { checkTask } from "../../files/check-task.js";
-import { pathFrom } from "../../files/source.js";
+import { pathsToRead } from "./task-input.js";
 
 /** The options that give a list, and their keys in a task. */
 export const listKeys = {
@@ -51,10 +51,9 @@ function limit(setting: string): [string, string | number] {
 
 /** What the flags ask for, checked as the options of `run` are. */
 export function readAmendment({ cwd }: Context, flags: AmendFlags): Amendment {
-  if (flags.read?.some((path) => path.trim() === "")) throw codedError("usage", "--read is empty. Name a path.");
   const all = {
     ...Object.fromEntries(Object.entries(listKeys).map(([flag, key]) => [key, flags[flag as keyof typeof listKeys]])),
-    read: flags.read?.map((path) => pathFrom(cwd, path)),
+    read: pathsToRead(cwd, flags.read),
     expires: flags.expires,
     setup: flags.setup,
     budget: flags.budget && Object.fromEntries(flags.budget.map(limit)),

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { TaskEvent } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { receiptMarkdown } from "@docket-agent/kit/receipt/markdown";
-import { type Context, quoted } from "../../context.js";
+import { shellWord } from "@docket-agent/kit/text";
+import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describeEvidence } from "../../render/evidence.js";
 import { narrator } from "../../render/narrator.js";
@@ -16,7 +17,7 @@ import { defaultLimit, listTasks, sayThereAreMore } from "./pages.js";
 export function list(context: Context, flags: FilterFlags & { limit?: number }): Promise<void> {
   const [{ limit = defaultLimit(context) }, filters] = [flags, filtersOf(flags)];
   const given = Object.entries(filters).flatMap(([name, value]) =>
-    value === undefined ? [] : value === true ? `--${name}` : `--${name} ${quoted(`${value}`)}`,
+    value === undefined ? [] : value === true ? `--${name}` : `--${name} ${shellWord(`${value}`)}`,
   );
   return withSession(context, "read", async ({ operator }) => {
     const { tasks, more } = await listTasks(operator, { limit, ...filters });

@@ -3,9 +3,9 @@ import type { TaskInput } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import type { Context } from "../../context.js";
 import { checkTask } from "../../files/check-task.js";
-import { noProject } from "../../files/projects.js";
-import { pathFrom } from "../../files/source.js";
+import { pathFrom } from "../../files/paths.js";
 import { readTaskFile } from "../../files/task-file.js";
+import { withWholePaths } from "../../files/whole-paths.js";
 import { refuseReadableFile } from "./hidden-in-file.js";
 
 export interface TaskFlags {
@@ -36,6 +36,12 @@ export interface Submission {
   readonly many: boolean;
 }
 
+/** The paths that `--read` gave, made absolute. */
+export function pathsToRead(cwd: string, given: readonly string[] | undefined): string[] | undefined {
+  if (given?.some((path) => path.trim() === "")) throw codedError("usage", "--read is empty. Name a path.");
+  return given?.map((path) => pathFrom(cwd, path));
+}
+
 /** A flag that takes one value replaces the file's; a repeatable one adds to the file's list. */
 export function readSubmission({ cwd }: Context, text: string | undefined, flags: TaskFlags): Submission {
   const { file, workspace, strategy, tier, key } = flags;
@@ -50,22 +56,18 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
   if (many && key !== undefined) throw codedError("usage", 'One --key cannot name many tasks. Give each line a "key".');
   if (workspace?.trim() === "") throw codedError("usage", "--workspace is empty. Name a folder, or leave it out.");
   const { check: checks, outcome: outcomes, allow, allowOutside, network, secret: secrets } = flags;
-  if (flags.read?.some((path) => path.trim() === "")) throw codedError("usage", "--read is empty. Name a path.");
-  const read = flags.read?.map((path) => pathFrom(cwd, path));
+  const read = pathsToRead(cwd, flags.read);
   const lists = { checks, hiddenChecks: flags.hiddenCheck, outcomes, allow, allowOutside, read, network, secrets };
   const withFlags = (task: TaskInput): TaskInput => {
     const added = Object.entries(lists).map(([name, items = []]) => [
       name,
       [...(task[name as keyof typeof lists] ?? []), ...items],
     ]);
-    const project = flags.project ?? task.project;
-    // The host knows the project's path, which is the default.
-    const folder = workspace ?? task.workspace ?? (project && project.toLowerCase() !== noProject ? undefined : ".");
-    return {
+    const joined = {
       ...task,
       ...Object.fromEntries(added),
-      workspace: folder === undefined ? undefined : resolve(cwd, folder),
-      project,
+      workspace: workspace ?? task.workspace,
+      project: flags.project ?? task.project,
       worktree: flags.worktree ?? task.worktree,
       strategy: strategy ?? task.strategy,
       tier: tier ?? task.tier,
@@ -74,6 +76,7 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
       expires: flags.expires ?? task.expires,
       approve: flags.approve ?? task.approve ?? (flags.planOnly ? "plan" : undefined),
     };
+    return withWholePaths(joined, cwd);
   };
   const submitted = tasks.map(withFlags);
   // A file's tasks have been checked, and each gets the same flags.

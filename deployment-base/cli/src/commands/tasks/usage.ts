@@ -1,7 +1,7 @@
 import type { DayUsage } from "@docket-agent/core";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
-import { table } from "../../render/text.js";
+import { grouped, table } from "../../render/text.js";
 
 function sum(rows: readonly DayUsage[]) {
   const total = (key: "calls" | "inputTokens" | "outputTokens" | "costUsd") =>
@@ -18,7 +18,7 @@ function sum(rows: readonly DayUsage[]) {
 }
 
 const cells = ({ calls, inputTokens, outputTokens, costUsd, estimated }: ReturnType<typeof sum>) => [
-  ...[calls, inputTokens, outputTokens].map((number) => number.toLocaleString("en-US")),
+  ...[calls, inputTokens, outputTokens].map(grouped),
   costUsd === null ? "unknown" : `$${costUsd.toFixed(4)}`,
   estimated ? "estimated" : "",
 ];

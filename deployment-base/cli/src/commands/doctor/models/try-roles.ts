@@ -2,6 +2,7 @@ import type { Role, Spent } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/errors";
 import { totalSpent } from "@docket-agent/kit/spent";
 import type { Context } from "../../../context.js";
+import { grouped } from "../../../render/text.js";
 import { withRuntime } from "../../runtime.js";
 import { callsTools, reachable, structuredOutput } from "./abilities.js";
 import { type ContextFinding, contextSize, reportedWindow, usualProbeBytes } from "./context-size.js";
@@ -68,7 +69,7 @@ export function tryRoles(
       if (!trial) {
         const probeBytes = Math.min(settings.maxInputBytes, windowTrials[window]);
         const tokens = (Math.ceil(probeBytes / 4000) + 2) * 1000;
-        const size = `usually 6 requests and about ${tokens.toLocaleString("en-US")} input tokens`;
+        const size = `usually 6 requests and about ${grouped(tokens)} input tokens`;
         context.say(`Trying ${model.name}: ${model.agent ? "1 request" : probeBytes > 0 ? size : "4 short requests"}.`);
         const probe = new Probe(model);
         // An agent's tools and window are its own affair.

@@ -36,7 +36,7 @@ export async function follow(context: Context, { begin, fromStart, many, planOnl
     for (const id of ids) await operator.attend({ id, waiting: true });
 
     const stop = new AbortController();
-    const mayPrompt = !planOnly && !context.json && process.stdin.isTTY && process.stderr.isTTY;
+    const mayPrompt = !planOnly && context.canAsk();
     const narrated = narrate(context, operator, seen, mayPrompt, stop.signal);
     const exitCode = await Promise.race([narrated, signals.first, ...(own ? [own.failed] : [])]).finally(() =>
       stop.abort(),
