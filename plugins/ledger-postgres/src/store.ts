@@ -80,15 +80,7 @@ export async function openStore(database: Database, mode: "read" | "write"): Pro
     },
     sharing: {
       watch: (listener) => channel.watch(listener),
-      join: (node) =>
-        new Feed(
-          {
-            due: wakeUps.due.bind(wakeUps),
-            offer: offers.offer.bind(offers),
-            isOffered: offers.isOffered.bind(offers),
-          },
-          node,
-        ),
+      join: (node) => new Feed(node, wakeUps, offers),
     },
     close() {
       closing ??= close();

@@ -2,7 +2,7 @@ import type { CodedError, LedgerAudit, LedgerFault } from "@docket-agent/core";
 import pLimit from "p-limit";
 import type { Database } from "./database.js";
 import { createReader } from "./reader.js";
-import { checkSchema } from "./schema/check.js";
+import { checkSchema, dataTables } from "./schema/check.js";
 
 const pageLength = 500;
 const eventsAtOnce = 10_000;
@@ -37,13 +37,12 @@ export async function verify(database: Database): Promise<LedgerAudit> {
   });
   await readEach("large_values", "hash", readValue);
 
-  const tables = ["streams", "commits", "large_values", "writers"];
   const [counts] = await database.read<Record<"streams" | "values" | "streams_made" | "values_made" | "bytes", number>>(
     {
       text: `SELECT (SELECT count(*) FROM ${schema}.streams)::float8 AS streams,
         (SELECT count(*) FROM ${schema}.large_values)::float8 AS values,
         COALESCE(sum(streams_created), 0)::float8 AS streams_made, COALESCE(sum(values_created), 0)::float8 AS values_made,
-        (${tables.map((table) => `pg_total_relation_size('${schema}.${table}')`).join(" + ")})::float8 AS bytes
+        (${dataTables.map((table) => `pg_total_relation_size('${schema}.${table}')`).join(" + ")})::float8 AS bytes
       FROM ${schema}.writers`,
     },
   );
@@ -55,5 +54,5 @@ export async function verify(database: Database): Promise<LedgerAudit> {
     const message = `In ${place}, ${table} has ${rows} rows, and ${made} were written. Restore the database from a backup.`;
     if (rows !== made) faults.push({ code: "ledger_damaged", file: `${schema}.${table}`, message });
   }
-  return { files: tables.length, bytes, streams, faults, notes: [] };
+  return { files: dataTables.length, bytes, streams, faults, notes: [] };
 }

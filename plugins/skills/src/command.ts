@@ -2,13 +2,12 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
+import { count, oneLine, table } from "@docket-agent/kit/layout";
 import { Catalog, type Entry, entryFor, type Skill, statOf } from "./catalog.js";
 import { createSearch } from "./search.js";
 
 const usage = "Use: docket skills list | search WORDS | check [PATH]..., each with an optional --workspace DIR.";
 const maxFound = 20;
-
-const counted = (number: number, thing: string) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
 export async function runCommand(args: readonly string[], context: CommandContext, host: Host): Promise<number> {
   const { action, words, workspace } = readArguments(args, context, host);
@@ -28,8 +27,7 @@ export async function runCommand(args: readonly string[], context: CommandContex
   const roots = catalog.roots(workspace).map(({ root }) => root);
   if (isSearch) print((await createSearch()(usable, words.join(" "))).slice(0, maxFound), "No skill matches.", context);
   else print(usable, `No skills. They go in ${roots.join(" or ")}, each as NAME/SKILL.md.`, context);
-  if (broken > 0)
-    context.say(`${counted(broken, "skill")} did not load. See: ${context.command("docket skills check")}`);
+  if (broken > 0) context.say(`${count(broken, "skill")} did not load. See: ${context.command("docket skills check")}`);
   return 0;
 }
 
@@ -48,10 +46,8 @@ function print(skills: readonly Skill[], none: string, context: CommandContext):
   const rows = skills.map(({ name, header: { description }, workspace, file }) => {
     return { name, description, source: workspace ? "workspace" : "home", file };
   });
-  const width = rows.reduce((most, { name }) => Math.max(most, name.length), 0);
-  const line = ({ name, source, description }: (typeof rows)[number]) =>
-    `${name.padEnd(width)}  ${source.padEnd(9)}  ${description.replace(/(?<=^.{99}).{2,}/u, "…")}`;
-  context.print(rows, () => rows.map(line).join("\n") || none);
+  const cells = rows.map(({ name, source, description }) => [name, source, oneLine(description)]);
+  context.print(rows, () => table(cells) || none);
 }
 
 /** The skills in a folder, and a warning for each thing there that looks like a skill and is ignored. */
@@ -78,11 +74,11 @@ function check(entries: readonly Entry[], context: CommandContext): number {
   const problems = entries.flatMap(({ file, problems }) => problems.map((problem) => ({ file, ...problem })));
   const skills = entries.flatMap(({ name, file, header }) => (header ? { name, file, ...header } : []));
   const errors = problems.filter(({ level }) => level === "error").length;
-  const totals = [counted(errors, "error"), counted(problems.length - errors, "warning")].join(", ");
+  const totals = [count(errors, "error"), count(problems.length - errors, "warning")].join(", ");
   context.print({ skills, problems }, () =>
     [
       ...problems.map(({ file, line, level, message }) => `${file}:${line}: ${level}: ${message}`),
-      `${counted(skills.length, "skill")} loaded; ${totals}.`,
+      `${count(skills.length, "skill")} loaded; ${totals}.`,
     ].join("\n"),
   );
   return errors > 0 ? 1 : 0;

@@ -1,4 +1,4 @@
-import { table } from "@docket-agent/kit/layout";
+import { grouped, table } from "@docket-agent/kit/layout";
 import { describeCases, describeFailure } from "../run-cases.js";
 import type { Estimate } from "./intervals.js";
 import type { Score } from "./score.js";
@@ -6,7 +6,7 @@ import type { Trial } from "./trial.js";
 
 const percent = (share: number) => `${Math.round(share * 100)}%`;
 const dollars = (usd: number) => `$${usd.toFixed(usd < 1 ? 4 : 2)}`;
-const whole = (number: number) => Math.round(number).toLocaleString("en-US");
+const whole = (number: number) => grouped(Math.round(number));
 const seconds = (number: number) => `${number < 100 ? number.toFixed(1) : whole(number)}s`;
 
 function ranged(estimate: Estimate | null, show: (value: number) => string): string {

@@ -8,7 +8,7 @@ export interface SchemaState {
   readonly fsync: string;
 }
 
-const dataTables = ["streams", "commits", "large_values", "writers"];
+export const dataTables = ["streams", "commits", "large_values", "writers"];
 
 /** Throws unless the schema holds a complete ledger, in a format that this release can read. */
 export async function checkSchema(database: Database): Promise<SchemaState> {

@@ -1,21 +1,24 @@
 import type { HostNode, Placement, StreamHead, TaskSummary } from "@docket-agent/core";
-import type { Cluster } from "./cluster.js";
+import type { Offers } from "./offers.js";
 import { Stranded } from "./stranded.js";
+import type { WakeUps } from "./wake-ups.js";
 
 /** A full node still takes a task this often, so that long tasks do not keep a short one waiting. */
 const extraTaskEveryMs = 1000;
 
 /** Brings a serving node its share of a shared ledger's tasks. The rest stay unclaimed, for other nodes. */
 export class Feed implements Placement {
-  readonly #cluster: Cluster;
   readonly #node: HostNode;
+  readonly #wakeUps: WakeUps;
+  readonly #offers: Offers;
   readonly #stranded: Stranded;
   #resume = () => {};
 
-  constructor(cluster: Cluster, node: HostNode) {
-    this.#cluster = cluster;
+  constructor(node: HostNode, wakeUps: WakeUps, offers: Offers) {
     this.#node = node;
-    this.#stranded = new Stranded(cluster);
+    this.#wakeUps = wakeUps;
+    this.#offers = offers;
+    this.#stranded = new Stranded(offers);
   }
 
   slotFreed(): void {
@@ -29,12 +32,12 @@ export class Feed implements Placement {
   async feed(signal: AbortSignal): Promise<void> {
     const node = this.#node;
     signal.addEventListener("abort", () => this.#resume());
-    this.#cluster.offer(async (need) => !signal.aborted && !(await node.missingRequirement(JSON.parse(need))));
+    this.#offers.offer(async (need) => !signal.aborted && !(await node.missingRequirement(JSON.parse(need))));
     while (!signal.aborted) {
       const isExtraDue = node.freeSlots() === 0 && (await this.#pause());
       const limit = node.freeSlots() || Number(isExtraDue && node.hasRoom());
       if (limit === 0 || signal.aborted) continue;
-      for (const head of await this.#cluster.due(node.kind, limit, this.#isWanted, signal)) await node.take(head);
+      for (const head of await this.#wakeUps.due(node.kind, limit, this.#isWanted, signal)) await node.take(head);
     }
   }
 

@@ -19,6 +19,7 @@ export class Offers {
     this.#channel = channel;
   }
 
+  /** Answers other nodes' `isOffered` from now on. */
   offer(meets: (need: string) => Promise<boolean>): void {
     const answer = async (id: string, need: string) => (await meets(need)) && this.#channel.send("answer", id);
     const unanswered = (err: unknown) => this.#database.host.log.debug({ err }, "another node was not answered");
@@ -26,6 +27,7 @@ export class Offers {
     this.#channel.start().catch(unanswered);
   }
 
+  /** False when no other node has said, within a few seconds, that it meets the need. */
   async isOffered(need: string): Promise<boolean> {
     if (Buffer.byteLength(need) > maxNeedBytes) return false;
     await this.#channel.start();

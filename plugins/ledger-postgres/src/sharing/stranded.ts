@@ -1,17 +1,17 @@
 import type { TaskSummary } from "@docket-agent/core";
-import type { Cluster } from "./cluster.js";
+import type { Offers } from "./offers.js";
 
 const answerValidMs = 10_000;
 
 /** Which tasks no other node can run. */
 export class Stranded {
-  readonly #cluster: Cluster;
+  readonly #offers: Offers;
   readonly #asking = new Map<string, Promise<boolean>>();
   readonly #offeredNeeds = new Set<string>();
   readonly #tasks = new Set<string>();
 
-  constructor(cluster: Cluster) {
-    this.#cluster = cluster;
+  constructor(offers: Offers) {
+    this.#offers = offers;
   }
 
   /** Answers at once from what is known, and asks the other nodes if that is not enough. */
@@ -26,7 +26,7 @@ export class Stranded {
     const [need, task] = [JSON.stringify({ strategy, workspace: worktreeOf ?? workspace }), `${id}@${revision}`];
     if (this.#tasks.has(task)) return true;
     if (this.#offeredNeeds.has(need)) return false;
-    const asking = this.#asking.get(need) ?? this.#cluster.isOffered(need).finally(() => this.#asking.delete(need));
+    const asking = this.#asking.get(need) ?? this.#offers.isOffered(need).finally(() => this.#asking.delete(need));
     this.#asking.set(need, asking);
     const isOffered = await asking;
     remember(isOffered ? this.#offeredNeeds : this.#tasks, isOffered ? need : task);

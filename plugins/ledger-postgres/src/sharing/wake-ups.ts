@@ -36,6 +36,10 @@ export class WakeUps {
     });
   }
 
+  /**
+   * Up to `limit` streams whose `wakeAt` has come, which have no live claim, and which the caller wants. It waits a
+   * moment for some, and may give none. It grants nothing: a stream is given again until it is claimed.
+   */
   async due(kind: string, limit: number, wanted: Wanted, signal: AbortSignal): Promise<StreamHead[]> {
     await this.#channel.start();
     if (!this.#mayHaveWakeUps) await this.#waitForNotice(signal);
