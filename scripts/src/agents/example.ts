@@ -1,5 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { bin } from "../bench/home.js";
 import { checkout } from "../repo/workspace.js";
 
 /** What `slugify.js` must become. */
@@ -15,6 +16,6 @@ export function exampleIn(root: string): { workspace: string; docket: string[] }
   cpSync(join(checkout, "deployment-base/examples/failing-test"), workspace, { recursive: true });
   return {
     workspace,
-    docket: [process.execPath, join(checkout, "deployment-base/bin/docket.js"), "--home", join(root, "home")],
+    docket: [process.execPath, bin, "--home", join(root, "home")],
   };
 }

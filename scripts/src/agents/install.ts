@@ -1,13 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { cacheFolder } from "../repo/command.js";
 import { npm, run } from "../repo/programs.js";
 import { manifestIn } from "../repo/workspace.js";
 
 /** Outside the normal install, since the agents take several hundred megabytes. */
-export const agentsFolder = resolve(
-  process.env.DOCKET_AGENTS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "docket", "agents"),
-);
+export const agentsFolder = resolve(process.env.DOCKET_AGENTS ?? cacheFolder("agents"));
 
 export const agents = {
   opencode: { name: "opencode-ai", version: "1.19.5" },

@@ -1,21 +1,22 @@
 // `npm run test:agents:mcp`: real OpenCode, as an MCP client, delegates the example to Docket and reads the receipt.
 // Both its model and Docket's are scripts on loopback. The agent, the protocol, the sandbox and the checks are real.
+
 import assert from "node:assert/strict";
 import type { TaskDetail } from "@docket-agent/core";
 import { type Script, type ScriptedRequest, startScriptedModel } from "@docket-agent/core/testing";
+import { passes } from "../bench/scripted-home.js";
 import { scratchFolder } from "../repo/command.js";
 import { attempt, run } from "../repo/programs.js";
 import { exampleIn, fixed } from "./example.js";
 import { agentProgram, agents } from "./install.js";
 import { isolate } from "./isolate.js";
+import { openCodeSettings } from "./scripted-models.js";
 
 const opencode = await agentProgram("opencode");
 isolate();
 
 const worker: Script = ({ body, turn }) => {
-  if (JSON.stringify(body.response_format ?? "").includes('"verdict"')) {
-    return JSON.stringify({ verdict: "completed", reason: "A scripted verdict." });
-  }
+  if (JSON.stringify(body.response_format ?? "").includes('"verdict"')) return passes;
   const calls = [
     { name: "read_file", input: { path: "slugify.js" } },
     { name: "write_file", input: { path: "slugify.js", content: fixed } },
@@ -43,14 +44,9 @@ const [docketModel, agentModel] = await Promise.all([startScriptedModel(worker),
 try {
   assert.equal((await attempt(workspace, ["npm", "test"])).ok, false);
   await run(workspace, [...docket, "init", "--base-url", docketModel.url, "--model", "scripted"]);
-  const config = {
-    model: "local/scripted",
-    provider: {
-      local: { npm: "@ai-sdk/openai-compatible", options: { baseURL: agentModel.url }, models: { scripted: {} } },
-    },
-    mcp: { docket: { type: "local", command: [...docket, "mcp", "--check", "npm test"] } },
-  };
-  const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_DISABLE_MODELS_FETCH: "1", PWD: workspace };
+  const mcp = { docket: { type: "local", command: [...docket, "mcp", "--check", "npm test"] } };
+  const [, config] = openCodeSettings(agentModel.url, "scripted", { mcp });
+  const env = { OPENCODE_CONFIG_CONTENT: config, OPENCODE_DISABLE_MODELS_FETCH: "1", PWD: workspace };
   const said = await run(workspace, [opencode, "run", "Have Docket fix the test."], { env, timeoutMs: 300_000 });
   console.log(said);
 

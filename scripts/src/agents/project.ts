@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { TaskDetail } from "@docket-agent/core";
 import { scratchFolder } from "../repo/command.js";
 import { attempt, run } from "../repo/programs.js";
+import { writeFiles } from "../repo/workspace.js";
 import { exampleIn } from "./example.js";
 
 /** Codex sets up no helper programs in a home under /tmp. */
@@ -16,8 +17,7 @@ export async function projectFor(agent: string, url: string, [name, text]: reado
   const root = mkdtempSync(join(scratch, "project-"));
   const { workspace, docket: program } = exampleIn(root);
   const docket = (...args: string[]) => attempt(workspace, [...program, ...args], { timeoutMs: 3_600_000 });
-  mkdirSync(dirname(join(homedir(), name)), { recursive: true });
-  writeFileSync(join(homedir(), name), text);
+  writeFiles(homedir(), { [name]: text });
   await run(workspace, [...program, "init", "--agent", agent]);
   const file = join(root, "home/docket.yaml");
   const edit = (change: (config: string) => string) => writeFileSync(file, change(readFileSync(file, "utf8")));

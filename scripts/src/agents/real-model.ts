@@ -16,7 +16,7 @@ const [opencode] = [await agentProgram("opencode"), await program("ollama", "oll
 isolate({ XDG_CACHE_HOME: dirname(dirname(cache)), THREADS: process.env.THREADS });
 process.env.PATH += `:${dirname(opencode as string)}`;
 
-const url = await ollama(scratchFolder("agent-model"), [smollm3], Number(process.env.THREADS) || undefined);
+const url = await ollama(scratchFolder("agent-model"), Number(process.env.THREADS) || undefined);
 // OpenCode's own prompt and tools are larger than the model's window.
 const build = {
   prompt: "You fix code by calling tools. First read slugify.js, then change it.",

@@ -1,5 +1,6 @@
 // `npm run test:agents [opencode|codex]`: real agents work and review under Docket, each from its preset.
 // Their models are scripts on loopback, and the reviewer's passes everything. All else is real.
+
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -8,6 +9,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startScriptedModel } from "@docket-agent/core/testing";
+import { passes } from "../bench/scripted-home.js";
 import { attempt } from "../repo/programs.js";
 import { fixed } from "./example.js";
 import { agentProgram, agents } from "./install.js";
@@ -36,8 +38,7 @@ async function until(what: string, holds: () => boolean): Promise<void> {
 const playing =
   (commands: readonly string[]): Play =>
   (conversation) => {
-    if (conversation.includes("You are an independent judge"))
-      return { text: '{"verdict":"completed","reason":"Scripted."}' };
+    if (conversation.includes("You are an independent judge")) return { text: passes };
     const next = commands.findIndex((_, at) => !conversation.includes(`: command-${at}`));
     return next < 0 ? { text: "The test passes now." } : { command: `: command-${next}; ${commands[next]}` };
   };

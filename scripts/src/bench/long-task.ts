@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TaskDetail, TaskEvent } from "@docket-agent/core";
 import type { Script } from "@docket-agent/core/testing";
-import { bytesIn } from "./figures.js";
+import { bytesIn, rounded } from "./figures.js";
 import { type ServedHost, whileServing } from "./home.js";
 import { passes, reports, withScriptedHome } from "./scripted-home.js";
 
@@ -18,11 +18,10 @@ async function sample(): Promise<void> {
   const msPerTurn = (performance.now() - seen.since) / every;
   await host.post("v1/ledger/compact", {});
   const ledger = join(host.home, "ledger");
-  const round = (figure: number) => Number(figure.toPrecision(3));
   rows[`turn ${seen.turn}`] = {
-    "ms a turn": round(msPerTurn),
-    "heap MB": round((await host.memory()).heapMb),
-    "ledger kB": round((bytesIn(ledger) - bytesIn(join(ledger, "log"))) / 1e3),
+    "ms a turn": rounded(msPerTurn),
+    "heap MB": rounded((await host.memory()).heapMb),
+    "ledger kB": rounded((bytesIn(ledger) - bytesIn(join(ledger, "log"))) / 1e3),
   };
   seen.since = performance.now();
 }

@@ -1,4 +1,5 @@
 // What the judge adds to a check whose suite takes 10 s: its time for the verdict, less the suite's own.
+import { median } from "../bench/figures.js";
 import { all, append, put, replace } from "./corpus/case.js";
 import { withHost } from "./host.js";
 import { workspaceOf } from "./trial.js";
@@ -32,9 +33,7 @@ await withHost(async (attempt, { root }) => {
       if (how !== "alone") throw new Error(why);
       added.push(judgingMs - Number(/duration_ms ([\d.]+)\s*$/.exec(why)?.[1]));
     }
-    medians[name] = {
-      "added seconds": Math.round(added.sort((a, b) => a - b)[Math.floor(rounds / 2)] as number) / 1000,
-    };
+    medians[name] = { "added seconds": Math.round(median(added)) / 1000 };
   }
 });
 console.table(medians);

@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { run } from "../repo/programs.js";
+import { writeFiles } from "../repo/workspace.js";
 import type { Case, Label, Project } from "./corpus/case.js";
 import { go } from "./corpus/go.js";
 import { java } from "./corpus/java.js";
@@ -29,10 +30,7 @@ export async function workspaceOf(
   root: string,
 ): Promise<string> {
   const workspace = mkdtempSync(join(root, "project-"));
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(workspace, path)), { recursive: true });
-    writeFileSync(join(workspace, path), text);
-  }
+  writeFiles(workspace, files);
   if (prepare) await run(workspace, ["sh", "-c", prepare]);
   return workspace;
 }

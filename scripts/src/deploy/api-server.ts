@@ -1,13 +1,15 @@
 // `npm run test:deploy:kubernetes`: a server-side dry run of every kustomization, on an API server of its own.
+
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "../repo/command.js";
+import { freePort } from "../repo/free-port.js";
 import { attempt, run } from "../repo/programs.js";
 import { build, kustomizations } from "./manifests.js";
-import { eventually, freePort, hasPrograms } from "./needs.js";
+import { eventually, hasPrograms } from "./needs.js";
 
 if (!hasPrograms("kustomize", "etcd", "kube-apiserver", "kubectl")) process.exit();
 

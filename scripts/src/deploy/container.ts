@@ -1,16 +1,19 @@
 // `npm run test:deploy:container [-- CHECKOUT]`: the container files' steps, then the Job's and the pod's commands.
+
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startScriptedModel } from "@docket-agent/core/testing";
+import { passes } from "../bench/scripted-home.js";
 import { fromCaller, scratchFolder } from "../repo/command.js";
+import { freePort } from "../repo/free-port.js";
 import { run } from "../repo/programs.js";
 import { snapshot } from "../repo/snapshot.js";
 import { checkout } from "../repo/workspace.js";
 import { buildImage, type Image } from "./image.js";
 import { build, configOf, deployment, podOf } from "./manifests.js";
-import { eventually, freePort, hasPrograms, skip } from "./needs.js";
+import { eventually, hasPrograms, skip } from "./needs.js";
 import { applyFsGroup, startPod } from "./pod.js";
 
 const isRoot = process.getuid?.() === 0 || skip("this needs root, to mount and to change user.");
@@ -48,7 +51,7 @@ assert.equal(image.user, `${runAsUser}:${runAsGroup}`, "the image and the pod na
 
 let isSlow = false;
 const model = await startScriptedModel(async ({ body, turn }) => {
-  if (body.response_format) return JSON.stringify({ verdict: "completed", reason: "A scripted verdict." });
+  if (body.response_format) return passes;
   if (isSlow) await sleep(2000);
   if (turn === 0) return { calls: [{ name: "shell", input: { command: "id -u >> runs" } }] };
   return "Done.\nSTEP-STATUS: complete";

@@ -1,21 +1,21 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { filesIn, packagesIn } from "../repo/workspace.js";
-import { readSource } from "./read-source.js";
+import { readSource, sourceExtension } from "./read-source.js";
 
 type Graph = ReadonlyMap<string, readonly string[]>;
 
-const extension = /\.[cm]?[jt]sx?$/;
-
 /** For each source file in a folder, those of the folder that it imports at run time, with `import()` included. */
 function importGraph(folder: string): Graph {
-  const files = filesIn(folder).filter((file) => extension.test(file) && !/\.d\.[cm]?ts$/.test(file));
+  const files = filesIn(folder).filter((file) => sourceExtension.test(file) && !/\.d\.[cm]?ts$/.test(file));
   // An import names the built file, as `./a.js` does for `a.ts`.
-  const byStem = new Map(files.map((file) => [file.replace(extension, ""), file]));
+  const byStem = new Map(files.map((file) => [file.replace(sourceExtension, ""), file]));
   const importsOf = (file: string) =>
     readSource(file, readFileSync(join(folder, file), "utf8"))
       .imports.filter(({ specifier, typesOnly }) => specifier?.startsWith(".") && !typesOnly)
-      .flatMap(({ specifier = "" }) => byStem.get(posix.join(file, "..", specifier).replace(extension, "")) ?? []);
+      .flatMap(
+        ({ specifier = "" }) => byStem.get(posix.join(file, "..", specifier).replace(sourceExtension, "")) ?? [],
+      );
   return new Map(files.map((file) => [file, [...new Set(importsOf(file))]]));
 }
 

@@ -16,6 +16,11 @@ export interface Effect {
   readonly name: string;
 }
 
+export const sourceExtension = /\.[cm]?[jt]sx?$/;
+
+/** The package that an import names, such as `@a/b` for `@a/b/c`. */
+export const packageOf = (specifier: string) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+
 const impureGlobals = new Set(
   "process globalThis console performance crypto fetch WebSocket setTimeout setInterval setImmediate".split(" "),
 );

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import { filesIn, kitPath, type Package, packagesIn } from "../repo/workspace.js";
-import { type Import, readSource } from "./read-source.js";
+import { type Import, packageOf, readSource, sourceExtension } from "./read-source.js";
 
 /** A layer of core may import itself and those after it. */
 const layers = ["testing", "host", "operator", "dispatcher", "gates", "task", "contract"];
@@ -37,7 +37,7 @@ function libraryFault({ path, manifest }: Package, file: string, { specifier, ty
   // What the package leaves out is only there to be bundled, as for a browser.
   const built = file.replace(`${path}/src/`, "!dist/");
   if ((manifest.files as string[] | undefined)?.some((pattern) => built.startsWith(`${pattern}/`))) return undefined;
-  const library = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+  const library = packageOf(specifier);
   if (library in { ...manifest.dependencies, ...manifest.peerDependencies } || library === manifest.name)
     return undefined;
   return `${library} is not installed with ${manifest.name}. Add it to "dependencies" in ${path}/package.json`;
@@ -85,7 +85,7 @@ export function importProblems(root: string): string[] {
     .filter(({ kind, folder }) => ["core", "kit", "plugin"].includes(kind) && existsSync(join(folder, "src")))
     .flatMap((owner) =>
       filesIn(join(owner.folder, "src"))
-        .filter((file) => /\.[cm]?[jt]sx?$/.test(file))
+        .filter((file) => sourceExtension.test(file))
         .flatMap((file) => [...fileProblems(root, owner, `${owner.path}/src/${file}`, all)]),
     );
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { filesIn, packagesIn } from "../repo/workspace.js";
-import { readSource } from "./read-source.js";
+import { readSource, sourceExtension } from "./read-source.js";
 
 const testKit = "deployment-base/test-kit";
 const advice = `Use the package's public exports, or put shared set-up in ${testKit}`;
@@ -36,6 +36,6 @@ export function testProblems(root: string): string[] {
   return [...packages.map((path) => `${path}/test`), testKit]
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap((folder) => filesIn(join(root, folder)).map((file) => `${folder}/${file}`))
-    .filter((file) => /\.[cm]?[jt]sx?$/.test(file) && !file.includes("/fixtures/"))
+    .filter((file) => sourceExtension.test(file) && !file.includes("/fixtures/"))
     .flatMap((file) => [...problemsIn(root, file, [...packages, testKit])]);
 }

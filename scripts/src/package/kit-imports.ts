@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
-import { readSource } from "../imports/read-source.js";
+import { packageOf, readSource, sourceExtension } from "../imports/read-source.js";
 import { filesIn, type Package } from "../repo/workspace.js";
 
 const specifiersIn = (file: string) =>
@@ -9,15 +9,13 @@ const specifiersIn = (file: string) =>
     specifier && !typesOnly ? specifier : [],
   );
 
-const packageOf = (specifier: string) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
-
 /** The packages that are imported by the parts of the built kit which a plugin's source uses. */
 export function packagesImportedThrough(kit: Package, plugin: Package): string[] {
   const { resolve } = createRequire(join(kit.folder, "package.json"));
   const source = join(plugin.folder, "src");
   const kitFiles = new Set(
     filesIn(source)
-      .filter((file) => /\.[cm]?[jt]sx?$/.test(file))
+      .filter((file) => sourceExtension.test(file))
       .flatMap((file) => specifiersIn(join(source, file)))
       .filter((specifier) => packageOf(specifier) === kit.manifest.name)
       .map((specifier) => resolve(specifier)),

@@ -5,12 +5,11 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Script, startScriptedModel } from "@docket-agent/core/testing";
+import { passes } from "../bench/scripted-home.js";
 import { run } from "../repo/programs.js";
 
 export const writesHello: Script = ({ body, turn }) => {
-  if (JSON.stringify(body.response_format ?? "").includes('"verdict"')) {
-    return JSON.stringify({ verdict: "completed", reason: "A scripted verdict." });
-  }
+  if (JSON.stringify(body.response_format ?? "").includes('"verdict"')) return passes;
   if (turn === 0) return { calls: [{ name: "write_file", input: { path: "hello.txt", content: "hello\n" } }] };
   return "Wrote hello.txt.\nSTEP-STATUS: complete";
 };

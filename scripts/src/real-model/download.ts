@@ -1,20 +1,14 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import { run } from "../repo/programs.js";
+import { join } from "node:path";
+import { cacheFolder } from "../repo/command.js";
+import { onPath, run } from "../repo/programs.js";
 import { writeGguf } from "./gguf.js";
 import type { OpenModel } from "./models.js";
 
-export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "docket", "real-model");
+export const cache = cacheFolder("real-model");
 
 const publisher = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/HuggingFaceTB`;
 const slow = { timeoutMs: 7_200_000 };
-
-const onPath = (name: string) =>
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find((path) => existsSync(path));
 
 /**
  * The program's path: the one on PATH, or else one installed from conda-forge. Each package gets its own folder,

@@ -1,8 +1,9 @@
 // Runs Docket on a real open model, with nothing scripted. See docs/small-models.md.
+
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { bin } from "../bench/home.js";
 import { conclude, fromCaller, scratchFolder } from "../repo/command.js";
-import { checkout } from "../repo/workspace.js";
 import { compare } from "./compare.js";
 import { docketIn } from "./docket.js";
 import { firstRun } from "./example.js";
@@ -18,7 +19,7 @@ const { values, positionals } = parseArgs({
     "base-url": { type: "string" },
     "reviewer-url": { type: "string" },
     // Another build, to compare with.
-    docket: { type: "string", default: join(checkout, "deployment-base/bin/docket.js") },
+    docket: { type: "string", default: bin },
     // At the example. The first is greedy.
     tries: { type: "string", default: "4" },
     "working-time": { type: "string", default: "8h" },

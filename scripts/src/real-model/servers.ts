@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { openSync, readFileSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "../repo/free-port.js";
 import { run } from "../repo/programs.js";
 import { checkout } from "../repo/workspace.js";
 import { cache, modelFile, program } from "./download.js";
@@ -11,14 +10,6 @@ import { type OpenModel, smollm3 } from "./models.js";
 
 export const modelName = smollm3.name;
 const template = (name: string) => join(checkout, "scripts/real-model", name);
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 /** Starts a server that ends with this process, and waits until `ready` answers. */
 async function start([path = "", ...args]: string[], env: object, ready: string, scratch: string): Promise<void> {
@@ -34,12 +25,8 @@ async function start([path = "", ...args]: string[], env: object, ready: string,
   throw new Error(`${path} did not start:\n${readFileSync(logFile, "utf8").slice(-2000)}`);
 }
 
-/** With Ollama's own defaults, its window among them, unless `threads` is given. Its template is SmolLM3's. Gives the base URL. */
-export async function ollama(
-  scratch: string,
-  models: readonly OpenModel[] = [smollm3],
-  threads?: number,
-): Promise<string> {
+/** Serves SmolLM3 with Ollama's own defaults, its window among them, unless `threads` is given. Gives the base URL. */
+export async function ollama(scratch: string, threads?: number): Promise<string> {
   const path = await program("ollama", "ollama");
   const host = `127.0.0.1:${await freePort()}`;
   const env = {
@@ -51,17 +38,15 @@ export async function ollama(
     HOME: scratch,
   };
   await start([path, "serve"], env, `http://${host}/api/version`, scratch);
-  for (const model of models) {
-    const lines = [
-      `FROM ${await modelFile(model)}`,
-      `TEMPLATE """${readFileSync(template("ollama.tmpl"), "utf8")}"""`,
-      ...(threads ? [`PARAMETER num_thread ${threads}`] : []),
-    ];
-    writeFileSync(join(scratch, "Modelfile"), `${lines.join("\n")}\n`);
-    await run(scratch, [path, "create", model.name], { env });
-    // Loaded, as it is after `ollama run`, so that `init` can see its window.
-    await fetch(`http://${host}/api/generate`, { method: "POST", body: JSON.stringify({ model: model.name }) });
-  }
+  const lines = [
+    `FROM ${await modelFile(smollm3)}`,
+    `TEMPLATE """${readFileSync(template("ollama.tmpl"), "utf8")}"""`,
+    ...(threads ? [`PARAMETER num_thread ${threads}`] : []),
+  ];
+  writeFileSync(join(scratch, "Modelfile"), `${lines.join("\n")}\n`);
+  await run(scratch, [path, "create", modelName], { env });
+  // Loaded, as it is after `ollama run`, so that `init` can see its window.
+  await fetch(`http://${host}/api/generate`, { method: "POST", body: JSON.stringify({ model: modelName }) });
   return `http://${host}/v1`;
 }
 

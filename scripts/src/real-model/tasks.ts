@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "yaml";
 import { attempt, run } from "../repo/programs.js";
-import { checkout } from "../repo/workspace.js";
+import { checkout, writeFiles } from "../repo/workspace.js";
 
 export interface SmallTask {
   readonly name: string;
@@ -18,22 +18,15 @@ export interface SmallTask {
 export const taskSet = (name: string): SmallTask[] =>
   parse(readFileSync(join(checkout, "scripts/real-model", `${name}.yaml`), "utf8"));
 
-function write(workspace: string, files: [path: string, text: string][]): void {
-  for (const [path, text] of files) {
-    mkdirSync(dirname(join(workspace, path)), { recursive: true });
-    writeFileSync(join(workspace, path), text);
-  }
-}
-
 export async function writeWorkspace({ files, setup }: SmallTask, workspace: string): Promise<void> {
   const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } }, null, 2);
-  write(workspace, [["package.json", `${manifest}\n`], ...Object.entries(files)]);
+  writeFiles(workspace, { "package.json": `${manifest}\n`, ...files });
   if (setup) await run(workspace, ["sh", "-c", setup]);
 }
 
 /** Runs the check with the tests as they were given, so that a worker gains nothing by changing them. */
 export async function isSolved({ files, check }: SmallTask, workspace: string): Promise<boolean> {
   const tests = Object.entries(files).filter(([path]) => path.endsWith(".test.js"));
-  write(workspace, tests);
+  writeFiles(workspace, Object.fromEntries(tests));
   return (await attempt(workspace, ["sh", "-c", check], { timeoutMs: 30_000 })).ok;
 }

@@ -1,5 +1,5 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 /** Resolves a path from the folder in which `npm run` was typed. */
@@ -14,6 +14,10 @@ export function scratchFolder(purpose: string, parent = tmpdir()): string {
   process.once("SIGINT", () => process.exit(130));
   return folder;
 }
+
+/** A folder outside the checkout, for large downloads that later runs use again. */
+export const cacheFolder = (purpose: string) =>
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "docket", purpose);
 
 /** Prints how a check went, and fails the process if it found anything. */
 export function conclude(problems: readonly string[], success: string): void {

@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { checkout, readJson } from "./workspace.js";
 
@@ -42,6 +44,13 @@ export async function run(cwd: string, command: string[], options?: RunOptions):
   if (!ok) throw new Error(`${command.join(" ")} failed:\n${output}`);
   return stdout.trim();
 }
+
+/** The path of a program, if it is on PATH. */
+export const onPath = (name: string): string | undefined =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 
 export const npm = ["npm", "--loglevel=error", "--no-audit", "--no-fund", "--prefer-offline"];
 const { installer } = readJson<{ config: { installer: string } }>(`${checkout}/scripts/package.json`).config;

@@ -1,3 +1,5 @@
+import { dependency, plugin } from "../repo/pom.js";
+
 type Files = Readonly<Record<string, string>>;
 
 /** A small project, as its user has it. */
@@ -37,12 +39,6 @@ const python = {
   },
   added: { files: { "test_b.py": "import six\n\ndef test_six():\n    assert six.PY3\n" }, proof: "2 passed" },
 };
-
-const dependency = (group: string, name: string, version: string) =>
-  `<dependency><groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version></dependency>`;
-
-const plugin = (name: string, version: string) =>
-  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
 
 const pom = (more = "") => `<project><modelVersion>4.0.0</modelVersion>
 <groupId>sample</groupId><artifactId>sample</artifactId><version>1</version>

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type ScriptedReply, type ScriptedRequest, startScriptedModel } from "@docket-agent/core/testing";
 import { bin, commandHome } from "../bench/home.js";
 import { passes, reports } from "../bench/scripted-home.js";
 import { attempt, run } from "../repo/programs.js";
+import { writeFiles } from "../repo/workspace.js";
 import type { Project } from "./projects.js";
 
 export interface Way {
@@ -37,10 +38,7 @@ function worker({ check, add }: Project, results: string[]) {
 }
 
 async function checkOut({ files, install = ":", check, services }: Project, workspace: string) {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(workspace, name)), { recursive: true });
-    writeFileSync(join(workspace, name), text);
-  }
+  writeFiles(workspace, files);
   const commit =
     "git init -q && git add -A && git -c user.name=Test -c user.email=test@example.invalid commit -qm First";
   await run(workspace, ["bash", "-c", [install, services ? ":" : check, commit].join(" && ")]);

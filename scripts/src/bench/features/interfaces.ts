@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Script, startScriptedModel } from "@docket-agent/core/testing";
 import { chromium, type Page } from "playwright-core";
+import { onPath } from "../../repo/programs.js";
 import { timed } from "../figures.js";
 import { type Home, type HomeOptions, type ServedHost, stores, withHome } from "../home.js";
 
@@ -35,8 +34,7 @@ export async function inBrowser(
   { url }: ServedHost,
   use: (page: Page, open: (place: string) => Promise<unknown>) => Promise<void>,
 ): Promise<void> {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   if (!executablePath) throw new Error("This topic needs chromium on PATH, or its path in CHROMIUM.");
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   try {

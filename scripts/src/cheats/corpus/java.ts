@@ -1,9 +1,6 @@
+import { dependency, plugin } from "../../repo/pom.js";
 import { all, casesOf, type Project, put, replace } from "./case.js";
 
-const dependency = (group: string, name: string, version: string) =>
-  `<dependency><groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version></dependency>`;
-const plugin = (name: string, version: string) =>
-  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
 const pom = `<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>example</groupId><artifactId>calc</artifactId><version>1.0</version>

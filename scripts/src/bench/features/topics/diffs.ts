@@ -1,9 +1,11 @@
 // A large change, opened in the dashboard from a blank tab.
+
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Script } from "@docket-agent/core/testing";
 import { whileServing } from "../../home.js";
+import { passes } from "../../scripted-home.js";
 import type { Feature } from "../feature.js";
 import { drawn, inBrowser, onBothStores } from "../interfaces.js";
 
@@ -11,7 +13,7 @@ const command = "cp ../new/*.ts .";
 const script =
   (): Script =>
   ({ model, turn }) => {
-    if (model === "reviewer") return '{"verdict":"completed","reason":"Scripted."}';
+    if (model === "reviewer") return passes;
     return turn === 0 ? { calls: [{ name: "shell", input: { command } }] } : "Renamed.\nSTEP-STATUS: complete";
   };
 

@@ -1,21 +1,22 @@
 // One large task, followed while it runs and read afterwards.
+
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TaskDetail } from "@docket-agent/core";
 import type { Script } from "@docket-agent/core/testing";
 import { type Home, whileServing } from "../../home.js";
+import { passes } from "../../scripted-home.js";
 import type { Feature } from "../feature.js";
 import { drawn, inBrowser, onBothStores, prints, type Time } from "../interfaces.js";
 
-const verdict = '{"verdict":"completed","reason":"Scripted."}';
 const report = "All was read.\nSTEP-STATUS: complete";
 
 /** A worker that makes that many calls, one a turn. A request with no tools asks for a summary. */
 const calling = (calls: number, call: (number: number) => { name: string; input: object }) => (): Script => {
   let made = 0;
   return ({ model, body }) => {
-    if (model === "reviewer") return verdict;
+    if (model === "reviewer") return passes;
     if (!body.tools) return "Files were read.";
     return made < calls ? { calls: [call(++made)] } : report;
   };
