@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { forEachUser, tryEach } from "./support/machine.js";
+import { exists, forEachUser, pause, tryEach, until, usualReadOnly } from "./support/machine.js";
 
 const needles = (names) => Object.fromEntries(names.split(/\s+/).map((name) => [name, "needle"]));
 const findNeedles = "cd; grep -Rl needle . 2>/dev/null | LC_ALL=C sort";
@@ -91,5 +91,37 @@ forEachUser((machine) => {
       code: 0,
       output: "first\n",
     });
+  });
+
+  test("a submodule's git folder opens, and so does one that is kept apart from its checkout", async () => {
+    const commit = "git commit -q --allow-empty -m first";
+    freshHome(
+      {},
+      `git init -q --separate-git-dir apart.git apart; (cd apart; ${commit})
+      git init -q main; git -C main -c protocol.file.allow=always submodule -q add ../apart sub`,
+    );
+    for (const name of ["apart", "main/sub"])
+      expect(await machine.run(join(machine.home, name), "git log --format=%s")).toEqual({
+        code: 0,
+        output: "first\n",
+      });
+  });
+
+  test.each([
+    ["another repository", "echo gitdir: ~/other/.git > .git"],
+    ["a bare repository", "echo gitdir: ~/bare.git > .git"],
+    [
+      "any folder",
+      'mkdir own; touch own/HEAD; echo "$PWD/.git" > own/gitdir; echo ~/Documents > own/commondir; echo gitdir: own > .git',
+    ],
+  ])("a .git file that a running command has written does not open %s", async (_, plant) => {
+    freshHome(needles("other/.git/a bare.git/a Documents/taxes"), "git init -q other; git init -q --bare bare.git");
+    const workspace = machine.folder();
+    const planting = machine.run(workspace, `${plant}; ${pause("planted")}`, { readOnly: usualReadOnly });
+    await until(() => exists(workspace, "planted.started"));
+    const { output } = await machine.run(workspace, findNeedles);
+    machine.write(workspace, { "planted.go": "" });
+    await planting;
+    expect(output).toBe("");
   });
 });

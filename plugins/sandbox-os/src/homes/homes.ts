@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { ConfinedCommand, Confinement } from "@docket-agent/core";
-import { entryAt, isWithin, isWithinAny, outermost, parentsOf, realPath, userHome } from "../paths.js";
+import { entryAt, isWithin, isWithinAny, outermost, realPath, userHome } from "../paths.js";
+import { repositoryPaths } from "./repository.js";
 import { toolchainPaths } from "./toolchains.js";
 
 /** What a command sees of the folders where people and the host's programs keep their own files. */
@@ -22,18 +23,6 @@ export const temporaryFolders = (): string[] =>
 
 /** Where the host's programs keep their sockets and passing files. */
 const sharedFolders = () => (process.platform === "linux" ? [...temporaryFolders(), "/run"].filter(existsSync) : []);
-
-/** The checkout that holds the workspace and, for a linked worktree or a submodule, git's folders for it. */
-function repositoryPaths(workspace: string): string[] {
-  const isCheckout = (folder: string) => entryAt(join(folder, ".git"))?.isFile() || entryAt(join(folder, ".git/HEAD"));
-  const root = [workspace, ...parentsOf(workspace)].find(isCheckout);
-  if (!root) return [];
-  if (!entryAt(join(root, ".git"))?.isFile()) return [root];
-  const own = resolve(root, readFileSync(join(root, ".git"), "utf8").replace("gitdir:", "").trim());
-  if (!existsSync(join(own, "HEAD"))) return [root];
-  const common = join(own, "commondir");
-  return [root, own, ...(existsSync(common) ? [resolve(own, readFileSync(common, "utf8").trim())] : [])];
-}
 
 export function closeHomes(limits: Confinement, env: ConfinedCommand["env"]): Homes {
   const { workspace, writable, hidden, readable = [], checks = [] } = limits;

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "../limits.js";
-import { entryAt, realPath, userHome } from "../paths.js";
+import { fileText, realPath, userHome } from "../paths.js";
 
 /*
  * A package manager's settings name the user's mirror and certificates, which a build needs, beside passwords, which it
@@ -90,19 +89,10 @@ function placesOf(env: Environment) {
 /** The files of which a command may see only the copy. */
 export const settingsPaths = (env: Environment): string[] => Object.values(placesOf(env)).flat();
 
-function read(path: string): string | undefined {
-  try {
-    return entryAt(realPath(path))?.isFile() ? readFileSync(path, "utf8") : undefined;
-  } catch {
-    // This user's programs cannot read it either.
-    return undefined;
-  }
-}
-
 /** `isHidden` says of a real path that the operator hides it. */
 export function settingsFor(env: Environment, proxy: URL | undefined, isHidden: (path: string) => boolean): Settings {
   const [home, { maven, mavenSecurity, gradle, pnpm, plain }] = [userHome(), placesOf(env)];
-  const shown = (path: string) => (isHidden(realPath(path)) ? undefined : read(path));
+  const shown = (path: string) => (isHidden(realPath(path)) ? undefined : fileText(path));
   const clean = (path: string) => cleanLines(shown(path) ?? "", env);
   const texts = new Map(plain.filter((path) => shown(path) !== undefined).map((path) => [path, clean(path)]));
   texts.set(maven, cleanMaven(shown(maven) ?? "", proxy));

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import type { ConfinedCommand } from "@docket-agent/core";
-import { entriesOf, entryAt, isWithin, realPath, words } from "../paths.js";
+import { entriesOf, fileText, isWithin, realPath, words } from "../paths.js";
 
 type Environment = ConfinedCommand["env"];
 
@@ -44,8 +44,8 @@ function installationOf(folder: string, home: string): string[] {
 
 /** The files that git's settings name, such as the one with an address for work. */
 function gitFiles(settings: string, home: string, depth = 0): string[] {
-  if (depth > 2 || !entryAt(realPath(settings))?.isFile()) return [];
-  const named = readFileSync(settings, "utf8").matchAll(
+  if (depth > 2) return [];
+  const named = (fileText(settings) ?? "").matchAll(
     /^\s*(?:path|excludesfile|attributesfile|template) *= *"?([^"#;\r\n]+)/gim,
   );
   const files = Array.from(named, ([, path = ""]) => resolve(dirname(settings), path.trim().replace(/^~(?=\/)/, home)));
