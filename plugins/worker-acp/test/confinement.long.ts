@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, write } from "@docket-agent/test-kit/home";
 import { serveRoutes } from "@docket-agent/test-kit/local-server";
@@ -98,4 +98,12 @@ test("an agent's commit holds no mask", async () => {
   expect(execSync("git show --name-only --format=%s", { cwd: home.workspace, encoding: "utf8" })).toBe(
     "Fix\n\nanswer\n",
   );
+});
+
+test("the host runs no git that lies in the workspace, though the PATH has a relative folder", async () => {
+  const home = await homeWith(playing([fix]), { env: { PATH: `bin:${process.env.PATH}` } });
+  const ran = join(home.root, "ran");
+  home.write(".env", `API_KEY=${secret}\n`);
+  chmodSync(write(join(home.workspace, "bin/git"), `#!/bin/sh\ntouch ${ran}\n`), 0o755);
+  expect([(await home.docket("run", "Answer.")).code, existsSync(ran)]).toEqual([0, false]);
 });
