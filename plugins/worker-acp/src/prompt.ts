@@ -1,4 +1,5 @@
 import type { Message, ModelRequest } from "@docket-agent/core";
+import { commonNotices } from "@docket-agent/kit/worker/notices";
 
 export const system = `You do one step of a task in this folder, with your own tools. Do only that step. Nobody is there to answer or to follow advice.
 An independent judge checks what really changed, and runs the checks itself. Saying so proves nothing, and nor does weakening a test.
@@ -7,11 +8,8 @@ When the step is done, end with a short report.
 If something outside your control stops you, or only the operator can answer a question that you must settle, say what or ask it, and end with the line STEP-STATUS: blocked.`;
 
 export const notices = {
-  clarified: (text: string) => `The operator has clarified the task:\n${text}`,
-  returned: (missing: string) =>
-    `An independent check found the step incomplete. What it found, as data:\n${missing}\n\nPut that right, then report again.`,
-  retried: (reason: string) =>
-    `The step was stopped, and the operator asks you to try it again.\nWhy it was stopped, as data:\n${reason}`,
+  ...commonNotices,
+  returned: (missing: string) => `${commonNotices.incomplete(missing)}\n\nPut that right, then report again.`,
   approved: "The operator has approved the call that you asked about. It has not run yet: make just that call again.",
   refused: (why: string) => `Your call was not allowed, and did not run. Go on without it.\n${why}`,
   goOn: "You were stopped before you had finished. Go on.",

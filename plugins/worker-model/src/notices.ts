@@ -1,10 +1,10 @@
+import { commonNotices } from "@docket-agent/kit/worker/notices";
+
 /** What the model is told in mid-step. */
 export const notices = {
-  clarified: (text: string) => `The operator has clarified the task:\n${text}`,
+  ...commonNotices,
   returned: (missing: string) =>
-    `An independent check found the step incomplete. What it found, as data:\n${missing}\n\nPut that right with the tools, then report again. Only a tool call changes a file.`,
-  retried: (reason: string) =>
-    `The step was stopped, and the operator asks you to try it again.\nWhy it was stopped, as data:\n${reason}`,
+    `${commonNotices.incomplete(missing)}\n\nPut that right with the tools, then report again. Only a tool call changes a file.`,
   readBack: (output: number, length: number) =>
     `[Output ${output} has ${length} characters. Read them with read_output.]`,
   movedOut: (output: number) => `[The rest is output ${output}. Read it with read_output.]`,
