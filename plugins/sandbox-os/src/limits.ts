@@ -1,11 +1,10 @@
 import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import type { ConfinedCommand, Confinement } from "@docket-agent/core";
+import type { Confinement } from "@docket-agent/core";
+import type { Environment } from "./environment.js";
 import { closeHomes, type Homes } from "./homes/homes.js";
 import { isWithin, realPath } from "./paths.js";
 import { userFolder } from "./scratch.js";
-
-export type Environment = ConfinedCommand["env"];
 
 export interface Hidden {
   /** The user's credentials, and what the operator hides. */
@@ -55,14 +54,3 @@ function writablePaths(limits: Confinement, workspace: string): string[] {
     return declaredInside && !isWithin(real, workspace) ? [] : [real];
   });
 }
-
-/** The host's own proxy and desktop cannot be reached from inside. */
-const outOfReach =
-  /^((npm_config_|yarn_|cargo_)?(https?|ftp|all|no)_proxy|(npm_config|pip)_(no)?proxy|dbus_session_bus_address)$/i;
-
-export function environmentFor(env: Environment): Environment {
-  const kept = Object.entries(env).filter(([name]) => !outOfReach.test(name));
-  return { ...Object.fromEntries(kept), npm_config_update_notifier: "false" };
-}
-
-export const temporaryVariables = (folder: string): Environment => ({ TMPDIR: folder, TMP: folder, TEMP: folder });

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { innerLayer, keeperArguments, type Programs } from "./linux/layers.js";
+import { trustedPath } from "./system.js";
 
 export interface Linux extends Programs {
   readonly kind: "linux";
@@ -10,12 +11,6 @@ export interface Linux extends Programs {
 }
 
 type Machine = Linux | { readonly kind: "macos" } | { readonly kind: "unavailable"; readonly reason: string };
-
-/** The system's folders come first: PATH often starts with one that a command can write, such as `.venv/bin`. */
-export function trustedPath(): string[] {
-  const own = (process.env.PATH ?? "").split(delimiter).filter((dir) => isAbsolute(dir) && !/node_modules/.test(dir));
-  return ["/usr/bin", "/bin", "/usr/local/bin", "/run/current-system/sw/bin", ...own];
-}
 
 const unavailable = (reason: string): Machine => ({ kind: "unavailable", reason });
 

@@ -32,13 +32,16 @@ export function entryAt(path: string): Stats | undefined {
 export function realPath(given: string): string {
   const path = resolve(given);
   // Most paths that are asked about do not exist, and an exception costs more than an lstat.
-  if (!entryAt(path) && path !== "/") return join(realPath(dirname(path)), basename(path));
+  if (!entryAt(path) && path !== "/") return inRealFolder(path);
   try {
     return realpathSync.native(path);
   } catch {
-    return join(realPath(dirname(path)), basename(path));
+    return inRealFolder(path);
   }
 }
+
+/** The same, but a symlink in the last place stays. */
+export const inRealFolder = (path: string): string => join(realPath(dirname(path)), basename(path));
 
 export function outermost(paths: readonly string[]): string[] {
   return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));

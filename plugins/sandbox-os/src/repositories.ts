@@ -1,7 +1,7 @@
-import { basename, dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Confinement } from "@docket-agent/core";
-import { entriesOf, entryAt, isWithin, isWithinAny, parentsOf, realPath } from "./paths.js";
+import { entriesOf, entryAt, inRealFolder, isWithin, isWithinAny, parentsOf } from "./paths.js";
 
 interface Listing {
   /** The folder's change time when it was read. Undefined if that was too recent to reveal a later change. */
@@ -28,7 +28,7 @@ export class Repositories {
    */
   async readOnlyPaths({ workspace, writable, readOnly, hidden, repositories }: Confinement): Promise<string[]> {
     const names = readOnly
-      .map((path) => join(realPath(dirname(path)), basename(path)))
+      .map(inRealFolder)
       .filter((path) => path !== workspace && isWithin(path, workspace))
       .map((path) => relative(workspace, path));
     // A writable path may itself be one of these, in a repository that starts above it.

@@ -1,19 +1,11 @@
 import { join } from "node:path";
 import type { Sandbox } from "@docket-agent/core";
+import type { Config } from "./config.js";
 import { credentialPaths, operatorPaths } from "./credentials.js";
+import type { Hidden } from "./limits.js";
 import { probeMachine } from "./machine.js";
-import type { ResourceSettings } from "./resources/sizes.js";
 import { Kept } from "./scopes/kept.js";
 import type { Scopes } from "./scopes/scopes.js";
-
-export interface Config {
-  readonly hidden: readonly string[];
-  readonly limits: ResourceSettings;
-  readonly overlays: boolean;
-  readonly unixSockets: boolean;
-  readonly macosLoopback: boolean;
-  readonly macosTrustd: boolean;
-}
 
 /** The host asks for the hidden paths at each call of a tool, and their links seldom change. */
 const resolveAgainMs = 1000;
@@ -22,7 +14,7 @@ const resolveAgainMs = 1000;
 export function createSandbox(config: Config, home: string): Sandbox {
   let probed: ReturnType<typeof probeMachine> | undefined;
   let loaded: Promise<Scopes> | undefined;
-  let resolved: { readonly at: number; readonly all: string[]; readonly byOperator: string[] } | undefined;
+  let resolved: (Hidden & { readonly at: number }) | undefined;
   const machine = () => (probed ??= probeMachine());
   const kept = new Kept(join(home, "sandbox"));
 

@@ -5,11 +5,10 @@ import { appendFileSync, lstatSync, mkdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import type { Writable } from "node:stream";
-import { trustedPath } from "./machine.js";
 import { entriesOf, entryAt, realPath } from "./paths.js";
-import { removeFolder, removeScript } from "./scopes/kept.js";
+import { removeFolder, removeScript, systemEnvironment } from "./system.js";
 
 /** Cleans up after the commands that are left once its input closes, which it does even if the host is killed. */
 const cleanupScript = `trap '' HUP INT TERM
@@ -45,7 +44,7 @@ export class ScopeScratch extends Folder {
     const folder = join(userFolder(), `${process.pid}-${randomBytes(4).toString("hex")}`);
     const cleanup = spawn("/bin/sh", ["-c", cleanupScript, "docket-sandbox", folder], {
       cwd: "/",
-      env: { PATH: trustedPath().join(delimiter) },
+      env: systemEnvironment(),
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],
     });

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import type { Environment } from "../limits.js";
+import type { Environment } from "../environment.js";
 import { entryAt, realPath, userHome, words } from "../paths.js";
 
 /** These are there for a command even if the user has none yet. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { ConfinedCommand, Confinement } from "@docket-agent/core";
+import type { Confinement } from "@docket-agent/core";
+import type { Environment } from "../environment.js";
 import { entryAt, isWithin, isWithinAny, outermost, realPath, userHome } from "../paths.js";
 import { repositoryPaths } from "./repository.js";
 import { toolchainPaths } from "./toolchains.js";
@@ -24,7 +25,7 @@ export const temporaryFolders = (): string[] =>
 /** Where the host's programs keep their sockets and passing files. */
 const sharedFolders = () => (process.platform === "linux" ? [...temporaryFolders(), "/run"].filter(existsSync) : []);
 
-export function closeHomes(limits: Confinement, env: ConfinedCommand["env"]): Homes {
+export function closeHomes(limits: Confinement, env: Environment): Homes {
   const { workspace, writable, hidden, readable = [], checks = [] } = limits;
   const [home, own] = [userHome(), [workspace, ...writable]];
   const homes = [home, ...usualHomes].map(realPath).filter((path) => path !== "/" && entryAt(path)?.isDirectory());

@@ -1,6 +1,6 @@
-import { basename, dirname, isAbsolute, join } from "node:path";
-import type { Environment } from "../limits.js";
-import { fileText, realPath, userHome } from "../paths.js";
+import { isAbsolute, join } from "node:path";
+import type { Environment } from "../environment.js";
+import { fileText, inRealFolder, realPath, userHome } from "../paths.js";
 
 /*
  * A package manager's settings name the user's mirror and certificates, which a build needs, beside passwords, which it
@@ -109,7 +109,7 @@ export function settingsFor(env: Environment, proxy: URL | undefined, isHidden: 
   const pnpmStore = env.npm_config_store_dir ?? pathsAfter("store-dir")[0] ?? join(pnpmHome, "store");
   texts.set(pnpm, `${texts.get(pnpm)}store-dir=${pnpmStore}\n`);
   return {
-    files: [...texts].map(([path, text]) => ({ path: join(realPath(dirname(path)), basename(path)), text })),
+    files: [...texts].map(([path, text]) => ({ path: inRealFolder(path), text })),
     caches: pathsAfter("cache|cache-dir|store-dir|target-dir|localRepository|GOCACHE|GOMODCACHE"),
     certificates: pathsAfter("cafile|cert|cainfo|httpsCaFilePath|systemProp\\.javax\\.net\\.ssl\\.trustStore"),
     pnpmStore,

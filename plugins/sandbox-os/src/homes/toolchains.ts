@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import type { ConfinedCommand } from "@docket-agent/core";
+import type { Environment } from "../environment.js";
 import { entriesOf, fileText, isWithin, realPath, words } from "../paths.js";
-
-type Environment = ConfinedCommand["env"];
 
 /** What builds need from a home: toolchains, their caches, and git's settings. */
 const inHome = words(`

@@ -15,8 +15,8 @@ import { isLikelyUsed } from "../homes/caches.js";
 import type { SettingsFile } from "../homes/settings.js";
 import type { Limits } from "../limits.js";
 import { entriesOf, entryAt, isWithin, isWithinAny, outermost } from "../paths.js";
-import { kilobytesIn, removeFolder, runSystem } from "../scopes/kept.js";
 import type { Opening } from "../scopes/scopes.js";
+import { kilobytesIn, removeFolder, runSystem } from "../system.js";
 import type { Keeper } from "./keeper.js";
 
 /** What a scope's commands get in place of one of the user's caches. */

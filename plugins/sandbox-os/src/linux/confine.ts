@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellLine } from "@docket-agent/kit/text";
+import type { Config } from "../config.js";
 import type { Linux } from "../machine.js";
 import { Repositories } from "../repositories.js";
 import { allowanceFor, kernelProcessCap } from "../resources/allowance.js";
 import { raiseWith, Watch, type Watched } from "../resources/watch.js";
-import type { Config } from "../sandbox.js";
-import { runSystem } from "../scopes/kept.js";
 import type { Platform } from "../scopes/scopes.js";
+import { runSystem } from "../system.js";
 import { Keeper } from "./keeper.js";
 import { enter, innerLayer } from "./layers.js";
 import { mountArguments } from "./mounts.js";

@@ -1,6 +1,8 @@
 // A program: it runs outside the sandbox once the command has ended, so what it prints joins the command's output.
+
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { firstFew } from "@docket-agent/kit/first-few";
 import { entryAt, isWithin, isWithinAny, realPath } from "../paths.js";
 import { exactCopy, type Plan, type Stage, stampOf } from "./stage.js";
 
@@ -62,8 +64,7 @@ function save(path: string, change: () => void): void {
 }
 
 function note(what: string, paths: readonly string[]): void {
-  const more = paths.length > maxNamed ? ` and ${paths.length - maxNamed} more` : "";
-  if (paths.length > 0) console.error(`[${what}: ${paths.slice(0, maxNamed).join(", ")}${more}]`);
+  if (paths.length > 0) console.error(`[${what}: ${firstFew(paths, maxNamed)}]`);
 }
 
 for (const staged of stages) {

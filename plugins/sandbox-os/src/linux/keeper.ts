@@ -1,10 +1,9 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
-import { delimiter } from "node:path";
 import { createInterface } from "node:readline";
-import { trustedPath } from "../machine.js";
 import type { ScopeScratch } from "../scratch.js";
+import { systemEnvironment } from "../system.js";
 import { keeperArguments, type Programs } from "./layers.js";
 
 /** The input closes even if the host is killed. Mounts are shared, so that one made later reaches running commands. */
@@ -31,7 +30,7 @@ export class Keeper {
   }
 
   private constructor(programs: Programs, scratch: ScopeScratch) {
-    const options = { cwd: scratch.folder, env: { PATH: trustedPath().join(delimiter) }, detached: true };
+    const options = { cwd: scratch.folder, env: systemEnvironment(), detached: true };
     const shell = spawn(programs.bwrap, [...keeperArguments, "/bin/sh", "-s"], options);
     this.#shell = shell as ChildProcessByStdio<Socket, Socket, Socket>;
     const { stdin, stdout, stderr } = this.#shell;

@@ -14,6 +14,7 @@ export interface Mount {
 }
 
 export const bind = (option: string, path: string, source = path): Mount => ({ path, args: [option, source, path] });
+export const emptyFolder = (path: string): Mount => ({ path, args: ["--tmpfs", path] });
 
 /**
  * Bubblewrap's arguments for the files. `limits.writable` holds existing folders only. A deeper mount covers a
@@ -47,7 +48,7 @@ export function mountArguments(
     ...covers,
   ];
   const mounts = withCopy(usual, limits);
-  const ways = files.waysInto(mounts, limits).map((path) => ({ path, args: ["--tmpfs", path] }));
+  const ways = files.waysInto(mounts, limits).map(emptyFolder);
   return [
     ...[...ways, ...mounts]
       .sort((a, b) => parentsOf(a.path).length - parentsOf(b.path).length)
@@ -77,7 +78,7 @@ function coverHidden(hidden: readonly string[], { standIns }: Limits, scratch: S
   return hidden.flatMap((path, index) => {
     const found = entryAt(path);
     if (!found || found.isSymbolicLink()) return [];
-    if (found.isDirectory()) return { path, args: ["--tmpfs", path] };
+    if (found.isDirectory()) return emptyFolder(path);
     const text = standIns?.[path];
     if (text === undefined) return bind("--ro-bind", path, empty);
     const standIn = join(scratch.folder, `stand-in-${index}`);

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { shellLine } from "@docket-agent/kit/text";
+import { proxyVariables } from "../environment.js";
 import { isLoopback, parseAddress } from "../network/grants.js";
-import { proxyVariables, ScopeProxy } from "../network/proxy.js";
+import { ScopeProxy } from "../network/proxy.js";
 import type { ScopeScratch } from "../scratch.js";
 import type { Keeper } from "./keeper.js";
 import { listeningPorts } from "./ports.js";

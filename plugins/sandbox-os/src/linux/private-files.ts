@@ -1,14 +1,15 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { type Environment, temporaryVariables } from "../environment.js";
 import { cachePaths } from "../homes/caches.js";
 import { temporaryFolders } from "../homes/homes.js";
 import { type Settings, settingsFor } from "../homes/settings.js";
-import { type Environment, isVisible, type Limits, temporaryVariables } from "../limits.js";
+import { isVisible, type Limits } from "../limits.js";
 import { entryAt, isWithin, isWithinAny, outermost, parentsOf, realPath, userHome } from "../paths.js";
 import type { Opening } from "../scopes/scopes.js";
 import { Caches } from "./caches.js";
 import type { Keeper } from "./keeper.js";
-import { bind, type Mount } from "./mounts.js";
+import { bind, emptyFolder, type Mount } from "./mounts.js";
 
 /** Programs keep their own state in these. Each command finds them empty, and may write there. */
 const stateFolders = [".config", ".local", ".pki"];
@@ -86,7 +87,7 @@ export class PrivateFiles {
       ...[...this.#temporary].flatMap(([path, own]) =>
         limits.homes.closed.includes(path) ? bind("--bind", path, own) : [],
       ),
-      ...state.filter(isShut).map((path) => ({ path, args: ["--tmpfs", path] })),
+      ...state.filter(isShut).map(emptyFolder),
       ...certificates.map((path) => bind("--ro-bind", path)),
       ...this.caches.all.flatMap(({ path, source, shared }) => [
         bind("--bind", path, source),

@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { shellLine } from "@docket-agent/kit/text";
 import { isVisible, type Limits } from "../limits.js";
-import { entriesOf, entryAt, outermost, realPath } from "../paths.js";
-import { runSystem } from "../scopes/kept.js";
+import { entriesOf, entryAt, outermost, realPath, textAt, words } from "../paths.js";
 import type { Scratch } from "../scratch.js";
+import { outputEvenIfFailed } from "../system.js";
 import type { Keeper } from "./keeper.js";
 
 /*
@@ -16,36 +15,16 @@ const lookAgainMs = 100;
 
 /** The sockets in a process's network that have a path and are not connected, by the kernel's number for each. */
 function boundSockets(pid: string): Map<string, string> {
-  try {
-    const rows = readFileSync(`/proc/${pid}/net/unix`, "utf8").matchAll(/^(?:\S+ ){4}(\d+) (\d+) +(\d+) ([^@\n].*)$/gm);
-    const open = [...rows].filter(([, type, state]) => type === "0002" || state !== "03");
-    return new Map(open.map(([, , , number = "", name = ""]) => [number, name]));
-  } catch {
-    // The process has ended.
-    return new Map();
-  }
+  const rows = textAt(`/proc/${pid}/net/unix`).matchAll(/^(?:\S+ ){4}(\d+) (\d+) +(\d+) ([^@\n].*)$/gm);
+  const open = [...rows].filter(([, type, state]) => type === "0002" || state !== "03");
+  return new Map(open.map(([, , , number = "", name = ""]) => [number, name]));
 }
 
 /** The socket files in the workspace and the read grants. */
 export async function findSockets({ workspace, readable = [] }: Limits): Promise<string[]> {
   const roots = outermost([workspace, ...readable.map(realPath)]);
-  const skipped = [
-    "(",
-    "-name",
-    "node_modules",
-    "-o",
-    "-path",
-    "*/.git/objects",
-    "-o",
-    "-path",
-    "/proc",
-    ")",
-    "-prune",
-  ];
-  // It fails if there is a folder that this user cannot read, and a command cannot either.
-  const found = await runSystem("find", ...roots, ...skipped, "-o", "-type", "s", "-print0").catch(
-    ({ stdout }: { stdout?: string }) => stdout ?? "",
-  );
+  const skipped = words("( -name node_modules -o -path */.git/objects -o -path /proc ) -prune");
+  const found = await outputEvenIfFailed("find", ...roots, ...skipped, "-o", "-type", "s", "-print0");
   return found.split("\0").filter(Boolean);
 }
 

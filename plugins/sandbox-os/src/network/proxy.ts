@@ -114,10 +114,3 @@ export class ScopeProxy {
       );
   }
 }
-
-/** What tells programs to use the proxy at `url`. */
-export function proxyVariables(url: string, direct: string): Record<string, string> {
-  const variables = { http_proxy: url, https_proxy: url, all_proxy: url, no_proxy: direct };
-  const inCapitals = Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]);
-  return { ...variables, ...Object.fromEntries(inCapitals), NODE_USE_ENV_PROXY: "1" };
-}

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { kilobytesIn } from "../scopes/kept.js";
+import { kilobytesIn } from "../system.js";
 import { type Allowance, freeBytes } from "./allowance.js";
 import type { ProcessTree } from "./process-tree.js";
 

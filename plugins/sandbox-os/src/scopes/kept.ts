@@ -1,30 +1,8 @@
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { promisify } from "node:util";
-import { trustedPath } from "../machine.js";
 import { entriesOf, entryAt, realPath } from "../paths.js";
-
-/** Shell text that removes the folder `$1`. Go's module cache, for one, is made of read-only folders. */
-export const removeScript = `rm -rf "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf "$1"; }`;
-
-/** Runs one of the system's programs, and gives its output. */
-export async function runSystem(program: string, ...args: string[]): Promise<string> {
-  const options = { cwd: "/", env: { PATH: trustedPath().join(delimiter) }, maxBuffer: 64_000_000 };
-  return (await promisify(execFile)(program, args, options)).stdout;
-}
-
-/** Leaves out a file that this user cannot read, or that has just gone. */
-export async function kilobytesIn(folder: string): Promise<number> {
-  return (
-    Number.parseInt(await runSystem("du", "-sk", folder).catch(({ stdout }: { stdout: string }) => stdout), 10) || 0
-  );
-}
-
-export async function removeFolder(folder: string): Promise<void> {
-  if (existsSync(folder)) await runSystem("/bin/sh", "-c", removeScript, "sh", folder);
-}
+import { removeFolder } from "../system.js";
 
 const readyName = "ready";
 /** The sandbox's own files, and npm's logs, which nothing reads back. */

@@ -1,7 +1,8 @@
 import type { Sandbox } from "@docket-agent/core";
 import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
+import { type Environment, environmentFor } from "../environment.js";
 import { explain } from "../explain.js";
-import { type Environment, environmentFor, type Hidden, type Limits, limitsFor } from "../limits.js";
+import { type Hidden, type Limits, limitsFor } from "../limits.js";
 import type { ScopeProxy } from "../network/proxy.js";
 import { removeAbandoned, ScopeScratch, type Scratch } from "../scratch.js";
 import type { Kept } from "./kept.js";
