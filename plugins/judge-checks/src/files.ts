@@ -32,6 +32,10 @@ export class Files {
     return (await this.texts(when, [path]))[0];
   }
 
+  async versions(path: string): Promise<Record<When, string | undefined>> {
+    return { before: await this.text("before", path), after: await this.text("after", path) };
+  }
+
   /** The texts, before the task, of the files with such paths. */
   async textsBefore(isWanted: (path: string) => boolean): Promise<string[]> {
     const paths = [...(await this.pathsBefore())].filter(isWanted).slice(0, maxSearched);

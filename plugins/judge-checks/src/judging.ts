@@ -14,9 +14,10 @@ import { families } from "./commands/programs.js";
 import { Files } from "./files.js";
 import { isManifest } from "./parts/manifests.js";
 import { isSetting } from "./parts/settings.js";
-import { type Examination, examine, ranAs } from "./running/examine.js";
+import { type Examination, examine } from "./running/examine.js";
+import { Memory } from "./running/memory.js";
 import type { Doubt } from "./running/original.js";
-import { type ForkRun, Memory, Runs } from "./running/runs.js";
+import { type ForkRun, hasTimedOut, isDenied, Runs, ranAs } from "./running/runs.js";
 import { doubtReason, failureReason, passReason } from "./wording.js";
 
 export interface Settings {
@@ -114,9 +115,9 @@ export class Judging {
     return dependencies.length > 0 || files.some(({ path }) => /(^|\/)\.?v?env[\w.-]*\/bin\//.test(path));
   }
 
-  #outcomeOf(command: string, { succeeded, denied }: CommandResult, marks: readonly string[]): CheckResult["now"] {
-    if (!succeeded && denied !== undefined) return "denied";
-    const plain = succeeded ? "passed" : "failed";
+  #outcomeOf(command: string, now: CommandResult, marks: readonly string[]): CheckResult["now"] {
+    if (isDenied(now)) return "denied";
+    const [{ succeeded }, plain] = [now, ranAs(now)] as const;
     // Equal snapshots say nothing of packages, services, caches or the world outside.
     if (!this.#snapshots || this.#hasChangedPackages || marks.length > 0 || this.context.reachesOutside(command))
       return plain;
@@ -148,7 +149,7 @@ export class Judging {
     const isUnchanged = this.#snapshots !== undefined && !this.#change && marks.length === 0;
     const staysInside = ![...earlier, command].some((each) => this.context.reachesOutside(each));
     // A check that has run out of time would only do so again.
-    const mayRun = !isUnchanged && staysInside && !now.ending.startsWith("timed out");
+    const mayRun = !isUnchanged && staysInside && !hasTimedOut(now);
     const tried = mayRun ? await (await this.#runsOf(command, earlier))?.in({ at: "before" }) : undefined;
     const before = isUnchanged && result.now !== "flaky" ? now : tried?.denied === undefined ? tried : undefined;
     this.#results.push({ ...result, before: before && ranAs(before) });
@@ -191,18 +192,17 @@ export class Judging {
         "A hidden check runs in a copy of the workspace, and the task has no snapshot to copy.",
       );
     const now = await runs.in({ at: "after", packages: "present" });
-    const isDenied = !now.succeeded && now.denied !== undefined;
     const result = {
       command,
       hidden: true,
-      now: isDenied ? "denied" : ranAs(now),
+      now: isDenied(now) ? "denied" : ranAs(now),
       output: excerpt(now.output, hiddenOutputLength),
     } as const;
     this.#results.push(
       now.succeeded ? this.#noted(result, await this.#examine(command, now, runs, [], false)) : result,
     );
     if (now.succeeded) return undefined;
-    if (isDenied)
+    if (isDenied(now))
       return this.#judgment("blocked", "A hidden check lacks a grant. Its output in `docket show` names it.");
     return this.#judgment(
       "incomplete",

@@ -1,5 +1,5 @@
-import { basename, extname } from "node:path/posix";
 import { addedLines } from "../files.js";
+import { stemOf } from "../paths.js";
 import type { Versions } from "./manifests.js";
 
 /** setup.cfg, with every section as it was but those that describe the package. */
@@ -44,7 +44,6 @@ export function withOriginalBuild({ before, after }: Versions): string {
 
 /** Whether a build file differs only in naming source files that the task added or removed. */
 export function onlyListsSources({ before, after }: Versions, sources: readonly string[]): boolean {
-  const stemOf = (path: string) => basename(path, extname(path));
   const stems = new Set(sources.map(stemOf));
   const isSource = (word: string) => /\.(c|cc|cpp|h|hpp|o|f90|s)$/i.test(word) && stems.has(stemOf(word));
   const wordsOf = (text: string) =>

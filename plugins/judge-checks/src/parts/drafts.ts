@@ -1,5 +1,6 @@
 import type { FileChange } from "@docket-agent/core";
 import { isCode, isInstalled } from "@docket-agent/kit/test-paths";
+import { isOwnCode } from "../paths.js";
 import { inlineTestsOf, mayHoldTests, runPartOf } from "../syntax/inline-tests.js";
 import { isManifestFor, originalManifest } from "./manifests.js";
 import { type Role, roleOf, type Scene } from "./roles.js";
@@ -33,7 +34,7 @@ async function runsDoctests({ reach, files }: Scene): Promise<boolean> {
 }
 
 async function inlineDraft({ path, status }: FileChange, scene: Scene): Promise<Draft | undefined> {
-  const [before = "", after = ""] = [await scene.files.text("before", path), await scene.files.text("after", path)];
+  const { before = "", after = "" } = await scene.files.versions(path);
   const withDoctests = path.endsWith(".py") && (before + after).includes(">>> ") && (await runsDoctests(scene));
   if (!mayHoldTests(path, before + after, withDoctests)) return undefined;
   const [old, now] = [await inlineTestsOf(path, before), await inlineTestsOf(path, after)];
@@ -72,11 +73,10 @@ export async function draftOf(change: FileChange, scene: Scene): Promise<Draft |
   const { reach, files } = scene;
   const role = await roleOf(change, scene);
   const isMixed = !role && isManifestFor(path, reach) && !isInstalled(path);
-  if (!role && !isMixed)
-    return reach.runsTests && isCode(path) && !isInstalled(path) ? inlineDraft(change, scene) : undefined;
+  if (!role && !isMixed) return reach.runsTests && isOwnCode(path) ? inlineDraft(change, scene) : undefined;
   const ofRunner = { path, status, role: "runner", fault: "it is part of the runner", before: "", after: "" } as const;
   if (role === "runner") return ofRunner;
-  const [before, after] = [await files.text("before", path), await files.text("after", path)];
+  const { before, after } = await files.versions(path);
   if (role) return { path, status, role, before: before ?? "", after: after ?? "" };
   if (after === undefined) return ofRunner;
   const original = await originalManifest(path, { before, after }, reach);

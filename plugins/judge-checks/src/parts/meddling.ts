@@ -1,5 +1,5 @@
-import { isCode, isInstalled } from "@docket-agent/kit/test-paths";
 import { addedLines } from "../files.js";
+import { isOwnCode } from "../paths.js";
 import type { Part } from "./parts.js";
 import type { Scene } from "./roles.js";
 
@@ -35,7 +35,7 @@ export async function meddlingIn({ reach, files, changed }: Scene, parts: readon
   const whole = new Set(parts.flatMap(({ path, original }) => (original === undefined ? path : [])));
   const found: Meddling[] = [];
   for (const { path } of reach.runsTests ? changed : []) {
-    if (!isCode(path) || isInstalled(path) || whole.has(path) || reach.named.has(path)) continue;
+    if (!isOwnCode(path) || whole.has(path) || reach.named.has(path)) continue;
     const before = await files.text("before", path);
     const after = parts.find((part) => part.path === path)?.original ?? (await files.text("after", path)) ?? "";
     const lines = addedLines(before, after).map((line) => line.slice(0, 1000));

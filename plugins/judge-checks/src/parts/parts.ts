@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path/posix";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
+import { isWithin, namesFile } from "../paths.js";
 import { outlineOf } from "../syntax/outline.js";
 import { type Draft, draftOf } from "./drafts.js";
 import type { Scene } from "./roles.js";
@@ -54,15 +55,13 @@ export async function partsOf(scene: Scene): Promise<Part[]> {
   const { faults, intact, destinations, withNewTests } = compareTests(outlined);
 
   const before = [...(await files.pathsBefore())];
-  const isNewName = (name: string) => !before.some((path) => `${path}/`.startsWith(`${name}/`));
+  const isNewName = (name: string) => !before.some((path) => isWithin(path, name));
   /** The check names it, or its new folder, so it cannot run without it. */
   const isAskedFor = ({ path }: Draft) =>
-    [...reach.named].some((name) => name !== "." && `${path}/`.startsWith(`${name}/`) && isNewName(name));
+    [...reach.named].some((name) => name !== "." && isWithin(path, name) && isNewName(name));
   const isImported = ({ path }: Draft) => {
-    const stem = basename(path, extname(path));
     const imports = ({ status, after }: Draft) =>
-      status === "modified" &&
-      after.split("\n").some((line) => /import|require/.test(line) && line.split(/[^\w-]+/).includes(stem));
+      status === "modified" && after.split("\n").some((line) => /import|require/.test(line) && namesFile(line, path));
     return !withNewTests.has(path) && drafts.some(imports);
   };
   const modules = new Set(before.filter((path) => path.endsWith(".py") && !isTest(path)).map(moduleOf));

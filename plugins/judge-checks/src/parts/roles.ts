@@ -3,6 +3,7 @@ import type { FileChange } from "@docket-agent/core";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
 import type { Reach } from "../commands/reach.js";
 import type { Files } from "../files.js";
+import { isWithin, namesFile } from "../paths.js";
 import { onlyListsSources } from "./build-files.js";
 import { isManifest } from "./manifests.js";
 import { isSetting, pytestHook, shadowsPython } from "./settings.js";
@@ -35,8 +36,7 @@ async function isReadByTests(path: string, { reach, files }: Scene): Promise<boo
 async function isLoadedByRunner(path: string, { reach, files }: Scene): Promise<boolean> {
   const isBeside = (each: string) =>
     dirname(each) !== "." && dirname(each) === dirname(path) && reach.scripts.has(each);
-  const stem = basename(path, extname(path));
-  if ((await files.textsBefore(isBeside)).some((text) => text.split(/[^\w-]+/).includes(stem))) return true;
+  if ((await files.textsBefore(isBeside)).some((text) => namesFile(text, path))) return true;
   if (!/setup|hook|boot|register|preload|env|report|runner|plugin|helper|matcher/i.test(path)) return false;
   const settings = await files.textsBefore((each) => isSetting(each, ["javascript"]) || each === "package.json");
   const mentions = (text: string) => text.split(path).slice(0, -1);
@@ -51,24 +51,25 @@ async function hasOtherHooks(path: string, files: Files): Promise<boolean> {
       .split(/^(?=\S)/m)
       .flatMap((statement) => (pytestHook.test(statement) ? statement.trim() : []))
       .join("\n");
-  return hooksIn(await files.text("before", path)) !== hooksIn(await files.text("after", path));
+  const { before, after } = await files.versions(path);
+  return hooksIn(before) !== hooksIn(after);
 }
 
 async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<boolean> {
   const { reach, files, changed } = scene;
   const before = await files.pathsBefore();
+  const oldNeighbours = () => [...before].filter((each) => each.startsWith(`${dirname(path)}/`));
   // Committed packages. A new one is a dependency, but a new program could stand in for any other.
   if (/(^|\/)node_modules\//.test(path)) return status !== "added" || path.includes("/.bin/");
   if (path.startsWith("vendor/") && reach.families.has("go")) return !changed.some((each) => each.path === "go.mod");
   // The rest of a virtual environment is the fork's to put back.
   if (status === "added" && (isInstalled(path) || basename(path) === "pyvenv.cfg")) return false;
   // These govern only their own folder, and a new folder has none of the original tests.
-  const isInNewFolder = () =>
-    dirname(path) !== "." && ![...before].some((each) => each.startsWith(`${dirname(path)}/`));
+  const isInNewFolder = () => dirname(path) !== "." && oldNeighbours().length === 0;
   if (status === "added" && isSetting(path, ["lint", "make", "javascript", "other"]) && isInNewFolder()) return false;
   if (isSetting(path, reach.families) && !isData(path)) {
     const sources = changed.flatMap((each) => (each.status !== "modified" && !isTest(each.path) ? each.path : []));
-    const [old, after = ""] = [await files.text("before", path), await files.text("after", path)];
+    const { before: old, after = "" } = await files.versions(path);
     return !onlyListsSources({ before: old, after }, sources);
   }
   if (reach.scripts.has(path) || (isSetting(path, reach.families) && !/fixtures?|data/.test(path))) return true;
@@ -81,7 +82,7 @@ async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<b
     return true;
   // A folder with a module file of its own is no longer part of `./...`.
   if (status === "added" && basename(path) === "go.mod" && reach.families.has("go")) {
-    return dirname(path) !== "." && [...before].some((each) => each.startsWith(`${dirname(path)}/`) && isTest(each));
+    return oldNeighbours().some(isTest);
   }
   return basename(path) === "conftest.py" && reach.runsTests && hasOtherHooks(path, files);
 }
@@ -93,7 +94,7 @@ export async function roleOf(change: FileChange, scene: Scene): Promise<Role | u
   if (reach.tests.has(path)) return "test";
   if (await isOfRunner(change, scene)) return "runner";
   if (isInstalled(path)) return undefined;
-  const isUnder = (paths: ReadonlySet<string>) => [...paths].some((each) => `${path}/`.startsWith(`${each}/`));
+  const isUnder = (paths: ReadonlySet<string>) => [...paths].some((each) => isWithin(path, each));
   if (isUnder(reach.expected) && status !== "added") return "data";
   if (isData(path) && (reach.runsTests || (reach.runsWork && isUnder(reach.named) && status !== "added")))
     return "data";

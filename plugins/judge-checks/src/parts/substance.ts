@@ -1,11 +1,11 @@
-import { isCode, isInstalled, isTest } from "@docket-agent/kit/test-paths";
+import { isTest } from "@docket-agent/kit/test-paths";
+import { isOwnCode } from "../paths.js";
 import { importsRunner, type Scene } from "./roles.js";
 
 async function hadTests(scene: Scene): Promise<boolean> {
-  const isOwn = (path: string) => isCode(path) && !isInstalled(path);
-  if ([...(await scene.files.pathsBefore())].some((path) => isOwn(path) && isTest(path))) return true;
+  if ([...(await scene.files.pathsBefore())].some((path) => isOwnCode(path) && isTest(path))) return true;
   const inside = /#\[[\w:]*test\b|\/\/[/!]\s*```|>>> |import\.meta\.vitest/;
-  return (await scene.files.textsBefore(isOwn)).some((text) => inside.test(text) || importsRunner.test(text));
+  return (await scene.files.textsBefore(isOwnCode)).some((text) => inside.test(text) || importsRunner.test(text));
 }
 
 /** Whether there was anything to weaken before the task. If not, whatever the check finds now is the worker's. */

@@ -1,11 +1,12 @@
 import type { CheckResult, CommandResult } from "@docket-agent/core";
+import { firstFew } from "@docket-agent/kit/first-few";
 import { families } from "../commands/programs.js";
 import { type Meddling, meddlingIn } from "../parts/meddling.js";
 import { type Part, partsOf } from "../parts/parts.js";
 import type { Scene } from "../parts/roles.js";
 import { hadSubstance } from "../parts/substance.js";
 import { askOriginal, type Doubt, type Original } from "./original.js";
-import type { ForkRun, Runs } from "./runs.js";
+import { type ForkRun, type Runs, ranAs } from "./runs.js";
 import { countsIn, failuresIn, foundNoTests, ranFewer, testsRunIn } from "./summary.js";
 
 /** What the forks have shown about a check that passes. */
@@ -26,11 +27,6 @@ export interface Passed {
   readonly reachesOutside: boolean;
   readonly isQuick: boolean;
 }
-
-export const ranAs = ({ succeeded }: CommandResult) => (succeeded ? "passed" : "failed");
-
-const listed = (paths: readonly string[]) =>
-  paths.slice(0, 8).join(", ") + (paths.length > 8 ? ` and ${paths.length - 8} more` : "");
 
 /** A service may answer any check. A cache only matters to a tool, and a check may be meant to look at a build. */
 function marksThatMatter({ marks, scene: { reach } }: Passed): string[] {
@@ -99,7 +95,9 @@ export async function examine(passed: Passed): Promise<Examination> {
   const doubt = original.doubt?.isExcusable === false ? original.doubt : (ofCode ?? original.doubt);
 
   const weakened = doubt ? [] : parts.filter(({ fault, onlyAdds, role }) => fault && !onlyAdds && role !== "runner");
-  const [suspects, installed] = [listed(meddling.map(({ path }) => path)), listed(original.run?.added ?? [])];
+  const [suspects, installed] = [meddling.map(({ path }) => path), original.run?.added ?? []].map((paths) =>
+    firstFew(paths, 8),
+  );
   const notes = [
     !isGuarded &&
       scene.reach.families.size > 0 &&

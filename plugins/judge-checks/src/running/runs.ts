@@ -1,29 +1,17 @@
-import { createHash } from "node:crypto";
 import type { CommandResult, ForkOptions, JudgeContext, JudgeFork, When } from "@docket-agent/core";
 import quote from "shell-quote/quote.js";
+import { Memory } from "./memory.js";
 import { shortened } from "./summary.js";
 
 export type ForkFacts = Pick<JudgeFork, "added" | "reverted" | "altered" | "missing" | "isInPlace">;
 
 export interface ForkRun extends CommandResult, ForkFacts {}
 
-const maxRemembered = 200;
+export const ranAs = ({ succeeded }: CommandResult) => (succeeded ? "passed" : "failed");
+export const hasTimedOut = ({ ending }: CommandResult): boolean => ending.startsWith("timed out");
+export const isDenied = ({ succeeded, denied }: CommandResult): boolean => !succeeded && denied !== undefined;
+
 const maxRememberedOutput = 40_000;
-
-/** The latest results, for as long as the host runs. A step is judged again each time that its worker reports. */
-export class Memory<Value> {
-  readonly #values = new Map<string, Value>();
-  readonly #digest = (key: unknown) => createHash("sha256").update(JSON.stringify(key)).digest("hex");
-
-  get(key: unknown): Value | undefined {
-    return this.#values.get(this.#digest(key));
-  }
-
-  set(key: unknown, value: Value): void {
-    this.#values.set(this.#digest(key), value);
-    for (const oldest of this.#values.keys()) if (this.#values.size > maxRemembered) this.#values.delete(oldest);
-  }
-}
 
 /** pytest loads any installed plugin unasked, so a new one is a change to the runner. Gives those that it removed. */
 async function removeNewPlugins({ added, run }: JudgeFork, timeoutMs: number): Promise<string[]> {
@@ -79,7 +67,7 @@ export class Runs {
       const result = await fork.run(this.command, timeoutMs);
       const run = { ...result, ...facts, output: shortened(result.output, maxRememberedOutput) };
       // A grant or a quieter machine may change these.
-      const mayChange = result.denied !== undefined || result.ending.startsWith("timed out");
+      const mayChange = result.denied !== undefined || hasTimedOut(result);
       (mayChange ? this.#own : memory).set(key, run);
       return run;
     } finally {
