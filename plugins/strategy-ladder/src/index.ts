@@ -1,9 +1,8 @@
 import type { ConfigFields, Plugin } from "@docket-agent/core";
 import * as z from "zod";
-import { ladder } from "./ladder.js";
+import { allTiers, ladder } from "./ladder.js";
 
 const name = "strategy-ladder";
-const allTiers = ["simple", "medium", "high"] as const;
 
 const config = ({ word }: ConfigFields) =>
   z.strictObject({

@@ -2,11 +2,12 @@ import type { Action, StepView, Strategy, Tier } from "@docket-agent/core";
 import { oneStep } from "@docket-agent/kit/planner/one-step";
 import { inOrder } from "@docket-agent/kit/planner/order";
 
-const order: readonly Tier[] = ["simple", "medium", "high"];
+/** The lowest first. */
+export const allTiers = ["simple", "medium", "high"] as const;
 
 /** The rungs from that tier up. */
 function rungsFrom(tier: Tier, all: readonly Tier[]): readonly Tier[] {
-  const above = all.filter((each) => order.indexOf(each) >= order.indexOf(tier));
+  const above = all.filter((each) => allTiers.indexOf(each) >= allTiers.indexOf(tier));
   return above[0] === tier ? above : [tier, ...above];
 }
 

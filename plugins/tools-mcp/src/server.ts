@@ -7,7 +7,7 @@ import { loginUrl, type ServerConfig } from "./config.js";
 import { Connection } from "./connection.js";
 import { LoginFile } from "./oauth/login-file.js";
 import { Tokens } from "./oauth/tokens.js";
-import { acceptableSchema } from "./schema.js";
+import { acceptableSchema, isNode } from "./schema.js";
 import { descriptionOf, resultOf, toolNamer } from "./translate.js";
 
 type Arguments = Record<string, unknown>;
@@ -186,6 +186,6 @@ export class Server {
 }
 
 function inKeyOrder(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!isNode(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -34,8 +34,7 @@ export const readFlags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O
 /** Opens a real path for reading. The caller closes it. */
 export function openRegular(path: string): OpenFile {
   // Merely opening a pipe or a device has effects, so look first.
-  const seen = lstatSync(path);
-  requireRegular(seen);
+  requireRegular(lstatSync(path));
   const fd = openSync(path, readFlags);
   try {
     const stats = fstatSync(fd);
@@ -59,12 +58,15 @@ export function readAt(fd: number, position: number, length: number): Buffer {
   return buffer.subarray(0, filled);
 }
 
-/** The first `maxBytes` of a regular file at a real path. */
-export function readHead(path: string, maxBytes: number): { bytes: Buffer; stats: Stats } {
-  const { fd, stats } = openRegular(path);
+export function withRegular<Result>(path: string, use: (file: OpenFile) => Result): Result {
+  const file = openRegular(path);
   try {
-    return { bytes: readAt(fd, 0, Math.min(stats.size, maxBytes)), stats };
+    return use(file);
   } finally {
-    closeSync(fd);
+    closeSync(file.fd);
   }
 }
+
+/** The first `maxBytes` of a regular file at a real path. */
+export const readHead = (path: string, maxBytes: number): { bytes: Buffer; stats: Stats } =>
+  withRegular(path, ({ fd, stats }) => ({ bytes: readAt(fd, 0, Math.min(stats.size, maxBytes)), stats }));

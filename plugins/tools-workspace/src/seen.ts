@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
-import { closeSync } from "node:fs";
 import type { ToolContext } from "@docket-agent/core";
-import { type OpenFile, openRegular, readAt } from "./regular-file.js";
+import { type OpenFile, readAt, withRegular } from "./regular-file.js";
 
 /** The bytes from `from` to `to` of one version of a file have been shown to the worker, or were written by it. */
 type Note = { readonly version: string; readonly from: number; readonly to: number };
@@ -17,14 +16,8 @@ export function versionOf({ fd, stats: { size, ino, ctimeMs } }: OpenFile, head?
   return hash("sha256", head?.length === size ? head : readAt(fd, 0, size)).slice(0, 16);
 }
 
-function currentVersion(path: string): { version: string; size: number } {
-  const file = openRegular(path);
-  try {
-    return { version: versionOf(file), size: file.stats.size };
-  } finally {
-    closeSync(file.fd);
-  }
-}
+const currentVersion = (path: string) =>
+  withRegular(path, (file) => ({ version: versionOf(file), size: file.stats.size }));
 
 export function readStateOf(path: string, seen: ToolContext["seen"] = []): ReadState {
   // Another plugin's tool may have left notes of its own.
