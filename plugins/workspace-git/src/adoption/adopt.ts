@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Adopted, Adoption, Place } from "@docket-agent/core";
+import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin, removeTree } from "../copies/tree.js";
 import type { Ready } from "../forks/holders.js";
 import type { Source } from "../forks/write-out.js";
@@ -110,9 +111,7 @@ export async function adopt(
     conflicts: [],
     notes: [
       ...(all.some(movesRef) ? ["The attempt's files were merged, and not its commits, branches or stashes."] : []),
-      ...(left.length > 0
-        ? [`Installed or built by the attempt, and not merged: ${left.slice(0, 20).join(", ")}`]
-        : []),
+      ...(left.length > 0 ? [`Installed or built by the attempt, and not merged: ${firstFew(left, 20)}`] : []),
     ],
     isSame: isAsJudged,
   };

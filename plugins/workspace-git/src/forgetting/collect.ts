@@ -5,8 +5,9 @@ import { join } from "node:path";
 import type { SnapshotsInUse } from "@docket-agent/core";
 import { entriesOf, removeTree } from "../copies/tree.js";
 import { objectId } from "../git.js";
+import { keptFile } from "../snapshots/read-entry.js";
 import type { Store } from "../snapshots/store.js";
-import { keptFile } from "../snapshots/take.js";
+import { watchFileOf } from "../snapshots/take.js";
 import { asCollector } from "./pause.js";
 
 /** While a task is at work in the folder, a snapshot this young may be one that it has yet to record. */
@@ -56,7 +57,7 @@ async function keepOnly(store: Store, { words, isBusy }: SnapshotsInUse): Promis
   // A new time makes every process read an index again, and drop the later one that it may have in memory.
   for (const [file, id] of indexes) {
     if (kept.has(id)) await utimes(file, new Date(), new Date());
-    else await removeTree(file).then(() => removeTree(`${file}.git`));
+    else await removeTree(file).then(() => removeTree(watchFileOf(file)));
   }
   const deletions = refs.flatMap(({ ref, tree }) => (kept.has(tree) ? [] : `delete ${ref}\n`));
   await store.git(["update-ref", "--stdin"], { input: deletions.join("") });

@@ -9,7 +9,7 @@ import type { Holders } from "../forks/holders.js";
 import type { Git } from "../git.js";
 import { heartbeatFile } from "../snapshots/heartbeat.js";
 import type { Store } from "../snapshots/store.js";
-import { indexFileOf } from "../snapshots/take.js";
+import { indexFileOf, watchFileOf } from "../snapshots/take.js";
 import { collect, indexesIn } from "./collect.js";
 import { discard } from "./worktrees.js";
 
@@ -42,7 +42,8 @@ async function removeFiles(
   for (const { id, workspace, worktree } of tasks) {
     if (worktree) await discard(worktree, git).catch((thrown) => failures.push(thrown));
     const index = indexFileOf(workspace, store);
-    for (const file of [heartbeatFile(store, id), ...(worktree ? [index, `${index}.git`] : [])]) await removeTree(file);
+    for (const file of [heartbeatFile(store, id), ...(worktree ? [index, watchFileOf(index)] : [])])
+      await removeTree(file);
   }
   await forks.collect();
   const ids = new Set(tasks.map(({ id }) => id));

@@ -1,32 +1,26 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
 import { removeTree } from "../copies/tree.js";
 import type { Git } from "../git.js";
-import { withStaged } from "../worktrees/commit.js";
-import { commitAt, History, headOf, withoutFilters } from "../worktrees/history.js";
+import { hasOnly } from "../worktrees/commit.js";
+import { History, headOf, tipOf, withoutFilters } from "../worktrees/history.js";
 import { layoutOf, startOf } from "../worktrees/layout.js";
 import { assertNotMoved, isCheckedOutElsewhere, isMade, remove } from "../worktrees/make.js";
 
-const tipOf = async (worktree: Worktree, git: Git) =>
-  existsSync(worktree.gitFolder) ? commitAt(`refs/heads/${worktree.branch}`, worktree, git) : undefined;
+/** The repository may be gone. */
+const tipIfAny = async (worktree: Worktree, git: Git) =>
+  existsSync(worktree.gitFolder) ? tipOf(worktree, git) : undefined;
 
 async function isAllMerged(worktree: Worktree, git: Git): Promise<boolean> {
-  const [start, tip] = [startOf(worktree), await tipOf(worktree, git)];
+  const [start, tip] = [startOf(worktree), await tipIfAny(worktree, git)];
   assertNotMoved(worktree);
-  if (existsSync(join(layoutOf(worktree).admin, "locked")) && isMade(worktree)) return false;
+  if (existsSync(layoutOf(worktree).locked) && isMade(worktree)) return false;
   // A worktree with no commit is kept only for work that is uncommitted, or that git ignores.
   if (!tip || tip === start) return !isMade(worktree);
   // A checkout that is on the task's branch, or on none, may only be trying the work out.
   const { failure: isDetached } = await git.attempt(["symbolic-ref", "--quiet", "HEAD"], { cwd: worktree.repository });
   if (isDetached || (await isCheckedOutElsewhere(worktree, git))) return false;
-  const isCommitted = () =>
-    withStaged(
-      worktree,
-      git,
-      async ({ tree, left, history }) => left.length === 0 && tree === (await history.treeOf(tip)),
-    );
-  if (isMade(worktree) && !(await isCommitted())) return false;
+  if (isMade(worktree) && !(await hasOnly(tip, worktree, git))) return false;
   const history = new History(git, await withoutFilters(worktree.repository, git));
   const head = await headOf(worktree, git);
   if (await history.isAncestor(tip, head)) return true;
@@ -40,6 +34,6 @@ export const holdsWork = async (worktree: Worktree, git: Git): Promise<boolean> 
   existsSync(layoutOf(worktree).setAside) || !(await isAllMerged(worktree, git).catch(() => false));
 
 export async function discard(worktree: Worktree, git: Git): Promise<void> {
-  await remove(worktree, await tipOf(worktree, git), git);
+  await remove(worktree, await tipIfAny(worktree, git), git);
   await removeTree(layoutOf(worktree).setAside);
 }

@@ -1,18 +1,8 @@
-import type { Change, Diff, FileChange, Place, RefChange } from "@docket-agent/core";
-import {
-  branchTip,
-  displayPath,
-  type Entry,
-  hasContent,
-  isOwn,
-  isSame,
-  movesRef,
-  type Pair,
-  toBytePath,
-  workspaceRoot,
-} from "./entry.js";
+import type { Change, Diff, FileChange, Place } from "@docket-agent/core";
+import { wholeLines } from "../git.js";
+import { displayPath, type Entry, hasContent, isOwn, isSame, type Pair, toBytePath, workspaceRoot } from "./entry.js";
 import { conflict, revertEntry } from "./merge.js";
-import { gitFolderOf, refsIn, stashesIn, stashId } from "./refs.js";
+import { refChanges } from "./ref-changes.js";
 import type { Store } from "./store.js";
 
 export const isFile = (entry: Entry | undefined): boolean => entry?.kind === "unsaved" || hasContent(entry);
@@ -104,9 +94,7 @@ export async function diff(
       const [before = 0, after = 0] = totals.get(path) ?? [];
       totals.set(path, [before + added, after + removed]);
     }
-    const text = made.patch?.text ?? "";
-    // At a line's end, so that no secret is split and then missed by the mask.
-    patch += made.patch?.cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
+    if (made.patch) patch += wholeLines(made.patch);
     if (made.patch?.cut) notes.push(`The diff is cut at ${(maxPatchBytes ?? 0) / 1e6} MB.`);
   }
   const files = net.map((pairs): FileChange => {
@@ -115,47 +103,4 @@ export async function diff(
     return { path: displayPath(path), status: !before ? "added" : after ? "modified" : "deleted", added, removed };
   });
   return { files, refs: await refChanges(place, changes, all, store), patch, notes };
-}
-
-async function refChanges(
-  { worktree }: Place,
-  changes: readonly Change[],
-  all: readonly Pair[][],
-  store: Store,
-): Promise<RefChange[]> {
-  const moves = new Map<string, RefChange>();
-  const note = (repository: string, name: string, from: string | undefined, to: string | undefined) => {
-    const key = `${repository}\0${name}`;
-    if (from !== to)
-      moves.set(key, {
-        repository,
-        name,
-        from: moves.has(key) ? (moves.get(key)?.from ?? null) : (from ?? null),
-        to: to ?? null,
-      });
-  };
-  const textOf = async (entry: Entry | undefined) =>
-    entry?.kind === "file" ? `${await store.read(entry)}`.trim() : undefined;
-  for (const [at, pairs] of all.entries()) {
-    const tip = pairs.find(({ path }) => path === branchTip);
-    if (tip && worktree) note(".", `refs/heads/${worktree.branch}`, await textOf(tip.before), await textOf(tip.after));
-    const moved = pairs.filter(movesRef);
-    if (moved.length === 0) continue;
-    const { from, to } = changes[at] as Change;
-    const [before, after] = await Promise.all([store.entries(from), store.entries(to)]);
-    for (const folder of new Set(moved.map(({ path }) => gitFolderOf(path, before, after)))) {
-      const repository = displayPath(folder).replace(/(^|\/)\.git$/, "") || ".";
-      const [old, now] = await Promise.all([refsIn(folder, before, store), refsIn(folder, after, store)]);
-      for (const ref of new Set([...old.keys(), ...now.keys()])) {
-        if (ref !== "refs/stash") note(repository, displayPath(`w/${ref}`), old.get(ref), now.get(ref));
-      }
-      note(repository, "HEAD", await textOf(before.get(`${folder}/HEAD`)), await textOf(after.get(`${folder}/HEAD`)));
-      const [had, has] = await Promise.all([stashesIn(folder, before, store), stashesIn(folder, after, store)]);
-      for (const line of new Set([...had, ...has])) {
-        const idIn = (list: string[]) => (list.includes(line) ? stashId(line) : undefined);
-        note(repository, `stash ${stashId(line).slice(0, 7)}`, idIn(had), idIn(has));
-      }
-    }
-  }
-  return [...moves.values()].filter(({ from, to }) => from !== to);
 }

@@ -44,9 +44,9 @@ export const hasContent = (entry: Entry | undefined): entry is Entry =>
   entry?.kind === "file" || entry?.kind === "link";
 
 export const toBytePath = (text: string): string => Buffer.from(text).toString("latin1");
+export const fromBytePath = (path: string): string => Buffer.from(path, "latin1").toString();
 /** Relative to the workspace, and decoded as UTF-8. */
-export const displayPath = (path: string): string =>
-  Buffer.from(path.slice(workspaceRoot.length + 1), "latin1").toString();
+export const displayPath = (path: string): string => fromBytePath(path.slice(workspaceRoot.length + 1));
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 const kindOf = Object.fromEntries(Object.entries(kinds).map(([kind, letter]) => [letter, kind as Kind]));

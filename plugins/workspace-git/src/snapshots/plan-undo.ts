@@ -1,4 +1,6 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
+import { firstFew } from "@docket-agent/kit/first-few";
+import { isReachable } from "../forks/write-out.js";
 import { pairsIn } from "./diff.js";
 import { adminRoot, branchTip, displayPath, type Entry, isInGit, isSame, type Pair, parentOf } from "./entry.js";
 import { conflict, revertEntry, revertValue } from "./merge.js";
@@ -13,17 +15,9 @@ const named = (path: string) =>
       ? `the worktree's ${displayPath(path)}`
       : displayPath(path);
 const listed = (what: string, paths: ReadonlySet<string>) =>
-  paths.size > 0 ? [`${what}: ${[...paths].slice(0, 20).map(displayPath).join(", ")}`] : [];
+  paths.size > 0 ? [`${what}: ${firstFew([...paths].map(displayPath), 20)}`] : [];
 
 const isRebuilt = (entry: Entry | undefined) => entry?.kind === "rebuilt";
-
-/** Nothing is at the path, and only folders lead to it. */
-function isFree(path: string, entries: Entries): boolean {
-  for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
-    if ((entries.get(folder)?.kind ?? "folder") !== "folder") return false;
-  }
-  return !entries.has(path);
-}
 
 /**
  * Works out what the snapshot `now` would be without these changes. With `resuming`, an undo was cut off, so a path may
@@ -84,7 +78,7 @@ export async function planUndo(
   const unwanted = [...present].filter(([path, entry]) => isRebuilt(entry) && !target.has(path));
   for (const [path, entry] of missing) {
     const at = unwanted.findIndex(([, other]) => other.blob === entry.blob);
-    if (at === -1 || !isFree(path, present)) lost.add(path);
+    if (at === -1 || present.has(path) || !isReachable(path, present)) lost.add(path);
     else {
       target.set(path, unwanted.splice(at, 1)[0]?.[1] as Entry);
       moved.add(path);

@@ -5,7 +5,7 @@ import type { Store } from "./store.js";
 
 export const listFiles = async (snapshot: string, store: Store): Promise<string[]> =>
   [...(await store.entries(snapshot))].flatMap(([path, entry]) =>
-    hasContent(entry) && path.startsWith(`${workspaceRoot}/`) && !isInGit(path) ? displayPath(path) : [],
+    hasContent(entry) && !isInGit(path) ? displayPath(path) : [],
   );
 
 export async function readFiles(snapshot: string, paths: readonly string[], store: Store) {

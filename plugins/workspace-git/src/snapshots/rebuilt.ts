@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import type { Git } from "../git.js";
-import { displayPath, parentOf } from "./entry.js";
+import { displayPath, fromBytePath, parentOf } from "./entry.js";
 import type { Roots } from "./roots.js";
 
 export const caches = new Set(["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"]);
@@ -35,9 +35,9 @@ export function looksRebuilt(path: string, siblings: () => readonly string[], ro
 
 /** A folder with committed files in it is the project's own, whatever its name. */
 export async function isTracked(path: string, roots: Roots, git: Git): Promise<boolean> {
-  if (caches.has(nameOf(path))) return false;
+  if (isCacheFolder(path)) return false;
   const cwd = roots.onDisk(parentOf(path)).toString();
-  const name = Buffer.from(nameOf(path), "latin1").toString();
+  const name = fromBytePath(nameOf(path));
   const { text } = await git
     .attempt(["ls-files", "--cached", "--", name], { cwd, maxBytes: 1 })
     .catch(() => ({ text: "" }));
@@ -56,6 +56,10 @@ function entriesOf(path: string, roots: Roots) {
 export async function changedDependencies(folders: readonly string[], since: number, roots: Roots): Promise<string[]> {
   const found = new Set<string>();
   let seen = 0;
+  const hasChanged = (path: string) => (roots.stats(path)?.ctimeMs ?? 0) >= since;
+  /** A folder also changes when a cache is made in it. */
+  const hasNewCache = (folder: string) =>
+    entriesOf(folder, roots).some(({ name }) => toolCaches.has(name) && hasChanged(`${folder}/${name}`));
   const visit = async (folder: string, owner: string | undefined): Promise<void> => {
     const listsPackages = /\/(node_modules(\/(@[^/]+|\.pnpm))?|site-packages)$/.test(folder);
     for (const entry of entriesOf(folder, roots)) {
@@ -64,23 +68,15 @@ export async function changedDependencies(folders: readonly string[], since: num
       const named = owner ?? (isPackage ? `${path}/` : undefined);
       if (toolCaches.has(entry.name) || found.size >= maxListed || (named && found.has(named))) continue;
       if (++seen % 1000 === 0) await setImmediate();
-      const hasChanged = (roots.stats(path)?.ctimeMs ?? 0) >= since;
-      // A folder also changes when a cache is made in it.
-      if (hasChanged && !(entry.isDirectory() && entriesOf(path, roots).some(({ name }) => isNewCache(path, name)))) {
-        found.add(named ?? path);
-      }
+      if (hasChanged(path) && !(entry.isDirectory() && hasNewCache(path))) found.add(named ?? path);
       if (entry.isDirectory()) await visit(path, named);
     }
   };
-  const isNewCache = (folder: string, name: string) =>
-    toolCaches.has(name) && (roots.stats(`${folder}/${name}`)?.ctimeMs ?? 0) >= since;
   for (const folder of folders) {
     if (!holdsPackages(folder)) continue;
     const before = found.size;
     await visit(folder, undefined);
-    const lostSome =
-      (roots.stats(folder)?.ctimeMs ?? 0) >= since &&
-      !entriesOf(folder, roots).some(({ name }) => isNewCache(folder, name));
+    const lostSome = hasChanged(folder) && !hasNewCache(folder);
     if (found.size === before && lostSome) found.add(`${folder}/`);
   }
   return [...found].map(displayPath);

@@ -5,9 +5,9 @@ import type { Place } from "@docket-agent/core";
 import pLimit from "p-limit";
 import { type Git, inGitFolder } from "../git.js";
 import { branchTip, type Entry, hasContent, isSame, type Pair, parentOf } from "./entry.js";
+import { keptFile } from "./read-entry.js";
 import { Roots } from "./roots.js";
 import type { Store } from "./store.js";
-import { keptFile } from "./take.js";
 
 const isFolder = (entry: Entry | undefined) => entry?.kind === "folder";
 const isWritten = (entry: Entry | undefined): entry is Entry => entry?.kind === "kept" || hasContent(entry);

@@ -1,5 +1,6 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { bytePathsIn } from "../git.js";
 import { type Entry, isSame, type Pair } from "./entry.js";
 import { conflict, type Reverted, revertValue } from "./merge.js";
 import { type Entries, isRefFile, refsIn, stashesIn, stashId } from "./refs.js";
@@ -118,13 +119,13 @@ function revertIndex(
       env: { GIT_DIR: cwd, GIT_INDEX_FILE: join(cwd, entry?.blob ?? "none") },
     });
     const staged = async (entry: Entry | undefined) => {
-      const { bytes, failure } = await store.attempt(["ls-files", "--stage", "-z"], on(entry));
+      const listed = await store.attempt(["ls-files", "--stage", "-z"], on(entry));
       const lines = new Map<string, string>();
-      for (const line of bytes.toString("latin1").split("\0").slice(0, -1)) {
+      for (const line of bytePathsIn(listed)) {
         const path = line.slice(line.indexOf("\t") + 1);
         lines.set(path, `${lines.get(path) ?? ""}${line}\0`);
       }
-      return failure ? undefined : lines;
+      return listed.failure ? undefined : lines;
     };
     const [old, moved, present] = await Promise.all([staged(before), staged(after), staged(now)]);
     if (!old || !moved || !present) return conflict;

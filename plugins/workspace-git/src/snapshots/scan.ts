@@ -1,7 +1,7 @@
 import { readdirSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { adminRoot, isInGit, isObject, type Kind, workspaceRoot } from "./entry.js";
-import { Columns, changeTimeAt, inodeAt, type Listing, modeAt, sizeAt, stampLength } from "./listing.js";
+import { Columns, changeTimeAt, forgetChangeTime, inodeAt, type Listing, modeAt, sizeAt } from "./listing.js";
 import { looksRebuilt } from "./rebuilt.js";
 import type { Roots } from "./roots.js";
 
@@ -145,8 +145,7 @@ export async function scan(
     }
     if (listing.paths.length > first) listing.folders.set(folder.path, [first, listing.paths.length]);
     // The listing lacks some of this folder's names, so it must be read again the next time.
-    if (folder.at !== undefined && listing.paths.length - first < paths.length)
-      listing.stamps[(folder.at + 1) * stampLength - 1] = Number.NaN;
+    if (folder.at !== undefined && listing.paths.length - first < paths.length) forgetChangeTime(listing, folder.at);
     if (listing.paths.length > maxEntries)
       throw new Error(`It holds over ${maxEntries} files. Name a smaller workspace.`);
   }

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { withScratch } from "../disk.js";
 import { asWriter } from "../forgetting/pause.js";
-import { type Git, type GitOptions, longTimeoutMs } from "../git.js";
+import { type Git, type GitOptions, withLongTimeout } from "../git.js";
 import { type Entry, fromTree, isSame, type Pair, treeName } from "./entry.js";
-import type { Indexes } from "./listing.js";
+import type { Indexes } from "./indexes.js";
 
 /** No config or attributes file of the user's or the worker's affects git here. */
 const isolated = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
@@ -46,13 +47,12 @@ export class Store {
   }
 
   #options({ env, signal, config: more, ...rest }: Partial<GitOptions>): GitOptions {
-    const bounded = AbortSignal.any([AbortSignal.timeout(longTimeoutMs), ...(signal ? [signal] : [])]);
     return {
       cwd: this.folder,
       config: { ...config, ...more },
       maxBytes: 1e9,
       ...rest,
-      signal: bounded,
+      signal: withLongTimeout(signal),
       env: { ...isolated, GIT_DIR: this.folder, ...env },
     };
   }
@@ -61,13 +61,10 @@ export class Store {
   async create(): Promise<void> {
     if (existsSync(this.folder)) return;
     await mkdir(dirname(this.folder), { recursive: true, mode: 0o700 });
-    const draft = await mkdtemp(`${this.folder}.`);
-    try {
+    await withScratch(`${this.folder}.`, async (draft) => {
       await this.git(["init", "--quiet", "--bare", "--template="], { cwd: draft, env: { GIT_DIR: draft } });
       await rename(draft, this.folder).catch((error) => existsSync(this.folder) || Promise.reject(error));
-    } finally {
-      await rm(draft, { recursive: true, force: true });
-    }
+    });
   }
 
   /**
@@ -144,15 +141,12 @@ export class Store {
 
   /** Gives `use` a private folder in which each of these blobs is a file, named by its id. */
   async withFiles<T>(entries: readonly Entry[], use: (folder: string) => Promise<T>, parent = this.folder): Promise<T> {
-    const folder = await mkdtemp(join(parent, "scratch-"));
-    try {
+    return withScratch(join(parent, "scratch-"), async (folder) => {
       const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_WORK_TREE: folder };
       const input = [...new Set(entries.map(({ blob }) => `100644 ${blob}\t${blob}\n`))].join("");
       if (input) await this.git(["update-index", "--index-info"], { cwd: folder, env, input });
       if (input) await this.git(["checkout-index", "--all"], { cwd: folder, env });
-      return await use(folder);
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+      return use(folder);
+    });
   }
 }

@@ -1,13 +1,15 @@
-import { hash, randomUUID } from "node:crypto";
-import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
-import { copyFile, link, mkdir, open, rename } from "node:fs/promises";
+import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Place, Snapshot } from "@docket-agent/core";
+import { grouped } from "@docket-agent/kit/layout";
 import { asWriter } from "../forgetting/pause.js";
-import { type Git, inGitFolder } from "../git.js";
+import type { Git } from "../git.js";
+import { tipOf } from "../worktrees/history.js";
 import { branchTip, displayPath, type Kind, parentOf, treeName } from "./entry.js";
-import { type Listing, modeAt, sizeAt, stampLength } from "./listing.js";
+import { type Listing, modeAt, sizeAt } from "./listing.js";
+import { commandsFor } from "./read-entry.js";
 import { isTracked } from "./rebuilt.js";
 import { Roots } from "./roots.js";
 import { type Limits, scan } from "./scan.js";
@@ -19,7 +21,6 @@ const maxUnsaved = 200;
 const batchBytes = 1_000_000;
 /** What an entry costs beside its content. */
 const entryBytes = 500;
-const nothing = Buffer.alloc(0);
 
 export interface Taken extends Snapshot {
   /** The folders that it left out because they can be made again. */
@@ -33,7 +34,7 @@ export interface Settings extends Limits {
   readonly isWhole?: boolean;
 }
 
-const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString("en-US")} MB`;
+const megabytes = (bytes: number) => `${grouped(Math.ceil(bytes / 1e6))} MB`;
 
 /** The last snapshot's listing, with the files in it that git finds unchanged. */
 async function lastListing(indexFile: string, limits: string, roots: Roots, store: Store, signal?: AbortSignal) {
@@ -54,7 +55,7 @@ async function lastListing(indexFile: string, limits: string, roots: Roots, stor
   return { listing: before, isUnchanged, isCurrent: before.limits === limits };
 }
 
-const watchFileOf = (indexFile: string) => `${indexFile}.git`;
+export const watchFileOf = (indexFile: string) => `${indexFile}.git`;
 
 export const indexFileOf = (workspace: string, store: Store): string =>
   join(store.holder ?? store.folder, `index-${hash("sha256", workspace).slice(0, 16)}`);
@@ -67,7 +68,10 @@ async function takeNow(place: Place, store: Store, git: Git, settings: Settings,
   const roots = new Roots(place);
   const indexFile = indexFileOf(place.workspace, store);
   const [limits, listedAt] = [JSON.stringify([settings.maxFileBytes, settings.skip]), Date.now()];
-  const [known, tip] = await Promise.all([lastListing(indexFile, limits, roots, store, signal), tipOf(place, git)]);
+  const [known, tip] = await Promise.all([
+    lastListing(indexFile, limits, roots, store, signal),
+    place.worktree && tipOf(place.worktree, git),
+  ]);
   const before = known.listing;
   // A folder keeps the kind that it first had, so a worker cannot hide one by adding a file such as `pyvenv.cfg`.
   const mayRebuild = async (path: string, was: Kind | undefined) =>
@@ -128,12 +132,6 @@ async function takeNow(place: Place, store: Store, git: Git, settings: Settings,
   };
 }
 
-async function tipOf({ worktree }: Place, git: Git): Promise<string | undefined> {
-  if (!worktree) return undefined;
-  const args = ["rev-parse", "--verify", "--quiet", `refs/heads/${worktree.branch}`];
-  return (await git.attempt(args, inGitFolder(worktree.gitFolder))).text.trim() || undefined;
-}
-
 function assertFits(listing: Listing, { maxBytes, maxFileBytes }: Settings): void {
   const byFolder = new Map<string, number>();
   let [total, unsaved] = [0, 0];
@@ -154,56 +152,4 @@ function assertFits(listing: Listing, { maxBytes, maxFileBytes }: Settings): voi
   const [[name, bytes] = ["", 0]] = [...byFolder].sort((a, b) => b[1] - a[1]);
   const what = `The workspace holds ${megabytes(total)}, past the limit of ${megabytes(maxBytes)}`;
   throw new Error(`${what}; ${name} has ${megabytes(bytes)} of it. Raise maxBytes, or list that in skip, ${section}.`);
-}
-
-/** Reads one entry. One that has gone since the walk is left out, and one that this user cannot read is unsaved. */
-async function commandsFor(listing: Listing, at: number, roots: Roots, store: Store): Promise<Command[]> {
-  const [path, kind] = [listing.paths[at] as string, listing.kinds[at] ?? "file"];
-  const name = treeName(path, kind, modeAt(listing, at));
-  const stamp = () => Buffer.from(`${roots.stats(path)?.size} ${roots.stats(path)?.mtimeMs}`);
-  try {
-    if (kind === "file") return addition(name, readRegular(roots.onDisk(path)));
-    if (kind === "link") return addition(name, readlinkSync(roots.onDisk(path), "buffer"));
-    if (kind === "kept") return addition(name, Buffer.from(await keep(path, sizeAt(listing, at), roots, store)));
-    if (kind === "rebuilt")
-      return addition(name, Buffer.from(`${roots.stats(path)?.ino} ${roots.stats(path)?.birthtimeMs}`));
-    return addition(name, kind === "unsaved" ? stamp() : nothing);
-  } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    if (!["ENOENT", "ENOTDIR", "ELOOP", "EINVAL", "EACCES"].includes(code)) throw error;
-    // So that the next snapshot looks at it again.
-    listing.stamps[(at + 1) * stampLength - 1] = Number.NaN;
-    if (code !== "EACCES") return [deletion(name)];
-    listing.kinds[at] = "unsaved";
-    return [deletion(name), ...addition(treeName(path, "unsaved", modeAt(listing, at)), stamp())];
-  }
-}
-
-/** A command of another step may have put a link or a pipe there since the walk. */
-function readRegular(file: string | Buffer): Buffer {
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    if (!fstatSync(descriptor).isFile()) throw Object.assign(new Error("It is no longer a file."), { code: "EINVAL" });
-    return readFileSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-export const keptFile = (store: Store, name: string): string => join(store.folder, "kept", name);
-
-/** Git names such a file after its content, so one copy serves every snapshot. */
-async function keep(path: string, size: number, roots: Roots, store: Store): Promise<string> {
-  const name = hash("sha256", `${path.slice(path.lastIndexOf("/objects/"))} ${size}`);
-  const file = keptFile(store, name);
-  if (existsSync(file)) return name;
-  await mkdir(join(store.folder, "kept"), { recursive: true });
-  await link(roots.onDisk(path), file).catch(async () => {
-    const draft = `${file}.${randomUUID()}`;
-    await copyFile(roots.onDisk(path), draft, constants.COPYFILE_FICLONE);
-    const copy = await open(draft, "r");
-    await copy.sync().finally(() => copy.close());
-    await rename(draft, file);
-  });
-  return name;
 }

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { Change, Diff, Host, Place, Workspaces, Writing, Written } from "@docket-agent/core";
+import type { Change, Diff, Host, Place, Workspaces } from "@docket-agent/core";
 import { adopt } from "../adoption/adopt.js";
 import { saveDependencies } from "../forks/dependencies.js";
 import { fork } from "../forks/fork.js";
@@ -9,19 +9,17 @@ import { Holders } from "../forks/holders.js";
 import { openLasting } from "../forks/lasting.js";
 import type { Git } from "../git.js";
 import type { Merging } from "../worktrees/merging.js";
-import { diff, isFile } from "./diff.js";
-import { branchTip, displayPath, isInGit, isObject, type Pair, parentOf } from "./entry.js";
+import { snapshotAfter } from "./after-writing.js";
+import { diff } from "./diff.js";
 import { Heartbeats } from "./heartbeat.js";
-import { Indexes } from "./listing.js";
+import { Indexes } from "./indexes.js";
 import { planUndo } from "./plan-undo.js";
 import { listFiles, readFiles } from "./read-files.js";
-import { changedDependencies, holdsPackages, wasBuilt } from "./rebuilt.js";
+import { wasBuilt } from "./rebuilt.js";
 import { removeTemporaryFiles, restore } from "./restore.js";
 import { Roots } from "./roots.js";
 import { Store } from "./store.js";
 import { type Settings, take } from "./take.js";
-
-const reversed = ({ path, before, after }: Pair): Pair => ({ path, before: after, after: before });
 
 export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings): Omit<Workspaces, keyof Merging> {
   const [heartbeats, indexes] = [new Heartbeats(), new Indexes()];
@@ -32,49 +30,9 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     // Beside the worktrees, which several nodes share.
     return new Store(join(home, "worktrees/snapshots", store), git, indexes, holder);
   }
+  const sourceOf = (place: Place, signal?: AbortSignal) => ({ place, store: storeOf(place), git, signal });
   const forks = new Forks(join(home, "worktrees/forks"));
   const snapshot = (place: Place, signal?: AbortSignal) => take(place, storeOf(place), git, settings, signal);
-
-  async function snapshotAfter(place: Place, { taskId, from, since }: Writing): Promise<Written> {
-    const [store, roots] = [storeOf(place), new Roots(place)];
-    const diedAt = heartbeats.diedAt(store, taskId) ?? Number.POSITIVE_INFINITY;
-    let taken = await snapshot(place);
-    let pairs = await store.compare(from, taken.id);
-    const lostHistory = lostObjects(pairs, roots);
-    if (lostHistory.length > 0) {
-      await restore(place, lostHistory.map(reversed), store, git);
-      taken = await snapshot(place);
-      pairs = await store.compare(from, taken.id);
-    }
-
-    // Reading a repository rewrites its index, so the index's time says nothing of who changed it.
-    const isLater = ({ path, after }: Pair) =>
-      isFile(after) &&
-      path !== branchTip &&
-      !/\/\.git\/(.+\/)?index$/.test(path) &&
-      (roots.stats(path)?.ctimeMs ?? 0) > diedAt;
-    const later = new Set(Number.isFinite(diedAt) ? pairs.filter(isLater) : []);
-    const filesIn = (some: Iterable<Pair>) =>
-      [...some].flatMap(({ path, before, after }) =>
-        !isInGit(path) && (isFile(before) || isFile(after)) ? displayPath(path) : [],
-      );
-    const laterFiles = filesIn(later);
-    return {
-      ...taken,
-      id: await store.derive(taken.id, [...later].map(reversed)),
-      changed: filesIn(pairs.filter((pair) => !later.has(pair))),
-      dependencies: [
-        ...pairs.flatMap(({ path, before, after }) =>
-          before?.kind === "rebuilt" && !after && holdsPackages(path) ? `${displayPath(path)}/` : [],
-        ),
-        ...(await changedDependencies(taken.rebuilt, since, roots)),
-      ],
-      notes:
-        laterFiles.length > 0
-          ? [`Changed after the task's host died, so not counted as the task's: ${laterFiles.slice(0, 20).join(", ")}`]
-          : [],
-    };
-  }
 
   /** A run ends with a summary of the diff that its judges have just read, and snapshots never change. */
   let latest: { readonly key: string; readonly summary: Diff } | undefined;
@@ -90,30 +48,30 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
   return {
     id: "git",
     snapshot,
-    snapshotAfter,
+    async snapshotAfter(place, writing) {
+      const source = sourceOf(place);
+      return snapshotAfter(source, writing, () => snapshot(place), heartbeats.diedAt(source.store, writing.taskId));
+    },
     listFiles: (place, id) => listFiles(id, storeOf(place)),
     readFiles: (place, id, paths) => readFiles(id, paths, storeOf(place)),
     wasBuilt: async (place, from, to) => wasBuilt((await snapshot(place)).rebuilt, from, to, new Roots(place)),
     async saveDependencies(place, signal) {
       const { rebuilt } = await snapshot(place, signal);
-      return saveDependencies({ place, store: storeOf(place), git, signal }, rebuilt);
+      return saveDependencies(sourceOf(place, signal), rebuilt);
     },
     async fork(place, request, signal) {
       const { rebuilt } = await snapshot(place, signal);
-      return forks.make((holder) =>
-        fork({ place, store: storeOf(place), git, signal }, request, rebuilt, holder, home),
-      );
+      return forks.make((holder) => fork(sourceOf(place, signal), request, rebuilt, holder, home));
     },
     openFork(place, name, request, signal) {
-      const source = { place, store: storeOf(place), git, signal };
       const opening = { home, holders, storeName: storeNameOf(place), snapshot: (of: Place) => snapshot(of, signal) };
-      return openLasting({ ...source, ...opening }, name, request);
+      return openLasting({ ...sourceOf(place, signal), ...opening }, name, request);
     },
     dropForks: (place, isDropped) => holders.drop(storeNameOf(place), isDropped),
     async adopt(place, adoption) {
       const ready = holders.read(holders.around(adoption.folder)?.holder ?? adoption.folder);
       if (!ready) throw new Error(`The fork in ${adoption.folder} is no longer whole.`);
-      return adopt({ place, store: storeOf(place), git, signal: undefined }, adoption, ready, snapshot);
+      return adopt(sourceOf(place), adoption, ready, snapshot);
     },
     holdsWork: async (worktree) => (await import("../forgetting/worktrees.js")).holdsWork(worktree, git),
     async forget(tasks, inUse) {
@@ -137,24 +95,4 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
       await restore(place, await store.compare(rest.from, rest.to), store, git);
     },
   };
-}
-
-/**
- * For each repository that has lost or changed an object: everything lost from its object folder, and the parent
- * folders.
- */
-function lostObjects(pairs: readonly Pair[], roots: Roots): Pair[] {
-  const isLost = ({ before, after }: Pair) =>
-    (before?.kind === "file" || before?.kind === "kept") && before.blob !== after?.blob;
-  const isInRepository = (path: string) => roots.stats(path.slice(0, path.lastIndexOf("/.git/") + 5))?.isDirectory();
-  const objectFolder = (path: string) => path.slice(0, path.lastIndexOf("/objects/"));
-  const damaged = new Set(
-    pairs.flatMap((pair) =>
-      isLost(pair) && isObject(pair.path) && isInRepository(pair.path) ? objectFolder(pair.path) : [],
-    ),
-  );
-  const lost = new Set(pairs.filter((pair) => isLost(pair) && damaged.has(objectFolder(pair.path))));
-  const folders = new Set<string>();
-  for (const { path } of lost) for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.add(folder);
-  return pairs.filter((pair) => lost.has(pair) || (folders.has(pair.path) && pair.before?.kind === "folder"));
 }

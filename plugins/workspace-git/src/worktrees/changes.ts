@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, rm } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
 import type { Worktree, WorktreeChanges } from "@docket-agent/core";
 import { shellWord } from "@docket-agent/kit/text";
-import { type Git, type GitOptions, type GitResult, inGitFolder, noFilters, pathsIn } from "../git.js";
-import { newFiles } from "./commit.js";
+import { withScratch } from "../disk.js";
+import { type Git, type GitOptions, type GitResult, inGitFolder, noFilters, pathsIn, wholeLines } from "../git.js";
+import { fromBytePath } from "../snapshots/entry.js";
+import { isOnBranch, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { isMade } from "./make.js";
+import { newFiles } from "./new-files.js";
 import { usesQuarantine } from "./quarantine.js";
 
 const maxDiffBytes = 200_000;
@@ -15,11 +18,9 @@ const maxNewFiles = 1000;
 const diff = "diff --no-ext-diff --no-textconv --no-color --ignore-submodules=dirty --submodule=short".split(" ");
 const patch = [...diff, "--src-prefix=a/", "--dst-prefix=b/"];
 
-function bounded({ text, cut }: GitResult, notes: string[]): string {
-  if (!cut) return text;
-  notes.push(`The diff is cut at ${maxDiffBytes / 1000} kB.`);
-  // At a line's end, so that no secret is split and then missed by the mask.
-  return text.slice(0, text.lastIndexOf("\n") + 1);
+function bounded(result: GitResult, notes: string[]): string {
+  if (result.cut) notes.push(`The diff is cut at ${maxDiffBytes / 1000} kB.`);
+  return wholeLines(result);
 }
 
 export async function changes(worktree: Worktree, git: Git): Promise<WorktreeChanges> {
@@ -28,8 +29,7 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
   if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
   const config = { "core.quotePath": "false", "core.bigFileThreshold": "8m", "diff.autoRefreshIndex": "true" };
   const shared = { ...inGitFolder(gitFolder), config };
-  const found = await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}^{commit}`], shared);
-  const tip = found.failure ? undefined : found.text.trim();
+  const tip = await tipOf(worktree, git);
   const inRepository = (command: string) => `git -C ${shellWord(repository)} ${command}`;
   const [merge, dropBranch] = [inRepository(`merge ${branch}`), inRepository(`branch -d ${branch}`)];
   const notes: string[] = [];
@@ -57,10 +57,8 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
     );
     return { diff: text, notes, next: [] };
   }
-  const head = await git.attempt(["symbolic-ref", `worktrees/${basename(folder)}/HEAD`], shared);
   const inWorktree = (command: string) => `git -C ${shellWord(folder)} ${command}`;
-  const isOnBranch = tip !== undefined && head.text.trim() === `refs/heads/${branch}`;
-  if (!isOnBranch) {
+  if (!tip || !(await isOnBranch(worktree, git))) {
     notes.push(`The worktree has left its branch. Before you commit there, see: ${inWorktree("status")}`);
     return { diff: text, notes, next: [] };
   }
@@ -77,8 +75,7 @@ export async function changes(worktree: Worktree, git: Git): Promise<WorktreeCha
 /** Compares the files themselves with the base, through a throwaway copy of the index. */
 async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOptions, notes: string[]) {
   const [{ folder }, base] = [worktree, startOf(worktree)];
-  const scratch = await mkdtemp(`${folder}.diff-`);
-  try {
+  return withScratch(`${folder}.diff-`, async (scratch) => {
     const index = join(scratch, "index");
     const env = { ...shared.env, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index };
     const own = { cwd: folder, env, config: { ...shared.config, ...(await noFilters(git, shared)) } };
@@ -87,7 +84,7 @@ async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOpt
     else await git.run(["read-tree", base], own);
 
     const [untracked, added] = await Promise.all([
-      newFiles(worktree, git, own),
+      newFiles(worktree, git, own).then((paths) => paths.map(fromBytePath)),
       git.run([...diff, "-z", "--name-only", "--no-renames", "--diff-filter=A", base, tip, "--"], shared).then(pathsIn),
     ]);
     const nested = untracked.filter((path) => path.endsWith("/"));
@@ -108,7 +105,5 @@ async function inFiles(worktree: Worktree, tip: string, git: Git, shared: GitOpt
       git.run([...diff, "--name-only", "--no-renames", tip, "--"], { ...own, maxBytes: 1 }),
     ]);
     return { text: bounded(whole, notes), isCommitted: uncommitted.text === "" && nested.length === 0 };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
-import { cp, link, mkdir, open, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { cp, link, mkdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { copyTree } from "../copies/tree.js";
+import { sync } from "../disk.js";
 import type { Git, GitOptions } from "../git.js";
 import { withoutFilters } from "./history.js";
 
@@ -136,10 +137,7 @@ export class Checkout {
     const target = this.#onDisk(path);
     if (this.#stats(path)?.isDirectory()) await rm(target, { recursive: true });
     await mkdir(this.#onDisk(dirname(path)), { recursive: true });
-    if (lstatSync(source).isFile()) {
-      const file = await open(source);
-      await file.sync().finally(() => file.close());
-    }
+    if (lstatSync(source).isFile()) await sync(source);
     await rename(source, target).catch(async (error) => {
       if (error.code !== "EXDEV") throw error;
       const beside = join(this.options.cwd, ".docket-apply.tmp");

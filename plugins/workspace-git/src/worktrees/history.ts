@@ -1,11 +1,23 @@
+import { basename } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import { type Git, type GitOptions, inGitFolder, longTimeoutMs, noFilters, pathsIn } from "../git.js";
+import { type Git, type GitOptions, inGitFolder, noFilters, pathsIn, withLongTimeout } from "../git.js";
 
 const ownIdentity = { "user.name": "Docket", "user.email": "docket@localhost" };
 
-export async function commitAt(name: string, { gitFolder }: Worktree, git: Git): Promise<string | undefined> {
-  const args = ["rev-parse", "--verify", "--quiet", `${name}^{commit}`];
+/** The commit that the task's branch is at, if there is such a branch. */
+export async function tipOf({ gitFolder, branch }: Worktree, git: Git): Promise<string | undefined> {
+  const args = ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}^{commit}`];
   return (await git.attempt(args, inGitFolder(gitFolder))).text.trim() || undefined;
+}
+
+/** Whether a HEAD is on the task's branch. That of the task's own worktree, unless another is named. */
+export async function isOnBranch(
+  { folder, gitFolder, branch }: Worktree,
+  git: Git,
+  head = `worktrees/${basename(folder)}/HEAD`,
+): Promise<boolean> {
+  const { text } = await git.attempt(["symbolic-ref", "--quiet", head], inGitFolder(gitFolder));
+  return text.trim() === `refs/heads/${branch}`;
 }
 
 /** The commit that the user's checkout is at. */
@@ -18,7 +30,7 @@ export async function headOf({ repository }: Worktree, git: Git): Promise<string
 /** For git in a folder that holds a worker's content. */
 export async function withoutFilters(cwd: string, git: Git, env?: NodeJS.ProcessEnv) {
   const config = await noFilters(git, { cwd, env });
-  return { cwd, env, config, maxBytes: 1e9, signal: AbortSignal.timeout(longTimeoutMs) } satisfies GitOptions;
+  return { cwd, env, config, maxBytes: 1e9, signal: withLongTimeout() } satisfies GitOptions;
 }
 
 /** Reads commits and makes new ones. It moves no ref, and touches no file. */

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import { type Git, type GitOptions, inGitFolder, longTimeoutMs, objectId } from "../git.js";
+import { type Git, type GitOptions, inGitFolder, objectId, withLongTimeout } from "../git.js";
 import { layoutOf, type Quarantine, startOf } from "./layout.js";
 import { areEqual, filesUnder, isFile, mirrorState, textOf } from "./mirror.js";
 import { movedRefs, moveRefs } from "./refs.js";
@@ -15,7 +15,7 @@ const unpackLimit = 100;
  */
 export async function importQuarantine(worktree: Worktree, git: Git): Promise<void> {
   const { admin, quarantine } = layoutOf(worktree);
-  const shared = { ...inGitFolder(worktree.gitFolder), signal: AbortSignal.timeout(longTimeoutMs) };
+  const shared = { ...inGitFolder(worktree.gitFolder), signal: withLongTimeout() };
   await addObjects(quarantine, git, shared);
 
   const moved = await movedRefs(quarantine);

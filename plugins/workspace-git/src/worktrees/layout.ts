@@ -10,6 +10,8 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
   return {
     /** Git's own folder for the worktree: its HEAD and its index. */
     admin,
+    /** It exists while the user has locked the worktree. */
+    locked: join(admin, "locked"),
     /** The index as it was checked out, which no worker can change. */
     index: join(admin, "docket-index"),
     /** Lists what was copied from the checkout, and is never committed. */

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
-import { cp, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Occasion, Worktree } from "@docket-agent/core";
 import type { LimitFunction } from "p-limit";
 import { entriesOf, removeTree } from "../copies/tree.js";
-import { type Git, inGitFolder, longTimeoutMs, noFilters } from "../git.js";
+import { sync } from "../disk.js";
+import { type Git, inGitFolder, noFilters, withLongTimeout } from "../git.js";
 import { furnish } from "./furnish.js";
-import { commitAt, headOf } from "./history.js";
+import { headOf, isOnBranch, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { replace } from "./mirror.js";
 
@@ -36,14 +37,14 @@ export async function make(
   const { admin, index, makingMarker } = layoutOf(worktree);
   if (!existsSync(gitFolder)) throw new Error(`The repository at ${gitFolder} is gone.`);
   assertNotMoved(worktree);
-  const signal = AbortSignal.any([stopped, AbortSignal.timeout(longTimeoutMs)]);
+  const signal = withLongTimeout(stopped);
   const shared = { ...inGitFolder(gitFolder), signal };
 
   await markEmpty(worktree);
   const lock = join(gitFolder, "refs/heads", `${branch}.lock`);
   await removeTree(folder);
   if (existsSync(lock)) await rm(lock);
-  const absent = !(await commitAt(`refs/heads/${branch}`, worktree, git));
+  const absent = !(await tipOf(worktree, git));
   if (absent && occasion !== "first") await setStart(worktree, await headOf(worktree, git));
   const base = startOf(worktree);
   // Git reads every worktree's folder as it adds one, and fails on one that is half written.
@@ -76,13 +77,12 @@ async function markEmpty(worktree: Worktree): Promise<void> {
 }
 
 /** Whether the user has the branch checked out, anywhere but in its own worktree. */
-export async function isCheckedOutElsewhere({ folder, gitFolder, branch }: Worktree, git: Git): Promise<boolean> {
+export async function isCheckedOutElsewhere(worktree: Worktree, git: Git): Promise<boolean> {
+  const { folder, gitFolder } = worktree;
   // Not `git worktree list`, which fails while another worktree is half written. No other task's is on this branch.
   const others = entriesOf(join(gitFolder, "worktrees")).filter(({ name }) => !existsSync(join(dirname(folder), name)));
   for (const head of ["HEAD", ...others.map(({ name }) => `worktrees/${name}/HEAD`)]) {
-    if (head === `worktrees/${basename(folder)}/HEAD`) continue;
-    const { text } = await git.attempt(["symbolic-ref", "--quiet", head], inGitFolder(gitFolder));
-    if (text.trim() === `refs/heads/${branch}`) return true;
+    if (head !== `worktrees/${basename(folder)}/HEAD` && (await isOnBranch(worktree, git, head))) return true;
   }
   return false;
 }
@@ -108,9 +108,4 @@ export function assertNotMoved(worktree: Worktree): void {
   const registeredAt = existsSync(pointer) && resolve(admin, readFileSync(pointer, "utf8").trim());
   if (!registeredAt || existsSync(worktree.folder) || !existsSync(registeredAt) || existsSync(makingMarker)) return;
   throw new Error(`It has been moved to ${dirname(registeredAt)}. Move it back with git worktree move, or remove it.`);
-}
-
-async function sync(folder: string): Promise<void> {
-  const handle = await open(folder);
-  await handle.sync().finally(() => handle.close());
 }

@@ -2,22 +2,22 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import type { ApplyPlan, FileChange, Host, Workspaces, Worktree } from "@docket-agent/core";
+import { firstFew } from "@docket-agent/kit/first-few";
 import { shellWord } from "@docket-agent/kit/text";
 import pLimit from "p-limit";
 import { isWithin } from "../copies/tree.js";
 import { type Git, pathsIn } from "../git.js";
+import { fromBytePath } from "../snapshots/entry.js";
 import { Checkout, type Edit } from "./checkout.js";
-import { commit, withStaged } from "./commit.js";
+import { commit, hasOnly } from "./commit.js";
 import { copiedInto, submodulesIn } from "./furnish.js";
-import { commitAt, filtered, History, headOf } from "./history.js";
+import { filtered, History, headOf, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { isMade, remove } from "./make.js";
 
 export type Merging = Pick<Workspaces, "commit" | "removeIfUnchanged" | "planApply" | "apply">;
 
-const decoded = (path: string) => Buffer.from(path, "latin1").toString();
-const some = (paths: readonly string[]) =>
-  paths.slice(0, 20).join(", ") + (paths.length > 20 ? ` and ${paths.length - 20} more` : "");
+const some = (paths: readonly string[]) => firstFew(paths, 20);
 /** A file that is there, and not by way of a link. */
 const isInside = (path: string) => existsSync(path) && realpathSync.native(path) === path && statSync(path).isFile();
 const byHand = "Take the work by hand, with the git commands that docket show gives.";
@@ -27,10 +27,9 @@ export function gitMerging({ error }: Host, git: Git): Merging {
   /** Two applies would share a checkout's scratch folder, if tasks take no turns. */
   const oneAtATime = pLimit(1);
   const conflict = (what: string, next: string) => error("apply_conflict", `${what}\nNothing was changed. ${next}`);
-  const tipOf = (worktree: Worktree) => commitAt(`refs/heads/${worktree.branch}`, worktree, git);
 
   async function refuseClashes(checkout: Checkout, edits: readonly Edit[]): Promise<void> {
-    const clashes = (await checkout.clashes(edits)).map(decoded);
+    const clashes = (await checkout.clashes(edits)).map(fromBytePath);
     if (clashes.length === 0) return;
     const what = `The work would overwrite what is uncommitted in your checkout: ${some(clashes)}`;
     throw conflict(what, "Commit, stash or move that, and apply the task again.");
@@ -94,12 +93,12 @@ export function gitMerging({ error }: Host, git: Git): Merging {
     if (checkout.isInTheMiddle)
       throw conflict("Your checkout is in the middle of a merge, a rebase or the like.", "Finish or abort that first.");
     await commitAll(worktree, message);
-    const [from, tip] = [await headOf(worktree, git), await tipOf(worktree)];
+    const [from, tip] = [await headOf(worktree, git), await tipOf(worktree, git)];
     if (!tip) return { from, to: from, files: [], untracked: [], notes: [] };
     const to = await mergedCommit(worktree, from, tip, message, checkout);
     const edits = await checkout.edits(from, to);
     const needFilter = await filtered(
-      edits.map(({ path }) => decoded(path)),
+      edits.map(({ path }) => fromBytePath(path)),
       git,
       checkout.options,
     );
@@ -116,7 +115,7 @@ export function gitMerging({ error }: Host, git: Git): Merging {
           ?.slice(1)
           .map(Number) ?? [];
       const status = before.startsWith("0") ? "added" : after.startsWith("0") ? "deleted" : "modified";
-      return { path: decoded(path), status, added, removed };
+      return { path: fromBytePath(path), status, added, removed };
     });
     return { from, to, files, ...(await leftOut(worktree, tip, changed, checkout)) };
   }
@@ -126,22 +125,18 @@ export function gitMerging({ error }: Host, git: Git): Merging {
       if (isMade(worktree)) await commit(worktree, message, git);
     },
     async removeIfUnchanged(worktree) {
-      const [start, tip] = [startOf(worktree), await tipOf(worktree)];
+      const [start, tip] = [startOf(worktree), await tipOf(worktree, git)];
       if (!isMade(worktree)) return tip === undefined || (worktree.pinned === true && tip === start);
-      if (tip !== start || existsSync(join(layoutOf(worktree).admin, "locked"))) return false;
-      const isUnchanged = await withStaged(
-        worktree,
-        git,
-        async ({ tree, left, history }) => left.length === 0 && tree === (await history.treeOf(start)),
-      );
+      if (tip !== start || existsSync(layoutOf(worktree).locked)) return false;
+      const isUnchanged = await hasOnly(start, worktree, git);
       // Without its branch it would start again from the checkout.
       if (isUnchanged) await remove(worktree, worktree.pinned ? undefined : tip, git);
-      return isUnchanged ?? false;
+      return isUnchanged;
     },
     planApply: (...given) => oneAtATime(planApply, ...given),
     apply: (worktree, { from, to, untracked }) =>
       oneAtATime(async () => {
-        const [checkout, tip] = [await Checkout.at(worktree.repository, git), await tipOf(worktree)];
+        const [checkout, tip] = [await Checkout.at(worktree.repository, git), await tipOf(worktree, git)];
         if (from === to) await checkout.clearOwnLock();
         else {
           await checkout.move(from, to, async (edits) => {
