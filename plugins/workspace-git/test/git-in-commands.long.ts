@@ -5,7 +5,8 @@ import { hasSandbox, need } from "@docket-agent/test-kit/need";
 import { done, lastMessage } from "@docket-agent/test-kit/script";
 import { expect, test } from "vitest";
 import { shell } from "./support/repository.js";
-import { inRepository, sh } from "./support/worktrees.js";
+import { sh } from "./support/trees.js";
+import { inRepository } from "./support/worktrees.js";
 
 const pause = "touch begun; until test -e go; do sleep 0.02; done; rm begun go";
 const paused = (workspace) => eventually(() => expect(existsSync(join(workspace, "begun"))).toBe(true));
@@ -30,7 +31,7 @@ test("git works in the sandbox from a subfolder, and reaches no other branch, ho
   const tries = forbidden.map((line, index) => `(${line}) 2>/dev/null && echo DID ${index}`).join("\n");
   const work = "echo dos > b.txt && git commit -qam Second && echo new > c.txt && git status --short";
   const home = await inRepository([shell(work), shell(`${tries}\necho Tried.`), done()]);
-  sh("git branch other", home.workspace);
+  sh(home.workspace, "git branch other");
   const base = home.git("rev-parse", "HEAD");
   const host = await home.open();
   const task = await host.run({ worktree: true, workspace: join(home.workspace, "app") });
@@ -56,21 +57,21 @@ test("the user's repository is whole and closed while a command runs, and gains 
   const host = await home.open();
   const task = await host.attend(await host.submit({ worktree: true }));
   await paused(task.workspace);
-  const unreferenced = sh("git gc -q && git fsck && echo mine | git hash-object -w --stdin", home.workspace).trim();
+  const unreferenced = sh(home.workspace, "git gc -q && git fsck && echo mine | git hash-object -w --stdin").trim();
   write(join(task.workspace, "go"), "");
   await host.settled(task);
   expect(home.git("cat-file", "-p", unreferenced)).toBe("mine");
   const results = home.requestsTo("mid").slice(1).map(lastMessage);
   expect(results).toEqual(["Refused.\n[exit code 0]", "M  a.txt\n[exit code 0]"]);
   expect(home.git("log", "--format=%s", task.authority.worktree.branch)).toMatch(/^.+\nMany\nFirst$/);
-  expect(sh("git fsck --no-dangling && git show :a.txt", task.workspace)).toBe("uno\n");
+  expect(sh(task.workspace, "git fsck --no-dangling && git show :a.txt")).toBe("uno\n");
 });
 
 test("a merge spans commands, and the commits of a command whose host is killed reach the branch", async (context) => {
   need(context, hasSandbox, "a sandbox");
   const conflict = "echo uno > a.txt && git commit -qam Mine && git merge other";
   const home = await inRepository([shell(conflict), shell(`git commit -qam Merged; ${pause}`), done()]);
-  sh("git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main", home.workspace);
+  sh(home.workspace, "git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main");
   const task = JSON.parse((await home.docket("submit", "Do it.", "--worktree", "--json")).stdout);
   const { child, ended } = home.start("resume", task.id);
   await paused(task.workspace);
@@ -79,12 +80,12 @@ test("a merge spans commands, and the commits of a command whose host is killed 
 
   const host = await home.open();
   expect((await host.operator.show(task)).changes.notes).toEqual([expect.stringContaining("not reached the branch")]);
-  sh("git tag mine && ! git pack-refs --all && git repack -dq && echo kept > a.txt && git stash", task.workspace);
+  sh(task.workspace, "git tag mine && ! git pack-refs --all && git repack -dq && echo kept > a.txt && git stash");
   await host.resume(task);
   expect(home.git("log", "--merges", "--format=%s", task.authority.worktree.branch)).toBe("Merged");
   expect([home.git("log", "-1", "--format=%s", "mine"), home.git("show", "stash:a.txt")]).toEqual(["Merged", "kept"]);
-  expect(sh("git rev-parse --git-common-dir", task.workspace).trim()).toBe(task.authority.worktree.gitFolder);
-  expect(() => sh("git rev-parse --verify MERGE_HEAD", task.workspace)).toThrow();
+  expect(sh(task.workspace, "git rev-parse --git-common-dir").trim()).toBe(task.authority.worktree.gitFolder);
+  expect(() => sh(task.workspace, "git rev-parse --verify MERGE_HEAD")).toThrow();
 });
 
 test("a command's git has the repository's format, and config that it includes by a relative path", async (context) => {
@@ -105,10 +106,10 @@ test.for([
   const home = await inRepository([shell(`echo uno > a.txt && ${record} && ${lose}`), done()]);
   const host = await home.open();
   const task = await host.run({ worktree: true });
-  sh("git fsck && git gc -q", home.workspace);
+  sh(home.workspace, "git fsck && git gc -q");
   const { diff, notes } = (await host.operator.show(task)).changes;
   expect(diff).toContain("+uno");
-  expect(sh(`${/printf .*/.exec(notes[0])[0]} && git status --short`, task.workspace)).toBe(" M a.txt\n");
+  expect(sh(task.workspace, `${/printf .*/.exec(notes[0])[0]} && git status --short`)).toBe(" M a.txt\n");
 });
 
 test("a task in the checkout can change no worktree's git folder, even one that is made after it began", async (context) => {
@@ -127,7 +128,7 @@ test("a task in the checkout can change no worktree's git folder, even one that 
   write(join(task.workspace, "go"), "");
   await host.settled(task);
   expect(home.git("log", "--format=%s", task.authority.worktree.branch)).toBe("Second\nFirst");
-  expect(sh("git status --short", task.workspace)).toBe("");
+  expect(sh(task.workspace, "git status --short")).toBe("");
 });
 
 test("a command's cherry-pick comes to an end, and it can delete no branch", async (context) => {
@@ -135,7 +136,7 @@ test("a command's cherry-pick comes to an end, and it can delete no branch", asy
   const forbidden = `git branch -D other || echo x > "$(git rev-parse --git-path packed-refs)" || echo Refused.`;
   const pick = "git cherry-pick other >/dev/null && git status";
   const home = await inRepository([shell(pick), shell(`(${forbidden}) 2>/dev/null`), done()]);
-  sh("git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main", home.workspace);
+  sh(home.workspace, "git switch -qc other && echo eins > a.txt && git commit -qam Theirs && git switch -q main");
   await (await home.open()).run({ worktree: true });
   expect(home.requestsTo("mid").slice(1).map(lastMessage)).toEqual([
     expect.stringMatching(/^On branch \S+\nnothing to commit/),
@@ -159,16 +160,16 @@ async function meanwhile(context, act) {
 
 test("a branch that moves both in the checkout and in the stand-in loses the commits of neither", async (context) => {
   const { git, task } = await meanwhile(context, (checkout, worktree) => {
-    sh("git switch -q other && git commit --allow-empty -m Here && git switch -q main", checkout);
-    sh("git switch -q other && git commit --allow-empty -m There", worktree);
+    sh(checkout, "git switch -q other && git commit --allow-empty -m Here && git switch -q main");
+    sh(worktree, "git switch -q other && git commit --allow-empty -m There");
   });
   expect(git("log", "--format=%s", "other")).toBe("Here\nFirst");
-  expect(sh("git log --format=%s", task.workspace)).toBe("There\nFirst\n");
+  expect(sh(task.workspace, "git log --format=%s")).toBe("There\nFirst\n");
 });
 
 test("every stash that the user makes in the stand-in is listed afterwards", async (context) => {
   const { git } = await meanwhile(context, (_, worktree) => {
-    sh("for n in 1 2; do echo $n > a.txt && git stash push -m $n; done", worktree);
+    sh(worktree, "for n in 1 2; do echo $n > a.txt && git stash push -m $n; done");
   });
   expect(git("stash", "list")).toMatch(/^stash@\{0\}: On \S+ 2\nstash@\{1\}: On \S+ 1$/);
 });

@@ -6,12 +6,11 @@ import { hasSandbox, need } from "@docket-agent/test-kit/need";
 import { node, ofType } from "@docket-agent/test-kit/plans";
 import { call, done, plan, stepOf } from "@docket-agent/test-kit/script";
 import { beforeEach, describe, expect, test } from "vitest";
+import { shell, write } from "./support/repository.js";
 import { gitEnv, lessNewObjects, sh, treeOf, workspaces } from "./support/trees.js";
 
 beforeEach((context) => need(context, hasSandbox, "a sandbox"));
 
-const shell = (command) => call("shell", { command });
-const write = (path, content = "new\n") => call("write_file", { path, content });
 const outside = call("shell", { command: "true", outsideSandbox: true });
 const numbered = "seq 1 20 > list.txt";
 const repository = `git init -q -b main; ${numbered}; git add .; git commit -qm first`;
@@ -21,7 +20,7 @@ async function homeWith(script, calls, { config, env, parts } = {}) {
   const worker = ({ turn }) => calls[turn] ?? done();
   const home = await makeHome({ worker, ...parts }, { config, env: { ...gitEnv, ...env } });
   sh(home.workspace, script);
-  return { ...home, sh: (more) => sh(home.workspace, more), start: home.start, tree: () => treeOf(home.workspace) };
+  return { ...home, sh: (more) => sh(home.workspace, more), tree: () => treeOf(home.workspace) };
 }
 
 async function ran(...given) {

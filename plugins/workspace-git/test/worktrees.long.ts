@@ -4,7 +4,8 @@ import { eventually, write } from "@docket-agent/test-kit/home";
 import { call, done, lastMessage } from "@docket-agent/test-kit/script";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { write as writeFile } from "./support/repository.js";
-import { inRepository, sh } from "./support/worktrees.js";
+import { sh } from "./support/trees.js";
+import { inRepository } from "./support/worktrees.js";
 
 test("a task works apart from the checkout, and the commands that show gives merge it and clean up", async () => {
   const skill = "---\ndescription: The house style.\n---\n";
@@ -22,10 +23,10 @@ test("a task works apart from the checkout, and the commands that show gives mer
   const show = () => operator.show({ id: /Task (\w+)/.exec(ran.stdout)[1] });
   write(join((await show()).workspace, "later.txt"), "");
   const [commit, merge, cleanUp] = (await show()).changes.next;
-  expect(() => sh(cleanUp)).toThrow(/modified or untracked/);
-  sh(commit);
+  expect(() => sh(home.root, cleanUp)).toThrow(/modified or untracked/);
+  sh(home.root, commit);
   expect((await show()).changes).toMatchObject({ notes: [], next: [merge, cleanUp] });
-  sh(`${merge} && ${cleanUp}`);
+  sh(home.root, `${merge} && ${cleanUp}`);
   expect(["a.txt", "né w.txt", "app/b.txt"].map(home.read)).toEqual(["uno\n", "new\n", "mine, uncommitted\n"]);
   expect(home.git("branch")).toBe("* main");
   expect((await show()).changes.notes).toEqual([expect.stringContaining("removed with its branch")]);
@@ -70,7 +71,7 @@ test("a host that is killed during the checkout leaves nothing broken", async ()
   expect(task.status).toBe("completed");
   expect(lastMessage(home.model.requests[1])).toContain("two");
   expect(home.worktrees()).toBe(1);
-  expect(sh("git status --short", task.workspace)).toBe("");
+  expect(sh(task.workspace, "git status --short")).toBe("");
 });
 
 test("show runs nothing that a worker wrote, hides nothing that it changed, and is bounded", async () => {
@@ -79,13 +80,13 @@ test("show runs nothing that a worker wrote, hides nothing that it changed, and 
   const task = await host.run({ worktree: true });
   const { workspace } = task;
   const ran = join(home.root, "ran");
-  sh("echo forced > f.log && echo x > gone && git add -f f.log gone && git commit -qm Forced && rm gone", workspace);
-  sh("git update-index --assume-unchanged a.txt && echo uno > a.txt && echo ignored > i.log", workspace);
+  sh(workspace, "echo forced > f.log && echo x > gone && git add -f f.log gone && git commit -qm Forced && rm gone");
+  sh(workspace, "git update-index --assume-unchanged a.txt && echo uno > a.txt && echo ignored > i.log");
   sh(
-    "git init -q nested && git -C nested -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m N",
     workspace,
+    "git init -q nested && git -C nested -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m N",
   );
-  sh("git add nested && git commit -qm Nested && git -C nested config core.fsmonitor ../trap", workspace);
+  sh(workspace, "git add nested && git commit -qm Nested && git -C nested config core.fsmonitor ../trap");
   for (const path of ["trap", "git", "hooks/post-index-change"]) {
     chmodSync(write(join(workspace, path), `#!/bin/sh\ntouch ${ran}\n`), 0o755);
   }
@@ -109,12 +110,12 @@ test("show runs nothing that a worker wrote, hides nothing that it changed, and 
 test("work that adds very many files counts as committed once it is", async () => {
   const host = await (await inRepository()).open();
   const task = await host.run({ worktree: true });
-  sh("seq -f new%g 1001 | xargs touch", task.workspace);
+  sh(task.workspace, "seq -f new%g 1001 | xargs touch");
   expect((await host.operator.show(task)).changes.notes).toEqual([
     "Only 1000 of 1001 uncommitted new files are shown.",
     "Some of this is not committed.",
   ]);
-  sh("git add . && git commit -qm Many", task.workspace);
+  sh(task.workspace, "git add . && git commit -qm Many");
   expect((await host.operator.show(task)).changes.notes).toEqual([]);
 });
 
@@ -123,7 +124,7 @@ test("many tasks get a worktree each at once, and a removed one comes back from 
   const host = await home.open();
   const [task] = await Promise.all([1, 2, 3, 4].map(() => host.run({ worktree: true })));
   expect(home.worktrees()).toBe(4);
-  sh("echo uno > a.txt && git commit -qam Second", task.workspace);
+  sh(task.workspace, "echo uno > a.txt && git commit -qam Second");
   rmSync(task.workspace, { recursive: true });
   expect((await host.operator.show(task)).changes.diff).toContain("+uno");
   await host.operator.reopen({ id: task.id });
@@ -137,17 +138,17 @@ test("a workspace that cannot have a worktree is refused, and a repository that 
   const submitIn = (folder) => host.submit({ worktree: true, workspace: join(write(join(folder, "x"), ""), "..") });
   await expect(submitIn(join(home.root, "plain"))).rejects.toThrow("must be in a git checkout");
   await expect(submitIn(join(home.workspace, "untracked"))).rejects.toThrow("nothing in that folder is committed");
-  sh("git init -q", join(home.root, "plain"));
+  sh(join(home.root, "plain"), "git init -q");
   await expect(submitIn(join(home.root, "plain"))).rejects.toThrow("no commit yet");
   expect(readdirSync(home.home)).not.toContain("worktrees");
 
   const task = await host.submit({ worktree: true });
-  sh("mv .git .moved", home.workspace);
+  sh(home.workspace, "mv .git .moved");
   expect((await host.resume(task)).reason).toMatchObject({
     code: "plugin_failed",
     message: expect.stringContaining("is gone"),
   });
-  sh("mv .moved .git", home.workspace);
+  sh(home.workspace, "mv .moved .git");
   await host.operator.retry({ id: task.id });
   expect((await host.resume(task)).status).toBe("completed");
 });
@@ -159,14 +160,14 @@ test("making a worktree again runs no filter that a worker wrote, and spares one
   const task = await host.run({ worktree: true });
   const again = async () => host.resume(await host.operator.reopen({ id: task.id }));
   const [ran, moved] = [join(home.root, "ran"), join(home.root, "moved")];
-  sh(`echo "touch ${ran}" > .a-filter && echo uno > a.txt && git add . && git commit -qm Second`, task.workspace);
+  sh(task.workspace, `echo "touch ${ran}" > .a-filter && echo uno > a.txt && git add . && git commit -qm Second`);
   rmSync(task.workspace, { recursive: true });
   expect((await again()).status).toBe("completed");
   expect.soft(existsSync(ran)).toBe(false);
-  expect(sh("cat a.txt && git status --short", task.workspace)).toBe("uno\n");
+  expect(sh(task.workspace, "cat a.txt && git status --short")).toBe("uno\n");
 
   home.git("worktree", "move", task.workspace, moved);
-  sh("echo staged > a.txt && git add a.txt", moved);
+  sh(moved, "echo staged > a.txt && git add a.txt");
   expect.soft((await again()).reason?.message).toContain(`moved to ${moved}`);
-  expect(sh("git show :a.txt", moved)).toBe("staged\n");
+  expect(sh(moved, "git show :a.txt")).toBe("staged\n");
 });

@@ -4,7 +4,7 @@ import { onTestFinished, vi } from "vitest";
 import { sh } from "./trees.js";
 
 export const shell = (command) => call("shell", { command });
-export const write = (path, content) => call("write_file", { path, content });
+export const write = (path, content = "new\n") => call("write_file", { path, content });
 
 /** A checkout with one commit and no git identity. `run` has a worker make these calls in a worktree, and report. */
 export async function checkout(script = "", env = {}) {

@@ -14,7 +14,7 @@ export const gitEnv = {
 export const sh = (cwd, script) =>
   execFileSync("sh", ["-ec", script], {
     cwd,
-    env: { PATH: process.env.PATH, ...gitEnv },
+    env: { PATH: process.env.PATH, GIT_EDITOR: "echo Work >", ...gitEnv },
     encoding: "utf8",
     stdio: "pipe",
   });
