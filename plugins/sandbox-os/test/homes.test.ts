@@ -93,11 +93,11 @@ forEachUser((machine) => {
     });
   });
 
-  test("a submodule's git folder opens, and so does one that is kept apart from its checkout", async () => {
+  test("a submodule's git folder opens, and so does one that is kept apart once it names its checkout", async () => {
     const commit = "git commit -q --allow-empty -m first";
     freshHome(
       {},
-      `git init -q --separate-git-dir apart.git apart; (cd apart; ${commit})
+      `git init -q --separate-git-dir apart.git apart; (cd apart; ${commit}; git config core.worktree "$PWD")
       git init -q main; git -C main -c protocol.file.allow=always submodule -q add ../apart sub`,
     );
     for (const name of ["apart", "main/sub"])
@@ -109,13 +109,17 @@ forEachUser((machine) => {
 
   test.each([
     ["another repository", "echo gitdir: ~/other/.git > .git"],
+    ["a git folder that is kept apart", "echo gitdir: ~/apart.git > .git"],
     ["a bare repository", "echo gitdir: ~/bare.git > .git"],
     [
       "any folder",
       'mkdir own; touch own/HEAD; echo "$PWD/.git" > own/gitdir; echo ~/Documents > own/commondir; echo gitdir: own > .git',
     ],
   ])("a .git file that a running command has written does not open %s", async (_, plant) => {
-    freshHome(needles("other/.git/a bare.git/a Documents/taxes"), "git init -q other; git init -q --bare bare.git");
+    freshHome(
+      needles("other/.git/a apart.git/a bare.git/a Documents/taxes"),
+      "git init -q other; git init -q --separate-git-dir apart.git apart; git init -q --bare bare.git",
+    );
     const workspace = machine.folder();
     const planting = machine.run(workspace, `${plant}; ${pause("planted")}`, { readOnly: usualReadOnly });
     await until(() => exists(workspace, "planted.started"));

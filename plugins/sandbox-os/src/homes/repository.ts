@@ -22,7 +22,5 @@ const isGitFolder = (folder: string) => existsSync(join(folder, "HEAD"));
 function belongsTo(gitFolder: string, root: string): boolean {
   const [pointer, config = ""] = ["gitdir", "config"].map((name) => fileText(join(gitFolder, name)));
   const checkout = pointer ? dirname(pointer.trim()) : /^\s*worktree *= *"?([^"\r\n]+)/m.exec(config)?.[1];
-  if (checkout) return realPath(resolve(gitFolder, checkout)) === root;
-  // One that was made with `--separate-git-dir` names none.
-  return basename(gitFolder) !== ".git" && /^\s*bare *= *false/m.test(config);
+  return checkout !== undefined && realPath(resolve(gitFolder, checkout)) === root;
 }
