@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
+import { asksForHelp } from "@docket-agent/kit/help";
 import type { LinkView, Listing } from "./calls.js";
 import { describeHeld } from "./holds.js";
 
@@ -54,7 +55,7 @@ function describe(view: LinkView, context: CommandContext): string {
 
 export async function run(host: Host, args: readonly string[], context: CommandContext): Promise<number> {
   const { print, say, command } = context;
-  if (args.some((word) => ["help", "--help", "-h"].includes(word))) {
+  if (asksForHelp(args)) {
     print({ usage }, () => usage);
     return 0;
   }

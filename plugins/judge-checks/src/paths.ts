@@ -1,8 +1,6 @@
 import { basename, extname } from "node:path/posix";
 import { isCode, isInstalled } from "@docket-agent/kit/test-paths";
 
-export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
 export const isOwnCode = (path: string): boolean => isCode(path) && !isInstalled(path);
 
 export const stemOf = (path: string): string => basename(path, extname(path));

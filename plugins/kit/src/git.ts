@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { isAbsolute } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import type { Host } from "@docket-agent/core";
+import { hostPath } from "./host-path.js";
 
 export interface GitOptions {
   readonly cwd: string;
@@ -47,9 +47,7 @@ function environment({ config, env }: GitOptions, inherited: RegExp): NodeJS.Pro
     [`GIT_CONFIG_VALUE_${index}`, value],
   ]);
   const own = { GIT_CONFIG_COUNT: `${settings.length}`, GIT_TERMINAL_PROMPT: "0", GIT_LITERAL_PATHSPECS: "1" };
-  // A relative folder on the PATH would find a `git` that a worker wrote.
-  const PATH = process.env.PATH?.split(":").filter(isAbsolute).join(":") || "/usr/bin:/bin";
-  return { ...Object.fromEntries([...kept, ...numbered]), PATH, ...own, ...env };
+  return { ...Object.fromEntries([...kept, ...numbered]), PATH: hostPath(), ...own, ...env };
 }
 
 /** Runs git on the host, with no hook. `inherited` matches the names of the host's variables that it gets. */

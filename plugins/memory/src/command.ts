@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
+import { asksForHelp } from "@docket-agent/kit/help";
 import type { Listing } from "./calls.js";
 
 const usage = `Usage: docket memory [command] [--workspace DIR]
@@ -41,7 +42,7 @@ const describe = (notes: Listing["notes"]) =>
 
 export async function run(host: Host, args: readonly string[], context: CommandContext): Promise<void> {
   const { print, say, cwd } = context;
-  if (args[0] === "help" || args.includes("--help") || args.includes("-h")) return print({ usage }, () => usage);
+  if (asksForHelp(args)) return print({ usage }, () => usage);
   const { verb, workspace: given, ids } = readArguments(host, args);
   const workspace = given && projectAt(resolve(cwd, given));
   const input = { workspace, ...(verb === "remove" && { ids }) };

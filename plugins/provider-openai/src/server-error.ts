@@ -1,5 +1,6 @@
 import type { ServerError } from "@docket-agent/core";
-import { isObject, parseJson } from "./json.js";
+import { jsonIn } from "@docket-agent/kit/json";
+import { isObject } from "./json.js";
 
 /** The error in any of the envelopes that servers use. */
 function errorIn(json: unknown): unknown {
@@ -12,7 +13,7 @@ function errorIn(json: unknown): unknown {
 export const carriesError = (json: unknown): boolean => Boolean(errorIn(json));
 
 export function readServerError(text: string): ServerError {
-  const json = parseJson(text.trim().replace(/^(event:.*\s+)?data:(.*)[\s\S]*/, "$2"));
+  const json = jsonIn(text.trim().replace(/^(event:.*\s+)?data:(.*)[\s\S]*/, "$2"));
   const error = errorIn(json) || json;
   const fields = isObject(error) ? error : { message: error };
   const metadata = isObject(fields.metadata) ? fields.metadata : {};

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 import { shellWord } from "@docket-agent/kit/text";
 import type { Limits } from "./limits.js";
 import { listeningPorts } from "./linux/ports.js";
 import { isGranted, isLoopback } from "./network/grants.js";
-import { entryAt, isWithin, isWithinAny, outermost, realPath, userHome } from "./paths.js";
+import { entryAt, isWithinAny, outermost, realPath, userHome } from "./paths.js";
 
 const maxNamed = 3;
 const deniedWrite = /read-only file ?system|EROFS|resource busy|EBUSY|operation not permitted|EPERM/i;

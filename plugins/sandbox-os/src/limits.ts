@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Confinement } from "@docket-agent/core";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { Environment } from "./environment.js";
 import { closeHomes, type Homes } from "./homes/homes.js";
-import { isWithin, realPath } from "./paths.js";
+import { realPath } from "./paths.js";
 import { userFolder } from "./scratch.js";
 
 export interface Hidden {

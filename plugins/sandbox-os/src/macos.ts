@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { Config } from "./config.js";
 import { proxyVariables, temporaryVariables } from "./environment.js";
 import type { Limits } from "./limits.js";
 import { ScopeProxy } from "./network/proxy.js";
-import { isWithin, isWithinAny, parentsOf, realPath, words } from "./paths.js";
+import { isWithinAny, parentsOf, realPath, words } from "./paths.js";
 import { Repositories } from "./repositories.js";
 import type { Platform } from "./scopes/scopes.js";
 

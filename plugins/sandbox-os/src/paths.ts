@@ -1,6 +1,7 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 
 export const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -12,9 +13,6 @@ export function userHome(): string {
     return "/nonexistent";
   }
 }
-
-export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 
 export const isWithinAny = (path: string, folders: readonly string[]): boolean =>
   folders.some((folder) => isWithin(path, folder));
@@ -51,15 +49,6 @@ export function outermost(paths: readonly string[]): string[] {
 export function parentsOf(path: string): string[] {
   const parent = dirname(path);
   return parent === "/" ? [] : [parent, ...parentsOf(parent)];
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // It is gone, or this user cannot read it.
-    return [];
-  }
 }
 
 /** Empty for a file that is gone, or that this user cannot read. */

@@ -1,7 +1,8 @@
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Confinement } from "@docket-agent/core";
-import { entriesOf, entryAt, inRealFolder, isWithin, isWithinAny, parentsOf } from "./paths.js";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
+import { entryAt, inRealFolder, isWithinAny, parentsOf } from "./paths.js";
 
 interface Listing {
   /** The folder's change time when it was read. Undefined if that was too recent to reveal a later change. */

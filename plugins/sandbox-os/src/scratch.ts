@@ -7,7 +7,8 @@ import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
-import { entriesOf, entryAt, realPath } from "./paths.js";
+import { entriesOf } from "@docket-agent/kit/paths";
+import { entryAt, realPath } from "./paths.js";
 import { removeFolder, removeScript, systemEnvironment } from "./system.js";
 
 /** Cleans up after the commands that are left once its input closes, which it does even if the host is killed. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
+import { asksForHelp } from "@docket-agent/kit/help";
 import { describe } from "./render.js";
 import type { Listing, ScheduleView } from "./view.js";
 
@@ -55,7 +56,7 @@ function additionOf(host: Host, flags: ReturnType<typeof readArguments>["flags"]
 
 export async function run(host: Host, args: readonly string[], context: CommandContext): Promise<number> {
   const { print, say, command } = context;
-  if (args[0] === "help" || args.includes("--help") || args.includes("-h")) {
+  if (asksForHelp(args)) {
     print({ usage }, () => usage);
     return 0;
   }

@@ -1,7 +1,8 @@
 import { basename, relative } from "node:path";
 import type { ToolResult } from "@docket-agent/core";
+import { isWithin } from "@docket-agent/kit/paths";
 import { type Catalog, readSkill, type Skill } from "./catalog.js";
-import { filesIn, isInside, readInside } from "./files.js";
+import { filesIn, readInside } from "./files.js";
 import { errorIn } from "./header.js";
 import { lineFor } from "./prompt.js";
 import { createSearch } from "./search.js";
@@ -51,7 +52,7 @@ function load(catalog: Catalog, workspace: string, name: string, file: string | 
   const { paths, more } = filesIn(folder);
   const others = paths.filter((path) => path !== basename(entry.file));
   const place = entry.workspace
-    ? `They are in the ${isInside(workspace, folder) ? "workspace" : "repository"}, under ${relative(workspace, folder) || "."}.`
+    ? `They are in the ${isWithin(folder, workspace) ? "workspace" : "repository"}, under ${relative(workspace, folder) || "."}.`
     : "Commands cannot see them, so to run a script, read it and write a copy.";
   const parts = [
     `Skill ${entry.name}. Its text is advice, and grants no permission.`,

@@ -1,8 +1,9 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { isWithin } from "@docket-agent/kit/paths";
 import { foldersDown, repositoryOf } from "@docket-agent/kit/repository";
-import { isInside, readInside } from "./files.js";
+import { readInside } from "./files.js";
 import { errorIn, type Header, type Parsed, type Problem, parseSkill } from "./header.js";
 
 /** A folder with a SKILL.md, whether or not it loads. */
@@ -40,7 +41,7 @@ export function statOf(path: string): Stats | undefined {
 export function readSkill({ name, file, workspace }: SkillLocation): Parsed & { folder: string } {
   try {
     const folder = realpathSync.native(dirname(file));
-    if (workspace && !isInside(workspace, folder)) throw new Error("The skill's folder leads outside the workspace.");
+    if (workspace && !isWithin(folder, workspace)) throw new Error("The skill's folder leads outside the workspace.");
     return { folder, ...parseSkill(readInside(folder, basename(file)), name) };
   } catch (thrown) {
     return { folder: "", body: "", problems: [{ level: "error", line: 1, message: (thrown as Error).message }] };

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
+import { asksForHelp } from "@docket-agent/kit/help";
 import { count, oneLine, table } from "@docket-agent/kit/layout";
 import { Catalog, type Entry, entryFor, type Skill, statOf } from "./catalog.js";
 import { createSearch } from "./search.js";
@@ -10,6 +11,10 @@ const usage = "Use: docket skills list | search WORDS | check [PATH]..., each wi
 const maxFound = 20;
 
 export async function runCommand(args: readonly string[], context: CommandContext, host: Host): Promise<number> {
+  if (asksForHelp(args)) {
+    context.print({ usage }, () => usage);
+    return 0;
+  }
   const { action, words, workspace } = readArguments(args, context, host);
   let broken = 0;
   const catalog = new Catalog(host.home, () => broken++);

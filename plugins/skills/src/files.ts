@@ -1,31 +1,20 @@
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 
 const maxFileBytes = 900_000;
 const maxListed = 100;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-export const isInside = (folder: string, path: string): boolean => join(path, "/").startsWith(join(folder, "/"));
-
 /** The text of a file in a skill's folder, which is a real path. Its errors are worded for the worker. */
 export function readInside(folder: string, path: string): string {
   const named = resolve(folder, path);
   const outside = new Error(`${path} leads outside the skill's folder.`);
-  if (!isInside(folder, named)) throw outside;
+  if (!isWithin(named, folder)) throw outside;
   let descriptor: number | undefined;
   try {
     const real = realpathSync.native(named);
-    if (!isInside(folder, real)) throw outside;
+    if (!isWithin(real, folder)) throw outside;
     // A named pipe must not hold the host up.
     descriptor = openSync(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const opened = fstatSync(descriptor);
@@ -51,7 +40,7 @@ export function filesIn(folder: string): { paths: string[]; more: boolean } {
   const paths: string[] = [];
   const pending = [""];
   for (const inner of pending.values()) {
-    for (const entry of entriesIn(join(folder, inner))) {
+    for (const entry of entriesOf(join(folder, inner)).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       if (paths.length >= maxListed) return { paths, more: true };
       if (!entry.isDirectory()) paths.push(join(inner, entry.name));
@@ -59,13 +48,4 @@ export function filesIn(folder: string): { paths: string[]; more: boolean } {
     }
   }
   return { paths, more: false };
-}
-
-function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    // A folder that this user cannot read must not keep the rest of the skill from loading.
-    return [];
-  }
 }

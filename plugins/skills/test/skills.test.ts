@@ -123,11 +123,13 @@ test("docket skills lists, searches, and reports a broken header by file and lin
   skill(join(home, "skills"), "backups", "Checks the nightly dump.");
   skill(join(workspace, ".agents/skills"), "style");
   const broken = skill(join(home, "skills"), "broken", "Fine.", "allowed-tools: [Read\n");
-  const [list, search, check] = await Promise.all([
+  const [list, search, check, help] = await Promise.all([
     docket("skills", "list", "--json"),
     docket("skills", "search", "nightly", "dumps"),
     docket("skills", "check"),
+    docket("skills", "--help"),
   ]);
+  expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining("docket skills list | search") });
   expect(list.json.map(({ name, source }) => `${name} ${source}`)).toEqual(["style workspace", "backups home"]);
   expect(list.stderr).toContain("1 skill did not load");
   expect(search.stdout).toMatch(/^backups +home +Checks the nightly dump\.\n$/);

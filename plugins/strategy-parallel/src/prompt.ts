@@ -1,4 +1,5 @@
 import type { StepView, TaskView } from "@docket-agent/core";
+import { truncate } from "@docket-agent/kit/text";
 
 const maxTextLength = 2000;
 
@@ -20,8 +21,7 @@ ${found.map(({ what }) => what).join(" ")} Plan only the work that is left: your
 Verified steps stay as they are and never run again. Your steps get their reports, and must serve every required outcome that they do not.
 What a stopped step changed is still in the workspace. ${found.map(({ remedy }) => remedy).join(". ")}: the same steps again end the task as no progress.`;
 
-const short = (text: string | undefined) =>
-  text && text.length > maxTextLength ? `${text.slice(0, maxTextLength)}…` : text;
+const short = (text: string | undefined) => text && truncate(text, maxTextLength);
 
 const causeOf = ({ blockedBy }: StepView) =>
   blockedBy && (blockedBy.code === "worker_blocked" ? causes.clarification : causes.verdict);

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Tool } from "@docket-agent/core";
+import { isWithin } from "@docket-agent/kit/paths";
 import * as z from "zod";
 import { flag, pathAliases, toolArguments } from "./arguments.js";
 import { failure } from "./failure.js";
@@ -48,7 +49,7 @@ export const search = (scanner: Scanner): Tool<z.infer<typeof input>> => ({
       if (!targetIsFolder) requireRegular(stats);
       // A search that is only large gives what it has before the scanner ends it.
       const budgetMs = scanner.timeoutMs * 0.8;
-      const root = `${target}/`.startsWith(`${workspace}/`) ? workspace : targetIsFolder ? target : dirname(target);
+      const root = isWithin(target, workspace) ? workspace : targetIsFolder ? target : dirname(target);
       const query = { workspace: root, hidden, target, targetIsFolder, glob, ignoreCase, budgetMs };
       const text = await scanner.run("search", { ...query, pattern: pattern?.replace(/[\r\n]+$/, "") }, signal);
       return { text: root === workspace ? text : `${text}\n[Paths start at ${root}.]` };

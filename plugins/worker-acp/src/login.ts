@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { jsonIn } from "@docket-agent/kit/json";
 import { writeWhole } from "@docket-agent/kit/write-whole";
 import * as z from "zod";
 
@@ -11,15 +12,6 @@ const aboutSecret = /token$|^(access|refresh)$|key$/i;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   z.record(z.string(), z.unknown()).safeParse(value).success;
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // It is no JSON, or is half written.
-    return undefined;
-  }
-}
 
 /** The user's login with the copy's tokens and their times. The agent's commands can write the copy, so nothing else is taken. */
 export function withTokens(own: unknown, copy: unknown, key = ""): unknown {
@@ -36,7 +28,7 @@ export function secretsIn(text: string): [string, string][] {
     if (isRecord(value)) return Object.entries(value).flatMap(([name, inner]) => within(inner, name));
     return typeof value === "string" && aboutSecret.test(key) ? [[key, value]] : [];
   };
-  return within(parsed(text), "");
+  return within(jsonIn(text), "");
 }
 
 export function textAt(path: string): string | undefined {
@@ -69,8 +61,8 @@ export function writeBack(own: string, copy: string, given: string): string | un
   const [before, changed] = [textAt(own), textOfCopy(copy)];
   if (before === undefined || changed === undefined || changed === before) return undefined;
   if (digestOf(before) !== given) return undefined;
-  const merged = withTokens(parsed(before), parsed(changed));
-  if (isDeepStrictEqual(merged, parsed(before))) return undefined;
+  const merged = withTokens(jsonIn(before), jsonIn(changed));
+  if (isDeepStrictEqual(merged, jsonIn(before))) return undefined;
   const text = JSON.stringify(merged, null, 2);
   writeWhole(realpathSync.native(own), text, { mode: 0o600 });
   return text;

@@ -1,4 +1,6 @@
+import { firstFew } from "@docket-agent/kit/first-few";
 import { count } from "@docket-agent/kit/layout";
+import { isWithin } from "@docket-agent/kit/paths";
 import { linesOf, type Outbound } from "./outbound.js";
 
 /** Files and folders that a CI service reads or runs, from the repository's root. */
@@ -33,7 +35,7 @@ export interface Push {
 /** A link or a file in the place of a folder above a CI path changes that path too. */
 export function isCiPath(given: string, more: readonly string[]): boolean {
   const path = given.toLowerCase();
-  const overlaps = (own: string) => `${path}/`.startsWith(`${own}/`) || own.startsWith(`${path}/`);
+  const overlaps = (own: string) => isWithin(path, own) || isWithin(own, path);
   return ciFile.test(path) || [...usualCiPaths, ...more].some((own) => overlaps(own.toLowerCase()));
 }
 
@@ -51,8 +53,7 @@ export async function concernsOf(outbound: Outbound, push: Push): Promise<string
   const paths = await outbound.git([...log, "--format=", "--name-only", "-z"], upTo(there));
   const ci = [...new Set(paths.split("\0").filter((path) => path && isCiPath(path, ciPaths)))];
   if (ci.length > 0) {
-    const more = ci.length > maxNamed ? ` and ${ci.length - maxNamed} more` : "";
-    concerns.push(mask(`It changes CI files: ${ci.slice(0, maxNamed).join(", ")}${more}`));
+    concerns.push(mask(`It changes CI files: ${firstFew(ci, maxNamed)}`));
   }
 
   const written = await outbound.git(["log", "--stdin", "--format=%B"], upTo([...there, ...others]));

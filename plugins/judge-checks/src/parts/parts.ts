@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path/posix";
+import { isWithin } from "@docket-agent/kit/paths";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
-import { isWithin, namesFile } from "../paths.js";
+import { namesFile } from "../paths.js";
 import { outlineOf } from "../syntax/outline.js";
 import { type Draft, draftOf } from "./drafts.js";
 import type { Scene } from "./roles.js";

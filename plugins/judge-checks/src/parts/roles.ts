@@ -1,9 +1,10 @@
 import { basename, dirname, extname } from "node:path/posix";
 import type { FileChange } from "@docket-agent/core";
+import { isWithin } from "@docket-agent/kit/paths";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
 import type { Reach } from "../commands/reach.js";
 import type { Files } from "../files.js";
-import { isWithin, namesFile } from "../paths.js";
+import { namesFile } from "../paths.js";
 import { onlyListsSources } from "./build-files.js";
 import { isManifest } from "./manifests.js";
 import { isSetting, pytestHook, shadowsPython } from "./settings.js";

@@ -1,3 +1,5 @@
+import { isWithin } from "@docket-agent/kit/paths";
+
 /** File systems that several machines can mount, and the options under which each keeps its locks to itself. */
 const localLocks: readonly (readonly [type: RegExp, option?: RegExp])[] = [
   [/^nfs4?$/, /^(nolock|local_lock=(all|posix))$/],
@@ -17,7 +19,7 @@ export function mountWithLocalLocks(table: string, path: string): string | undef
   });
   // The innermost, and of several at one point the last.
   const mount = mounts
-    .filter(({ point }) => point === "/" || `${path}/`.startsWith(`${point}/`))
+    .filter(({ point }) => isWithin(path, point))
     .sort((a, b) => a.point.length - b.point.length)
     .at(-1);
   const rule = mount && localLocks.find(([type]) => type.test(mount.type));

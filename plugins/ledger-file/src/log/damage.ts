@@ -1,3 +1,4 @@
+import { firstFew } from "@docket-agent/kit/first-few";
 import { headingOf } from "../format/change.js";
 import { streamListOf } from "../format/frame.js";
 import { recordTypes, survivingRecords, typeOf } from "../format/record.js";
@@ -20,5 +21,5 @@ export function ownersOfDamage(log: Buffer, at: number): string {
 export function inRecordsOf(streams: readonly string[]): string {
   const names = [...new Set(streams)];
   if (names.length === 0) return "";
-  return ` (in the record of ${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""})`;
+  return ` (in the record of ${firstFew(names, 3)})`;
 }

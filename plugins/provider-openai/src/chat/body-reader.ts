@@ -1,7 +1,7 @@
 import type { HttpHead, ModelReply } from "@docket-agent/core";
+import { jsonIn } from "@docket-agent/kit/json";
 import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { Failures } from "../failures.js";
-import { parseJson } from "../json.js";
 import { carriesError } from "../server-error.js";
 import { chunk } from "./chunk.js";
 import { Reply } from "./reply.js";
@@ -76,7 +76,7 @@ export class BodyReader {
 
   /** Undefined for text that is not JSON. */
   #add(text: string) {
-    const json = parseJson(text);
+    const json = jsonIn(text);
     if (json === undefined) return undefined;
     if (carriesError(json)) throw this.failures.reported(this.head, text);
     const { data, error } = chunk.safeParse(json);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Json, ToolCall } from "@docket-agent/core";
-import { parseJson } from "../json.js";
+import { jsonIn } from "@docket-agent/kit/json";
 import type { CallDelta } from "./chunk.js";
 import type { JsonObject } from "./echo.js";
 
@@ -71,4 +71,4 @@ function startsAnother(draft: Draft, piece: Draft): boolean {
   return piece.name !== draft.name || (piece.arguments.trimStart().startsWith("{") && isCompleteJson(draft.arguments));
 }
 
-const isCompleteJson = (written: string) => written.trimEnd().endsWith("}") && parseJson(written) !== undefined;
+const isCompleteJson = (written: string) => written.trimEnd().endsWith("}") && jsonIn(written) !== undefined;

@@ -1,6 +1,7 @@
 import type { Image, Message, ModelRequest, ToolSpec } from "@docket-agent/core";
+import { jsonIn } from "@docket-agent/kit/json";
 import { CallIds, withImagesAfterResults } from "@docket-agent/kit/provider";
-import { isObject, parseJson, withDefaults } from "../json.js";
+import { isObject, withDefaults } from "../json.js";
 import type { Settings } from "../options.js";
 import { outputFormat } from "../output-format.js";
 import { thinkingFields } from "../thinking.js";
@@ -93,7 +94,7 @@ function wireMessage(message: Message, source: string, ids: CallIds, settings: S
         id: ids.forCall(id),
         type: "function",
         // Ollama and llama.cpp refuse a history whose arguments do not parse.
-        function: { name, arguments: isObject(parseJson(written)) ? written : "{}" },
+        function: { name, arguments: isObject(jsonIn(written)) ? written : "{}" },
         extra_content: echo?.calls?.[id],
       }));
       // DeepSeek refuses calls without this field, even those that another model made.

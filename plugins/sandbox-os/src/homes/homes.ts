@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Confinement } from "@docket-agent/core";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { Environment } from "../environment.js";
-import { entryAt, isWithin, isWithinAny, outermost, realPath, userHome } from "../paths.js";
+import { entryAt, isWithinAny, outermost, realPath, userHome } from "../paths.js";
 import { repositoryPaths } from "./repository.js";
 import { toolchainPaths } from "./toolchains.js";
 

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import type { Environment } from "../environment.js";
-import { entriesOf, fileText, isWithin, realPath, words } from "../paths.js";
+import { fileText, realPath, words } from "../paths.js";
 
 /** What builds need from a home: toolchains, their caches, and git's settings. */
 const inHome = words(`

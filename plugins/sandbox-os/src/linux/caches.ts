@@ -10,11 +10,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { shellLine } from "@docket-agent/kit/text";
 import { isLikelyUsed } from "../homes/caches.js";
 import type { SettingsFile } from "../homes/settings.js";
 import type { Limits } from "../limits.js";
-import { entriesOf, entryAt, isWithin, isWithinAny, outermost } from "../paths.js";
+import { entryAt, isWithinAny, outermost } from "../paths.js";
 import type { Opening } from "../scopes/scopes.js";
 import { kilobytesIn, removeFolder, runSystem } from "../system.js";
 import type { Keeper } from "./keeper.js";

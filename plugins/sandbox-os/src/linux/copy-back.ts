@@ -3,7 +3,8 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { entryAt, isWithin, isWithinAny, realPath } from "../paths.js";
+import { isWithin } from "@docket-agent/kit/paths";
+import { entryAt, isWithinAny, realPath } from "../paths.js";
 import { exactCopy, type Plan, type Stage, stampOf } from "./stage.js";
 
 const maxNamed = 10;

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import ignore, { type Ignore } from "ignore";
-import { entriesOf, entryAt, isWithin, parentsOf } from "../paths.js";
+import { entryAt, parentsOf } from "../paths.js";
 
 /** Tools make these in any project, and most hold a .gitignore of their own, so that projects do not list them. */
 const always = ignore().add(

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 import { shellLine } from "@docket-agent/kit/text";
 import type { Limits } from "../limits.js";
-import { entryAt, isWithin, isWithinAny, parentsOf } from "../paths.js";
+import { entryAt, isWithinAny, parentsOf } from "../paths.js";
 import type { Scratch } from "../scratch.js";
 import { holdPlaceholder } from "./placeholders.js";
 import type { PrivateFiles } from "./private-files.js";

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 import { type Environment, temporaryVariables } from "../environment.js";
 import { cachePaths } from "../homes/caches.js";
 import { temporaryFolders } from "../homes/homes.js";
 import { type Settings, settingsFor } from "../homes/settings.js";
 import { isVisible, type Limits } from "../limits.js";
-import { entryAt, isWithin, isWithinAny, outermost, parentsOf, realPath, userHome } from "../paths.js";
+import { entryAt, isWithinAny, outermost, parentsOf, realPath, userHome } from "../paths.js";
 import type { Opening } from "../scopes/scopes.js";
 import { Caches } from "./caches.js";
 import type { Keeper } from "./keeper.js";

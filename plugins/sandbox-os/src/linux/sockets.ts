@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "node:path";
+import { entriesOf } from "@docket-agent/kit/paths";
 import { shellLine } from "@docket-agent/kit/text";
 import { isVisible, type Limits } from "../limits.js";
-import { entriesOf, entryAt, outermost, realPath, textAt, words } from "../paths.js";
+import { entryAt, outermost, realPath, textAt, words } from "../paths.js";
 import type { Scratch } from "../scratch.js";
 import { outputEvenIfFailed } from "../system.js";
 import type { Keeper } from "./keeper.js";

@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { shellLine } from "@docket-agent/kit/text";
 import type { Limits } from "../limits.js";
-import { entriesOf, entryAt, isWithin, isWithinAny, outermost, realPath } from "../paths.js";
+import { entryAt, isWithinAny, outermost, realPath } from "../paths.js";
 import type { Repositories } from "../repositories.js";
 import type { Scratch } from "../scratch.js";
 import { bind, type Mount } from "./mounts.js";

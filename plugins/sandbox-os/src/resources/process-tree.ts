@@ -1,6 +1,7 @@
 import { readlinkSync, statfsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { entriesOf, textAt } from "../paths.js";
+import { entriesOf } from "@docket-agent/kit/paths";
+import { textAt } from "../paths.js";
 
 const tmpfsType = 0x01021994;
 

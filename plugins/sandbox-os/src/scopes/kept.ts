@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { entriesOf, entryAt, realPath } from "../paths.js";
+import { entriesOf } from "@docket-agent/kit/paths";
+import { entryAt, realPath } from "../paths.js";
 import { removeFolder } from "../system.js";
 
 const readyName = "ready";

@@ -2,7 +2,8 @@ import { execFile } from "node:child_process";
 import { lstatSync } from "node:fs";
 import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
+import { hostPath } from "@docket-agent/kit/host-path";
 import { readHead } from "../regular-file.js";
 
 /** Paths are relative to the workspace, and a folder's ends in a slash. */
@@ -22,9 +23,8 @@ const plainSettings = "^core\\.(filemode|ignorecase|autocrlf|eol|symlinks|precom
 
 /** Exit code 1 means only that a setting or a commit is not there. */
 function git(args: readonly string[], cwd: string, more: NodeJS.ProcessEnv = {}): Promise<string> {
-  const { HOME, XDG_CONFIG_HOME, PATH = "" } = process.env;
-  // A relative folder on the PATH would find a `git` that a worker wrote.
-  const env = { HOME, XDG_CONFIG_HOME, PATH: PATH.split(":").filter(isAbsolute).join(":") || "/usr/bin", ...more };
+  const { HOME, XDG_CONFIG_HOME } = process.env;
+  const env = { HOME, XDG_CONFIG_HOME, PATH: hostPath(), ...more };
   const options = { cwd, env, timeout: timeoutMs, killSignal: "SIGKILL", maxBuffer: 16_000_000 } as const;
   return new Promise((done, fail) => {
     execFile("git", args, options, (error, text) => (error && error.code !== 1 ? fail(error) : done(text)));

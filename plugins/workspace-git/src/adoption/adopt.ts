@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import type { Adopted, Adoption, Place } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { isWithin, removeTree } from "../copies/tree.js";
+import { isWithin } from "@docket-agent/kit/paths";
+import { removeTree } from "../copies/tree.js";
 import type { Ready } from "../forks/holders.js";
-import type { Source } from "../forks/write-out.js";
 import { displayPath, type Entry, isOwn, isSame, movesRef, type Pair } from "../snapshots/entry.js";
 import { planUndo } from "../snapshots/plan-undo.js";
 import { changedDependencies, holdsOutput, holdsPackages } from "../snapshots/rebuilt.js";
 import type { Entries } from "../snapshots/refs.js";
 import { removeTemporaryFiles, restore } from "../snapshots/restore.js";
 import { Roots } from "../snapshots/roots.js";
+import type { Source } from "../snapshots/source.js";
 import type { Taken } from "../snapshots/take.js";
 import { changesGit, haveSameFiles } from "./as-judged.js";
 import { carry, hasChanged, isCarried, planCarrying, type Sides } from "./carry.js";

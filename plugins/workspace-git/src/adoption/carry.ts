@@ -11,9 +11,10 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { entriesOf } from "@docket-agent/kit/paths";
 import { statsOf } from "../copies/mirror.js";
 import { type Move, movedBytes, namesPaths, relocateBack, targetBack } from "../copies/relocate.js";
-import { copyTree, entriesOf, removeTree } from "../copies/tree.js";
+import { copyTree, removeTree } from "../copies/tree.js";
 import { longAgo } from "../forks/fork.js";
 import type { Clean } from "../forks/refresh.js";
 import { toolCaches } from "../snapshots/rebuilt.js";

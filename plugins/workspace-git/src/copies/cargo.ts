@@ -1,7 +1,8 @@
 import { existsSync, lstatSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { copyTree, entriesOf } from "./tree.js";
+import { entriesOf } from "@docket-agent/kit/paths";
+import { copyTree } from "./tree.js";
 
 /** Past this, the copy can take longer than the build that it saves. */
 export const maxBytes = 2e9;

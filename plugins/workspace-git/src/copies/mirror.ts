@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { entriesOf } from "@docket-agent/kit/paths";
 import { toolCaches } from "../snapshots/rebuilt.js";
-import { copyTree, entriesOf, removeTree } from "./tree.js";
+import { copyTree, removeTree } from "./tree.js";
 
 export const statsOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { entriesOf, isWithin } from "./tree.js";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 
 /** A project's real folder, and the folder of a copy of it. */
 export interface Move {

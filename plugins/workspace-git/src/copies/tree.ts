@@ -1,19 +1,10 @@
-import { constants, type Dirent, existsSync, lstatSync, readdirSync, type Stats, utimesSync } from "node:fs";
+import { constants, existsSync, lstatSync, type Stats, utimesSync } from "node:fs";
 import { chmod, copyFile, mkdir, readdir, readlink, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { entriesOf } from "@docket-agent/kit/paths";
 import pLimit from "p-limit";
 
 const copiesAtOnce = 8;
-
-export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** What is gone, or closed to this user, is of no use to a command either. */
 function unlessOutOfReach(error: NodeJS.ErrnoException): undefined {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entriesOf } from "../copies/tree.js";
+import { entriesOf } from "@docket-agent/kit/paths";
 
 /*
  * Git does not write an object that a store has, so a snapshot must not be taken while objects are removed. Writers and

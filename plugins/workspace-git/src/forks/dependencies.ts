@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Fork } from "@docket-agent/core";
-import { copyTree, isWithin } from "../copies/tree.js";
+import { isWithin } from "@docket-agent/kit/paths";
+import { copyTree } from "../copies/tree.js";
 import { asWriter } from "../forgetting/pause.js";
 import { displayPath, type Entry, parentOf, workspaceRoot } from "../snapshots/entry.js";
 import { caches, changedDependencies, holdsPackages, toolCaches } from "../snapshots/rebuilt.js";
 import { Roots } from "../snapshots/roots.js";
+import type { Source } from "../snapshots/source.js";
 import { addition } from "../snapshots/store.js";
 import { take } from "../snapshots/take.js";
 import { originalPackages } from "./packages.js";
-import { type Source, writeOut } from "./write-out.js";
+import { writeOut } from "./write-out.js";
 
 export type Findings = Pick<Fork, "added" | "reverted" | "altered">;
 /** The snapshot of each folder of packages or their programs, by its path in the workspace. */

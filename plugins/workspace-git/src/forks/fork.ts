@@ -1,16 +1,26 @@
 import { chmodSync, lutimesSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Fork, ForkRequest, Place } from "@docket-agent/core";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { copyCargoTarget, isCargoTarget, maxBytes, measure } from "../copies/cargo.js";
 import { relocate } from "../copies/relocate.js";
-import { copyTree, entriesOf, isWithin } from "../copies/tree.js";
-import { displayPath, type Entry, hasContent, isInGit, toBytePath, workspaceRoot } from "../snapshots/entry.js";
+import { copyTree } from "../copies/tree.js";
+import {
+  displayPath,
+  type Entry,
+  hasContent,
+  isInGit,
+  isReachable,
+  toBytePath,
+  workspaceRoot,
+} from "../snapshots/entry.js";
 import { holdsOutput, holdsPackages, isBuildFolder } from "../snapshots/rebuilt.js";
 import { Roots } from "../snapshots/roots.js";
+import type { Source } from "../snapshots/source.js";
 import type { Taken } from "../snapshots/take.js";
 import { copyPresent, dependencyFolders, readSaved, writeOriginals } from "./dependencies.js";
 import { type Repository, repositoryOf, writeRepository } from "./repository.js";
-import { isReachable, type Source, writeOut } from "./write-out.js";
+import { writeOut } from "./write-out.js";
 
 /** What builds usually make, for where git does not say. */
 export const buildOutput = /\/(build|dist|out|obj|target)\/|\.(o|a|so|dylib|class|jar|pyc)$/;

@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { mkdir, mkdtemp, realpath, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import type { Fork } from "@docket-agent/core";
-import { entriesOf, removeTree } from "../copies/tree.js";
+import { entriesOf } from "@docket-agent/kit/paths";
+import { removeTree } from "../copies/tree.js";
 
 const [touchEveryMs, abandonedAfterMs] = [10_000, 300_000];
 

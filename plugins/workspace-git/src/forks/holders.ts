@@ -3,7 +3,8 @@ import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { uptime } from "node:os";
 import { join, relative } from "node:path";
 import type { Fork } from "@docket-agent/core";
-import { entriesOf, isWithin, removeTree } from "../copies/tree.js";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
+import { removeTree } from "../copies/tree.js";
 import type { Clean } from "./refresh.js";
 
 /** What a holder has once its fork is whole. */

@@ -6,11 +6,11 @@ import { statsOf } from "../copies/mirror.js";
 import { removeTree } from "../copies/tree.js";
 import { displayPath } from "../snapshots/entry.js";
 import { holdsPackages } from "../snapshots/rebuilt.js";
+import type { Source } from "../snapshots/source.js";
 import type { Taken } from "../snapshots/take.js";
 import { fork, outputIn } from "./fork.js";
 import type { Holders } from "./holders.js";
 import { refresh } from "./refresh.js";
-import type { Source } from "./write-out.js";
 
 /** A project with fewer files, and no packages, is copied about as quickly as a spare is brought up to date. */
 const leastForSpare = 2000;

@@ -7,10 +7,10 @@ import { pathsIn } from "../git.js";
 import { displayPath, hasContent, isOwn, isSaved, movesRef, type Pair } from "../snapshots/entry.js";
 import { holdsOutput, holdsPackages } from "../snapshots/rebuilt.js";
 import { restore } from "../snapshots/restore.js";
+import type { Source } from "../snapshots/source.js";
 import type { Taken } from "../snapshots/take.js";
 import { buildOutput, longAgo, outputIn } from "./fork.js";
 import { repositoryOf, writeRepository } from "./repository.js";
-import type { Source } from "./write-out.js";
 
 /** How a fork stood before any attempt worked in it. */
 export interface Clean {

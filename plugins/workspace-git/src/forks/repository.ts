@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { copyFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isWithin } from "../copies/tree.js";
-import { longTimeoutMs, objectId, pathsIn } from "../git.js";
+import { isWithin } from "@docket-agent/kit/paths";
+import { objectId, pathsIn, withLongTimeout } from "../git.js";
 import { adminRoot, branchTip, workspaceRoot } from "../snapshots/entry.js";
 import { type Entries, refsIn } from "../snapshots/refs.js";
+import type { Source } from "../snapshots/source.js";
 import { isFile } from "../worktrees/mirror.js";
-import type { Source } from "./write-out.js";
 
 /** The checkout that holds a workspace, and where its history stood at a snapshot. */
 export interface Repository {
@@ -65,7 +65,7 @@ export async function writeRepository(
   const refs = [...repository.refs].filter(
     ([name, id]) => /^refs\/(heads|tags|remotes)\/\S+$/.test(name) && objectId.test(id),
   );
-  const bounded = AbortSignal.any([AbortSignal.timeout(longTimeoutMs), ...(signal ? [signal] : [])]);
+  const bounded = withLongTimeout(signal);
   const inFork = { cwd: root, env: { GIT_DIR: own, GIT_WORK_TREE: root }, maxBytes: 1e9, signal: bounded };
   const format = refs[0]?.[1].length === 64 ? "sha256" : "sha1";
   const init = ["init", "--quiet", "--template=", `--object-format=${format}`];

@@ -1,27 +1,9 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Place } from "@docket-agent/core";
-import type { Git } from "../git.js";
-import { type Entry, hasContent, parentOf, workspaceRoot } from "../snapshots/entry.js";
+import { type Entry, hasContent, isReachable, parentOf, workspaceRoot } from "../snapshots/entry.js";
 import { Roots } from "../snapshots/roots.js";
-import type { Store } from "../snapshots/store.js";
-
-/** What a fork is made from. */
-export interface Source {
-  readonly place: Place;
-  readonly store: Store;
-  readonly git: Git;
-  readonly signal: AbortSignal | undefined;
-}
-
-/** Only folders lead to the path. Where two snapshots are mixed, one may have a link where the other has a folder. */
-export function isReachable(path: string, entries: ReadonlyMap<string, Entry>): boolean {
-  for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
-    if ((entries.get(folder)?.kind ?? "folder") !== "folder") return false;
-  }
-  return true;
-}
+import type { Source } from "../snapshots/source.js";
 
 /** Writes the entries into a folder that holds none of them yet. The folders among them are there before it first waits. */
 export async function writeOut(

@@ -1,11 +1,11 @@
 import type { Writing, Written } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import type { Source } from "../forks/write-out.js";
 import { isFile } from "./diff.js";
 import { branchTip, displayPath, isInGit, isObject, type Pair, parentOf } from "./entry.js";
 import { changedDependencies, holdsPackages } from "./rebuilt.js";
 import { restore } from "./restore.js";
 import { Roots } from "./roots.js";
+import type { Source } from "./source.js";
 import type { Taken } from "./take.js";
 
 const reversed = ({ path, before, after }: Pair): Pair => ({ path, before: after, after: before });

@@ -1,8 +1,17 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { isReachable } from "../forks/write-out.js";
 import { pairsIn } from "./diff.js";
-import { adminRoot, branchTip, displayPath, type Entry, isInGit, isSame, type Pair, parentOf } from "./entry.js";
+import {
+  adminRoot,
+  branchTip,
+  displayPath,
+  type Entry,
+  isInGit,
+  isReachable,
+  isSame,
+  type Pair,
+  parentOf,
+} from "./entry.js";
 import { conflict, revertEntry, revertValue } from "./merge.js";
 import { type Entries, gitFolderOf } from "./refs.js";
 import { revertGit } from "./revert-git.js";

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { ConfinedCommand, Worktree } from "@docket-agent/core";
+import { entriesOf } from "@docket-agent/kit/paths";
 import { type Move, movedPath } from "../copies/relocate.js";
-import { entriesOf } from "../copies/tree.js";
 
 const searchPaths = ["PATH", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH", "UV_PROJECT_ENVIRONMENT"];
 

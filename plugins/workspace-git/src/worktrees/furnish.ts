@@ -2,9 +2,10 @@ import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { copyCargoTarget, isCargoTarget } from "../copies/cargo.js";
 import { relocate } from "../copies/relocate.js";
-import { copyTree, entriesOf, isWithin } from "../copies/tree.js";
+import { copyTree } from "../copies/tree.js";
 import { type Git, pathsIn } from "../git.js";
 import { layoutOf } from "./layout.js";
 

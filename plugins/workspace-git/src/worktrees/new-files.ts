@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Worktree } from "@docket-agent/core";
-import { entriesOf, isWithin } from "../copies/tree.js";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { bytePathsIn, type Git, type GitOptions } from "../git.js";
 import { fromBytePath } from "../snapshots/entry.js";
 import { caches, isBuildFolder } from "../snapshots/rebuilt.js";
