@@ -1,4 +1,4 @@
-import type { Host, Worktree, Worktrees } from "@docket-agent/core";
+import type { Host, Worktrees } from "@docket-agent/core";
 import pLimit from "p-limit";
 import type { Git } from "../git.js";
 import { catchUp } from "./catch-up.js";
@@ -10,13 +10,7 @@ import { plan } from "./plan.js";
 
 export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
   const oneAtATime = pLimit(1);
-  /** By the worktree's folder. */
-  const opened = new Map<string, Commands>();
-  const commandsIn = (worktree: Worktree) => {
-    const commands = opened.get(worktree.folder) ?? new Commands(worktree, git, log);
-    opened.set(worktree.folder, commands);
-    return commands;
-  };
+  const commands = new Commands(git, log);
   return {
     id: "git",
     plan: (workspace, base) =>
@@ -28,7 +22,7 @@ export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
         const wasThere = isMade(worktree);
         await make(worktree, occasion, git, oneAtATime, signal);
         // A host may have stopped during a command.
-        await commandsIn(worktree).leaveQuarantineIfIdle();
+        await commands.leaveQuarantineIfIdle(worktree);
         if (worktree.pinned) return;
         if (occasion === "reopened" || (occasion === "resumed" && !wasThere)) await catchUp(worktree, !wasThere, git);
       } catch (thrown) {
@@ -37,7 +31,7 @@ export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
       }
     },
     environment,
-    confine: (worktree, ...command) => commandsIn(worktree).confine(...command),
+    confine: (...command) => commands.confine(...command),
     changes: (worktree) =>
       changes(worktree, git).catch(({ message }: Error) => {
         return { diff: "", notes: [`The diff could not be made. ${message}`], next: [] };
