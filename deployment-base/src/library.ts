@@ -1,7 +1,7 @@
 // What `import … from "docket"` gives. Its types may name only core's contract, which is all that a user's compiler reads.
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { checkTask, createContext, openStandingSession, withWholePaths } from "@docket-agent/cli/embedding";
+import { checkTask, createContext, openStandingSession, withHome, withWholePaths } from "@docket-agent/cli/embedding";
 import type { Operator, TaskInput, Tier } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { distribution } from "./distribution.js";
@@ -53,7 +53,9 @@ export interface Docket {
 /** Runs tasks in this process, or on the home's host for as long as one is running. It handles no signal. */
 export async function openDocket({ home, env = process.env }: OpenOptions = {}): Promise<Docket> {
   const given = home ?? env.DOCKET_HOME;
-  const session = await openStandingSession(createContext(distribution, { home: given && resolve(given) }, env));
+  const session = await openStandingSession(
+    createContext(distribution, { home: given && resolve(withHome(given)) }, env),
+  );
   const attended = new Set<string>();
   const closed = new AbortController();
   session.failed.catch((thrown) => closed.abort(thrown));

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { pathFrom, withHome } from "@docket-agent/kit/paths";
 import { shellWord } from "@docket-agent/kit/text";
 import type { Distribution } from "./distribution.js";
 import { asJson, harmless } from "./render/text.js";
@@ -56,11 +57,11 @@ export function createContext(
   env = process.env,
 ): Context {
   const cwd = callersFolder(env);
-  const home = resolve(cwd, given || env.DOCKET_HOME || defaultHome());
+  const home = resolve(cwd, withHome(given || env.DOCKET_HOME || defaultHome()));
   const checkout = env.DOCKET_CHECKOUT;
   const anywhere = checkout ? `npm --prefix ${shellWord(checkout)} start --` : "docket";
   const inHome = given ? ` --home ${shellWord(home)}` : "";
-  const devPlugins = plugin.map((path) => resolve(cwd, path));
+  const devPlugins = plugin.map((path) => pathFrom(cwd, path));
   const loading = devPlugins.map((folder) => ` --plugin ${shellWord(folder)}`).join("");
   const spelled = (start: string) => (line: string) =>
     line.replace(/^docket/, () => start + inHome) + (/^docket (continue|resume|serve)\b/.test(line) ? loading : "");

@@ -1,4 +1,6 @@
 /** What a program needs in order to use a home as the command does. */
+
+export { withHome } from "@docket-agent/kit/paths";
 export { createContext } from "./context.js";
 export { checkTask } from "./files/check-task.js";
 export { withWholePaths } from "./files/whole-paths.js";

@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { CommandContext, ConfigFields, Host, Tier, Verdict } from "@docket-agent/core";
+import { pathFrom } from "@docket-agent/kit/paths";
 import * as z from "zod";
 import { changeIn } from "./change.js";
 import { isPlainPath } from "./tasks/files.js";
@@ -97,7 +97,7 @@ export function readCases<Case extends { name?: string | undefined }>(
   schema: (fields: ConfigFields) => z.ZodType<Case>,
 ): CaseFile<Case> {
   const file =
-    given === undefined ? fileURLToPath(new URL(`../cases/${bundled}`, import.meta.url)) : resolve(cwd, given);
+    given === undefined ? fileURLToPath(new URL(`../cases/${bundled}`, import.meta.url)) : pathFrom(cwd, given);
   const cases = readList(file, schema(fields)).map((each, index) => ({
     ...each,
     name: each.name ?? `case ${index + 1}`,

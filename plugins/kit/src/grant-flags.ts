@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import type { CommandContext, Host, TaskInput } from "@docket-agent/core";
+import { pathFrom } from "./paths.js";
 
 /** For a command through which a model delegates: the flags that say what each of its tasks gets. */
 
@@ -66,7 +66,7 @@ export function grantsFrom(
   usageError: UsageError,
 ): Grants {
   const { workspace: folder = ".", ...given } = values;
-  const workspace = resolve(context.cwd, folder);
+  const workspace = pathFrom(context.cwd, folder);
   if (folder.trim() === "" || !existsSync(workspace) || !statSync(workspace).isDirectory()) {
     throw usageError(`The workspace "${folder}" is not a folder. Name one that exists.`);
   }
@@ -78,7 +78,7 @@ export function grantsFrom(
     allowOutside,
     tools,
     secrets,
-    read: read?.map((path) => path && resolve(context.cwd, path)),
+    read: read?.map((path) => path && pathFrom(context.cwd, path)),
     ...same,
   });
   return grants;

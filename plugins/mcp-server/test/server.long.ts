@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { connect as hostOf } from "@docket-agent/test-kit/command";
 import { eventually, makeHome, write } from "@docket-agent/test-kit/home";
 import { call, done, held, stuck } from "@docket-agent/test-kit/script";
@@ -159,6 +159,15 @@ test("a serving host runs the task, the server takes over when that dies, and an
   await serving.ended;
   release();
   expect(await finished).toContain("**completed**");
+});
+
+test("a ~ in a client's settings is the user's home, though no shell expands it", async () => {
+  const home = await makeHome({ worker: () => done("Read it.") });
+  const [shop, notes] = [join(home.root, "shop"), join(home.root, "notes")];
+  for (const folder of [shop, notes]) mkdirSync(folder);
+  const args = ["--home", `~/${relative(home.root, home.home)}`, "--workspace", "~/shop", "--read", "~/notes"];
+  const { submit } = await connect(home, args);
+  expect(await show(home, await submit("Read it."))).toMatchObject({ workspace: shop, authority: { read: [notes] } });
 });
 
 test("a wrong command line says why on standard error alone", async () => {

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
 import { asksForHelp } from "@docket-agent/kit/help";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Listing } from "./calls.js";
 
 const usage = `Usage: docket memory [command] [--workspace DIR]
@@ -44,7 +44,7 @@ export async function run(host: Host, args: readonly string[], context: CommandC
   const { print, say, cwd } = context;
   if (asksForHelp(args)) return print({ usage }, () => usage);
   const { verb, workspace: given, ids } = readArguments(host, args);
-  const workspace = given && projectAt(resolve(cwd, given));
+  const workspace = given && projectAt(pathFrom(cwd, given));
   const input = { workspace, ...(verb === "remove" && { ids }) };
   const { result } = await context.withOperator((operator) =>
     operator.callService({ id: "memory", name: verb, input }),

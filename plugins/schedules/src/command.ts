@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
 import { asksForHelp } from "@docket-agent/kit/help";
+import { pathFrom } from "@docket-agent/kit/paths";
 import { describe } from "./render.js";
 import type { Listing, ScheduleView } from "./view.js";
 
@@ -47,7 +47,7 @@ function additionOf(host: Host, flags: ReturnType<typeof readArguments>["flags"]
   if (!cron || !file) throw host.error("usage", `schedules add needs --cron and --file.\n\n${usage}`);
   const [task, ...more] = context.readTaskFile(file);
   if (more.length > 0) throw host.error("input_invalid", `${file} holds several tasks, and a schedule takes one.`);
-  const workspace = flags.workspace?.trim() ? resolve(context.cwd, flags.workspace) : task?.workspace;
+  const workspace = flags.workspace?.trim() ? pathFrom(context.cwd, flags.workspace) : task?.workspace;
   if (!workspace && !task?.project) {
     throw host.error("input_invalid", `${file} names no workspace or project. Add one there, or give --workspace.`);
   }

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import type { CommandContext, Host } from "@docket-agent/core";
 import { asksForHelp } from "@docket-agent/kit/help";
 import { count, oneLine, table } from "@docket-agent/kit/layout";
+import { pathFrom } from "@docket-agent/kit/paths";
 import { Catalog, type Entry, entryFor, type Skill, statOf } from "./catalog.js";
 import { createSearch } from "./search.js";
 
@@ -19,7 +20,7 @@ export async function runCommand(args: readonly string[], context: CommandContex
   let broken = 0;
   const catalog = new Catalog(host.home, () => broken++);
   if (action === "check") {
-    const named = words.map((word) => resolve(context.cwd, word));
+    const named = words.map((word) => pathFrom(context.cwd, word));
     const absent = named.find((path) => !statOf(path));
     if (absent) throw host.error("input_invalid", `There is no file or folder at ${absent}.`);
     const installed = () => catalog.roots(workspace).flatMap((each) => inFolder(catalog, each.root, each.workspace));
@@ -41,7 +42,7 @@ function readArguments(args: readonly string[], { cwd }: CommandContext, host: H
     const options = { workspace: { type: "string", default: "." } } as const;
     const { values, positionals } = parseArgs({ args: [...args], options, allowPositionals: true });
     const [action = "list", ...words] = positionals;
-    return { action, words, workspace: realpathSync.native(resolve(cwd, values.workspace)) };
+    return { action, words, workspace: realpathSync.native(pathFrom(cwd, values.workspace)) };
   } catch (thrown) {
     throw host.error("usage", `${(thrown as Error).message}\n${usage}`);
   }

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { mkdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "@docket-agent/core";
+import { withHome } from "@docket-agent/kit/paths";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import type { ServerConfig } from "./config.js";
 
@@ -13,8 +13,6 @@ const inherited = /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|NODE_EXTRA_CA
 /** A proxy's address may hold a password. */
 const isHarmless = ([name, value = ""]: [string, string | undefined]) =>
   inherited.test(name) && !(/proxy/i.test(name) && value.includes("@"));
-
-const expanded = (path: string) => path.replace(/^~(?=\/|$)/, () => homedir());
 
 /** The client's own stdio transport leaves a server running when the host is killed, and its children always. */
 export class StdioTransport implements Transport {
@@ -36,11 +34,11 @@ export class StdioTransport implements Transport {
   async start(): Promise<void> {
     const { command = "", args = [], env, cwd } = this.#config;
     // Never the home by default: a file server that is given "." would then serve the ledger.
-    const folder = resolve(this.#host.home, cwd ? expanded(cwd) : "mcp");
+    const folder = resolve(this.#host.home, cwd ? withHome(cwd) : "mcp");
     if (!cwd) mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
     const usual = Object.fromEntries(Object.entries(process.env).filter(isHarmless));
-    const child = this.#host.spawn([expanded(command), ...args], folder, { ...usual, ...env });
+    const child = this.#host.spawn([withHome(command), ...args], folder, { ...usual, ...env });
     this.#child = child;
     this.#exited = once(child, "exit").catch(() => {});
 

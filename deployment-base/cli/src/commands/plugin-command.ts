@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { CommandContext } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { suggest } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../context.js";
 import { checkTask } from "../files/check-task.js";
 import { configFile } from "../files/config.js";
@@ -40,8 +40,8 @@ export async function pluginCommand(
     say,
     command: context.command,
     withOperator,
-    readTaskFile: (file) => readTaskFile(resolve(cwd, file)).tasks,
-    readList: (file, item) => readList(resolve(cwd, file), item),
+    readTaskFile: (file) => readTaskFile(pathFrom(cwd, file)).tasks,
+    readList: (file, item) => readList(pathFrom(cwd, file), item),
     async withRehearsal(use) {
       const [{ withRuntime }, { rehearsalOn }] = await Promise.all([import("./runtime.js"), import("./rehearsal.js")]);
       return withRuntime(context, (runtime, base) => use(rehearsalOn(runtime, base)));

@@ -1,13 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-
-/** A path as a user writes it, with `~` for their home. */
-export const pathFrom = (folder: string, written: string): string =>
-  resolve(
-    folder,
-    written.trim().replace(/^~(?=\/|$)/, () => homedir()),
-  );
+import { resolve } from "node:path";
+import { isWithin } from "@docket-agent/kit/paths";
 
 /** The real path of a folder, or undefined if there is none at that path. */
 export function realFolder(path: string): string | undefined {
@@ -19,4 +12,4 @@ export function realFolder(path: string): string | undefined {
 }
 
 /** Whether the path is that folder, or lies in it. */
-export const holds = (folder: string, path: string): boolean => join(path, "/").startsWith(join(folder, "/"));
+export const holds = (folder: string, path: string): boolean => isWithin(resolve(path), resolve(folder));

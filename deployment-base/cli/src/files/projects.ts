@@ -1,8 +1,9 @@
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { type Config, type Secrets, taskInput } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import * as z from "zod";
 import { configFile, loadSection, readConfigText } from "./config.js";
-import { pathFrom, realFolder } from "./paths.js";
+import { realFolder } from "./paths.js";
 
 /** As a task's project, this name asks for no project's settings. */
 export const noProject = "none";

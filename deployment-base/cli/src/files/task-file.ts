@@ -2,9 +2,9 @@ import { dirname } from "node:path";
 import type { PlannedStep, TaskInput } from "@docket-agent/core";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { limits, plannedStep } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import * as z from "zod";
 import { checkTask } from "./check-task.js";
-import { pathFrom } from "./paths.js";
 import { parseYaml, pastedFault, readText, type Source } from "./source.js";
 import { validate } from "./validate.js";
 

@@ -1,5 +1,5 @@
 import type { TaskInput } from "@docket-agent/core";
-import { pathFrom } from "./paths.js";
+import { pathFrom } from "@docket-agent/kit/paths";
 import { noProject } from "./projects.js";
 
 /** Makes a task's paths absolute. Its workspace is `cwd` by default, or its project's path, which the host fills in. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
+import { pathFrom } from "@docket-agent/kit/paths";
 import { packageName } from "./lock.js";
 
 export type Spec = { readonly type: "release" | "tarball" | "folder"; readonly target: string };
@@ -8,7 +8,7 @@ export type Spec = { readonly type: "release" | "tarball" | "folder"; readonly t
 /** npm would read `out/x.tgz` as a GitHub name, and a misspelt folder as a package, so it is never left to guess. */
 export function readSpec(cwd: string, given: string): Spec {
   const text = given.trim();
-  const target = resolve(cwd, text.replace(/^file:/, ""));
+  const target = pathFrom(cwd, text.replace(/^file:/, ""));
   const found = text === "" ? undefined : statSync(target, { throwIfNoEntry: false });
   if (found?.isDirectory()) return { type: "folder", target };
   const isTarball = /\.(tgz|tar|tar\.gz)$/i.test(text);

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import type { CommandContext, Host } from "@docket-agent/core";
 import { count, oneLine } from "@docket-agent/kit/layout";
+import { pathFrom } from "@docket-agent/kit/paths";
 import { describeUsage } from "@docket-agent/kit/spent";
 import { describeCases } from "../run-cases.js";
 import type { Source } from "./case.js";
@@ -22,7 +23,7 @@ const triesPerCase = 5;
 
 export async function evalTasks(host: Host, context: CommandContext, flags: object): Promise<number> {
   const options = readOptions(host, flags);
-  const chart = options.chart && resolve(context.cwd, options.chart);
+  const chart = options.chart && pathFrom(context.cwd, options.chart);
   if (chart && !existsSync(dirname(chart))) throw host.error("usage", `--chart: There is no folder ${dirname(chart)}.`);
   const inFile = options.cases === undefined ? undefined : await casesInFile(host, context, options.cases);
 
@@ -31,7 +32,7 @@ export async function evalTasks(host: Host, context: CommandContext, flags: obje
     const budget = { ...(taskCalls && { modelCalls: taskCalls }), ...(taskTime && { workingTime: `${taskTime}ms` }) };
     const named = options.strategy.map((written) => contenderFor(host, hosts, written, budget));
     const contenders = [...new Map(named.map((each) => [each.digest, each])).values()];
-    const source = inFile ?? (await casesInHistory(host, hosts, resolve(context.cwd, options.repo ?? "."), options));
+    const source = inFile ?? (await casesInHistory(host, hosts, pathFrom(context.cwd, options.repo ?? "."), options));
 
     const stop = new AbortController();
     interrupted.finally(() => stop.abort()).catch(() => {});

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import type { ConfigFields } from "@docket-agent/core";
 import * as z from "zod";
+import { withHome } from "../paths.js";
 import type { RoomSettings } from "./contract.js";
 
 export type Rooms = Readonly<Record<string, RoomSettings>>;
@@ -15,7 +15,7 @@ export interface IdForms {
 const workspace = z
   .string("is required: the folder that the room's tasks work in")
   .trim()
-  .overwrite((path) => path.replace(/^~(?=\/|$)/, () => homedir()))
+  .overwrite(withHome)
   .refine(isAbsolute, "must be an absolute path");
 const fromMessage = z.never("belongs to one task, and cannot be set for a room").optional();
 /** The host checks the other keys when the channel starts. */

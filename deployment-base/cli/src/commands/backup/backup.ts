@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
 import { ledgerFolderOf, realPath } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { ledgerOf } from "../../host/base.js";
 import { count } from "../../render/text.js";
@@ -32,7 +33,7 @@ export async function backup(context: Context, given: string, { secrets = false 
   const { home } = context;
   const base = storesOf(context);
   const { driver, options } = await ledgerOf(base);
-  const folder = resolve(context.cwd, given);
+  const folder = pathFrom(context.cwd, given);
   const [parts, ledgerFolder, secretsFolder] = [partsOf(folder), ledgerFolderOf(base), join(home, "secrets")];
   const clear = () => {
     for (const part of Object.values(parts)) rmSync(part, { recursive: true, force: true });

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { configuredLedger, ledgerFolderOf } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { configFile, readConfigText } from "../../files/config.js";
 import { type HomeBase, ledgerOf, loadBase } from "../../host/base.js";
@@ -128,7 +129,7 @@ async function restoreAll(context: Context, folder: string, contents: Contents |
 }
 
 export async function restore(context: Context, given: string): Promise<void> {
-  const folder = resolve(context.cwd, given);
+  const folder = pathFrom(context.cwd, given);
   const done = await restoreAll(context, folder, readContents(folder)).catch((thrown) => {
     throw explained(thrown, `The restore into ${context.home} did not finish`, "Mend that, and run it again.");
   });
@@ -158,6 +159,6 @@ export async function restoreLedgerAlone(context: Context, given: string): Promi
 async function ledgerIn(context: Context, given: string): Promise<string | undefined> {
   if (!existsSync(configFile(context.home))) return undefined;
   if (await isUnused(storesOf(context))) return undefined;
-  const parts = partsOf(resolve(context.cwd, given));
+  const parts = partsOf(pathFrom(context.cwd, given));
   return existsSync(parts.contents) ? parts.ledger : given;
 }

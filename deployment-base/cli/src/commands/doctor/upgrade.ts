@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import { type Release, readRelease } from "@docket-agent/compat";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { clash, incompatibility, type Manifest } from "@docket-agent/core/host";
+import { pathFrom } from "@docket-agent/kit/paths";
 import coerce from "semver/functions/coerce.js";
 import type { Context } from "../../context.js";
 import type { Installed } from "../../plugins/inventory.js";
@@ -17,7 +17,7 @@ export async function readUpgrade({ cwd }: Context, given: string): Promise<Upgr
   const isVersion = /^v?\d+(\.\d+){0,2}([-+][\w.+-]+)?$/i.test(text) && !/\.(tgz|tar|tar\.gz)$/i.test(text);
   const coreVersion = isVersion && coerce(text, { includePrerelease: true })?.version;
   if (coreVersion) return { from: "version", coreVersion, plugins: [] };
-  const release = await readRelease(resolve(cwd, text)).catch((thrown) => {
+  const release = await readRelease(pathFrom(cwd, text)).catch((thrown) => {
     throw codedError("usage", `${failureOf(thrown).message}\n--core takes the tarball that you are going to install.`);
   });
   return { from: "tarball", ...release };

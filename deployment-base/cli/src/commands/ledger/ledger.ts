@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import type { LedgerAudit, LedgerDriver } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { ledgerOf, loadBase } from "../../host/base.js";
 import { homeOptions, withSession } from "../../host/session.js";
@@ -38,7 +38,7 @@ export async function backup(context: Context, given: string): Promise<void> {
   const base = storesOf(context);
   const { driver, options } = await ledgerOf(base);
   if (!driver.backup) unsupported(driver, "backup");
-  const folder = resolve(context.cwd, given);
+  const folder = pathFrom(context.cwd, given);
   await claim(context, base, folder);
   const audit = await driver.backup(options, folder);
   context.print({ folder, ...audit }, () => `Backed up to ${folder}, and verified: ${size(audit)}.`);
@@ -46,7 +46,7 @@ export async function backup(context: Context, given: string): Promise<void> {
 
 export async function restore(context: Context, given: string): Promise<void> {
   const { driver, options } = await configuredLedger(context);
-  const done = (await driver.restore?.(options, resolve(context.cwd, given))) ?? unsupported(driver, "restore");
+  const done = (await driver.restore?.(options, pathFrom(context.cwd, given))) ?? unsupported(driver, "restore");
   context.print(done, () => [...done.notes, `Restored ${count(done.restored.length, "file")}.`].join("\n"));
 }
 

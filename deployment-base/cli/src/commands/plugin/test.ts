@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import { codedError, failureOf } from "@docket-agent/core/errors";
 import { coreVersion, readManifest } from "@docket-agent/core/host";
 import { type Case, conformanceCases } from "@docket-agent/core/testing";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { count, indented } from "../../render/text.js";
 
@@ -51,7 +51,7 @@ async function withStdoutOnStderr<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export async function test(context: Context, given: string, { case: wanted = "", crashAt }: TestFlags) {
-  const folder = resolve(context.cwd, given);
+  const folder = pathFrom(context.cwd, given);
   const { name, version } = readManifest(folder);
   const cases = await withStdoutOnStderr(async () => {
     const all = await conformanceCases(folder, { crashAt });

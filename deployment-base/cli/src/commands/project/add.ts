@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { configFile } from "../../files/config.js";
 import { changeConfig } from "../../files/config-change.js";
-import { pathFrom, realFolder } from "../../files/paths.js";
+import { realFolder } from "../../files/paths.js";
 import { projectYaml, withProjectAdded } from "../../files/project-text.js";
 import { nameFault, type Project, readProjects } from "../../files/projects.js";
 import { withoutReferences } from "../../files/references.js";

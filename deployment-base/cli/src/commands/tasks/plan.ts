@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describePlan } from "../../render/plan.js";
@@ -11,7 +11,7 @@ export async function plan(context: Context, id: string, flags: { edit?: string;
   const steps =
     edit === undefined
       ? undefined
-      : (await import("../../files/task-file.js")).readPlanFile(resolve(context.cwd, edit));
+      : (await import("../../files/task-file.js")).readPlanFile(pathFrom(context.cwd, edit));
   await withSession(context, steps ? "order" : "read", async ({ operator, serving, own }) => {
     const task = await (steps ? operator.editPlan({ id, steps }) : operator.show({ id }));
     const planned = task.steps.map(({ task, tier, reason, evidence, outcomes, after, writes, call, check, status }) => {

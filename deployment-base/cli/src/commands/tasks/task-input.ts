@@ -1,9 +1,8 @@
-import { resolve } from "node:path";
 import type { TaskInput } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
+import { pathFrom } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { checkTask } from "../../files/check-task.js";
-import { pathFrom } from "../../files/paths.js";
 import { readTaskFile } from "../../files/task-file.js";
 import { withWholePaths } from "../../files/whole-paths.js";
 import { refuseReadableFile } from "./hidden-in-file.js";
@@ -52,7 +51,7 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
     );
   }
   const { tasks, many }: Submission =
-    file === undefined ? { tasks: [{ task: text ?? "" }], many: false } : readTaskFile(resolve(cwd, file));
+    file === undefined ? { tasks: [{ task: text ?? "" }], many: false } : readTaskFile(pathFrom(cwd, file));
   if (many && key !== undefined) throw codedError("usage", 'One --key cannot name many tasks. Give each line a "key".');
   if (workspace?.trim() === "") throw codedError("usage", "--workspace is empty. Name a folder, or leave it out.");
   const { check: checks, outcome: outcomes, allow, allowOutside, network, secret: secrets } = flags;
@@ -82,7 +81,7 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
   // A file's tasks have been checked, and each gets the same flags.
   checkTask(submitted[0]);
   for (const [index, task] of submitted.entries()) {
-    if (file !== undefined && tasks[index]?.hiddenChecks?.length) refuseReadableFile(resolve(cwd, file), task);
+    if (file !== undefined && tasks[index]?.hiddenChecks?.length) refuseReadableFile(pathFrom(cwd, file), task);
   }
   return { tasks: submitted, many };
 }
