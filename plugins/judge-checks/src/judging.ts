@@ -117,7 +117,8 @@ export class Judging {
 
   #outcomeOf(command: string, now: CommandResult, marks: readonly string[]): CheckResult["now"] {
     if (isDenied(now)) return "denied";
-    const [{ succeeded }, plain] = [now, ranAs(now)] as const;
+    const { succeeded } = now;
+    const plain = ranAs(now);
     // Equal snapshots say nothing of packages, services, caches or the world outside.
     if (!this.#snapshots || this.#hasChangedPackages || marks.length > 0 || this.context.reachesOutside(command))
       return plain;

@@ -1,5 +1,4 @@
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { isObject } from "@docket-agent/kit/json";
 
 /** `own`, with what it lacks taken from `defaults`, in nested objects too. */
 export function withDefaults(own: Record<string, unknown>, defaults: Record<string, unknown>): Record<string, unknown> {

@@ -1,6 +1,5 @@
 import type { ServerError } from "@docket-agent/core";
-import { jsonIn } from "@docket-agent/kit/json";
-import { isObject } from "./json.js";
+import { isObject, jsonIn } from "@docket-agent/kit/json";
 
 /** The error in any of the envelopes that servers use. */
 function errorIn(json: unknown): unknown {

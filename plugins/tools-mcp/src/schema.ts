@@ -1,4 +1,5 @@
 import type { JsonSchema } from "@docket-agent/core";
+import { isObject } from "@docket-agent/kit/json";
 
 /**
  * Model servers take less than all of JSON Schema, and one tool that they refuse fails the whole request. So a
@@ -7,9 +8,7 @@ import type { JsonSchema } from "@docket-agent/core";
 
 type Node = Record<string, unknown>;
 
-export const isNode = (value: unknown): value is Node =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const nodeIn = (value: unknown): Node => (isNode(value) ? value : {});
+const nodeIn = (value: unknown): Node => (isObject(value) ? value : {});
 const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 const schemaMaps = ["properties", "patternProperties", "$defs", "definitions"];
@@ -24,12 +23,12 @@ function target(root: Node, reference: string): Node {
   const [start, ...keys] = reference.split("/");
   const unescaped = keys.map((key) => decodeURIComponent(key).replaceAll("~1", "/").replaceAll("~0", "~"));
   const found = start === "#" && unescaped.reduce<unknown>((node, key) => Object(node)[key], root);
-  if (!isNode(found) && found !== true) throw new Error(`its schema refers to ${reference}, which it does not hold`);
+  if (!isObject(found) && found !== true) throw new Error(`its schema refers to ${reference}, which it does not hold`);
   return nodeIn(found);
 }
 
 function loosened(given: unknown, root: Node, depth: number): unknown {
-  if (!isNode(given)) return given;
+  if (!isObject(given)) return given;
   if (depth > maxDepth) throw new Error(`its schema is over ${maxDepth} levels deep`);
   const inner = (schema: unknown) => loosened(schema, root, depth + 1);
   const node = { ...given };
@@ -40,8 +39,8 @@ function loosened(given: unknown, root: Node, depth: number): unknown {
   // Older drafts write a tuple as a list of items, and `required` as a flag on the argument.
   if (Array.isArray(node.items)) node.items = node.items.length > 0 ? { anyOf: node.items } : {};
   if (!Array.isArray(node.required)) delete node.required;
-  if ([node.type].flat().includes("array") && !isNode(node.items)) node.items = {};
-  for (const key of schemaMaps.filter((each) => isNode(node[each]))) {
+  if ([node.type].flat().includes("array") && !isObject(node.items)) node.items = {};
+  for (const key of schemaMaps.filter((each) => isObject(node[each]))) {
     node[key] = Object.fromEntries(Object.entries(nodeIn(node[key])).map(([name, schema]) => [name, inner(schema)]));
   }
   for (const key of schemaLists.filter((each) => each in node)) node[key] = listIn(node[key]).map(inner);

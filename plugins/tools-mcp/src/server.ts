@@ -1,13 +1,14 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host, Tool, ToolContext, ToolResult } from "@docket-agent/core";
+import { isObject } from "@docket-agent/kit/json";
 import type { Tool as ServerTool } from "@modelcontextprotocol/client";
 import * as z from "zod";
 import { loginUrl, type ServerConfig } from "./config.js";
 import { Connection } from "./connection.js";
 import { LoginFile } from "./oauth/login-file.js";
 import { Tokens } from "./oauth/tokens.js";
-import { acceptableSchema, isNode } from "./schema.js";
+import { acceptableSchema } from "./schema.js";
 import { descriptionOf, resultOf, toolNamer } from "./translate.js";
 
 type Arguments = Record<string, unknown>;
@@ -186,6 +187,6 @@ export class Server {
 }
 
 function inKeyOrder(_key: string, value: unknown): unknown {
-  if (!isNode(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,3 +1,4 @@
+import { isObject } from "@docket-agent/kit/json";
 import * as z from "zod";
 
 interface Leniency<Key> {
@@ -18,7 +19,7 @@ export function toolArguments<Shape extends z.ZodRawShape>(
   const meanings = new Map(Object.entries(aliases));
   const refusals = new Map(Object.entries(refused));
   return z.preprocess((given, context) => {
-    if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
+    if (!isObject(given)) return given;
     const tidy: Record<string, unknown> = {};
     for (const [key, value] of Object.entries(given)) {
       if (value === null) continue;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { CodedError, Host, Operator, Reason, SeparateHosts, TaskDetail, TaskInput } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/service";
 import type { Case, Place } from "./case.js";
 import { remove } from "./files.js";
 
@@ -28,7 +29,7 @@ const pollMs = 250;
 export async function runTask(operator: Operator, input: TaskInput, signal: AbortSignal): Promise<TaskDetail> {
   const [{ id }] = (await operator.submit({ tasks: [input] })) as [TaskDetail];
   let task = await operator.attend({ id, waiting: true });
-  while (task.status === "queued" || task.status === "running") {
+  while (isLive(task.status)) {
     signal.throwIfAborted();
     task = await operator.wait({ id, waitMs: pollMs });
   }

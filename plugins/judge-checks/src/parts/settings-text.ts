@@ -1,7 +1,8 @@
+import { isObject } from "@docket-agent/kit/json";
+
 export type Table = Record<string, unknown>;
 
-export const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+export const isTable = (value: unknown): value is Table => isObject(value) && !(value instanceof Date);
 
 /** Undefined for a text that the parser refuses. */
 export function parsedWith(parse: (text: string) => unknown, text: string | undefined): Table | undefined {

@@ -1,7 +1,7 @@
 import type { Image, Message, ModelRequest, ToolSpec } from "@docket-agent/core";
-import { jsonIn } from "@docket-agent/kit/json";
+import { isObject, jsonIn } from "@docket-agent/kit/json";
 import { CallIds, withImagesAfterResults } from "@docket-agent/kit/provider";
-import { isObject, withDefaults } from "../json.js";
+import { withDefaults } from "../json.js";
 import type { Settings } from "../options.js";
 import { outputFormat } from "../output-format.js";
 import { thinkingFields } from "../thinking.js";

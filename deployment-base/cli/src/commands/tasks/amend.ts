@@ -1,4 +1,5 @@
 import type { Amendment, TaskDetail } from "@docket-agent/core";
+import { isFinished } from "@docket-agent/kit/service";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describeService } from "../../render/task.js";
@@ -40,7 +41,7 @@ function describeChange(before: TaskDetail, task: TaskDetail, amendment: Amendme
 function describeState(before: TaskDetail, task: TaskDetail, context: Context): string {
   const { id, status, reason } = task;
   if (reason) return `It is ${status} (${reason.code}).\n${indented(reason.message)}\n${describeWaysOn(task, context)}`;
-  if (status === "completed" || status === "cancelled") {
+  if (isFinished(status)) {
     return `It stays ${status}. This applies to a follow-up: ${context.command(`docket continue ${id} TEXT`)}`;
   }
   if (before.status === "completed") return "It is queued, to be judged again.";

@@ -5,7 +5,7 @@ import type {
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import type { Image, Message, ToolCall } from "@docket-agent/core";
-import { jsonIn } from "../../json.js";
+import { isObject, jsonIn } from "../../json.js";
 import { CallIds } from "../call-ids.js";
 import { withImagesAfterResults } from "../images.js";
 import type { Binding } from "./binding.js";
@@ -114,5 +114,5 @@ const safeId = (id: string) => id.replace(/[^\w-]/g, "_");
 
 function inputOf(call: ToolCall): object {
   const input = jsonIn(call.arguments);
-  return typeof input === "object" && input !== null && !Array.isArray(input) ? input : {};
+  return isObject(input) ? input : {};
 }
