@@ -41,7 +41,6 @@ export type {
 export type * from "./operator.js";
 export type * from "./outage.js";
 export type * from "./plugin.js";
-export type { Rehearsal, Rehearsed, Work } from "./rehearsal.js";
 export type * from "./sandbox.js";
 export type * from "./service.js";
 export type * from "./sharing.js";

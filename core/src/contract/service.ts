@@ -1,14 +1,12 @@
 import type { ZodObject, ZodType } from "zod";
 import type { TaskEvent } from "./events.js";
 import type { LedgerStore, Rewrite } from "./ledger.js";
-import type { ModelReply, ModelRequest, Role, Tier, ToolCall, ToolSpec } from "./model.js";
+import type { ModelReply, ModelRequest, Role, ToolCall, ToolSpec } from "./model.js";
 import type { Hold, Operator } from "./operator.js";
 import type { ProviderWatch } from "./outage.js";
-import type { Rehearsal } from "./rehearsal.js";
 import type { TaskInput } from "./submission.js";
-import type { Approval, Authority, Caps } from "./task.js";
+import type { Approval, Authority } from "./task.js";
 import type { TaskSummary } from "./task-views.js";
-import type { Worktrees } from "./worktree.js";
 
 export interface TaskChange {
   readonly id: string;
@@ -145,47 +143,6 @@ export interface Service {
   open(context: ServiceContext): OpenService | Promise<OpenService>;
 }
 
-/** Models for the tiers, as `provider/model`. One that a role of the config has keeps that role's settings. */
-export type TierModels = { readonly [Name in Tier]?: string | undefined };
-
-export interface SeparateHost {
-  /** A folder for its ledger and snapshots. Tasks are run in it once; opening it again is for reading and cancelling. */
-  readonly home: string;
-  readonly models?: TierModels | undefined;
-  /** Files and folders that its tasks cannot read, beside the real home. */
-  readonly hidden?: readonly string[] | undefined;
-  /** No task's budget is above these. */
-  readonly caps?: Caps | undefined;
-  /** In place of this process's environment. */
-  readonly env?: NodeJS.ProcessEnv | undefined;
-  /** Its tasks' changes need no diff and no undo. */
-  readonly withoutSnapshots?: boolean | undefined;
-}
-
-/**
- * Hosts for trying tasks out, with the home's config and plugins and a ledger of their own. A plugin that has a
- * service or a tool server is off, unless it taps a hook. No command is granted leave to run outside the sandbox. What
- * they spend counts towards the home's day.
- */
-export interface SeparateHosts {
-  readonly worktrees: Pick<Worktrees, "open" | "environment">;
-  /** The settings of each role with those models in place. Throws if the strategy or a provider is unknown. */
-  roles(strategy: string, models: TierModels): { readonly [Name in Role]?: { readonly model?: string | undefined } };
-  /** The innermost project that holds a folder. A task that names it gets its setup, services, grants and budget. */
-  projectAt(folder: string):
-    | {
-        readonly name: string;
-        readonly path: string;
-        readonly setup?: string | undefined;
-        readonly checks: readonly string[];
-        readonly hiddenChecks: readonly string[];
-      }
-    | undefined;
-  isDaySpent(): Promise<boolean>;
-  /** Throws if there is no sandbox. Only attended tasks run. */
-  withHost<T>(host: SeparateHost, use: (operator: Operator) => Promise<T>): Promise<T>;
-}
-
 export interface CommandContext {
   /** The caller's folder. */
   readonly cwd: string;
@@ -200,7 +157,6 @@ export interface CommandContext {
   readTaskFile(file: string): readonly TaskInput[];
   /** Reads a list in YAML, JSON or JSON Lines the same way. A fault names its line. */
   readList<Item>(file: string, item: ZodType<Item>): Item[];
-  withRehearsal<T>(use: (rehearsal: Rehearsal) => Promise<T>): Promise<T>;
   /**
    * Gives `use` the running host's operator API, or else opens the ledger for as long as `use` takes. If the host goes
    * away during a call that is safe to repeat, all of `use` runs again, so an order comes last.
@@ -212,8 +168,6 @@ export interface CommandContext {
    * attended again. `interrupted` gives the exit code for a signal, and rejects if the host cannot go on.
    */
   withWorkers<T>(use: (operator: Operator, interrupted: Promise<number>) => Promise<T>): Promise<T>;
-  /** `interrupted` is as for `withWorkers`. */
-  withSeparateHosts<T>(use: (hosts: SeparateHosts, interrupted: Promise<number>) => Promise<T>): Promise<T>;
   /** Checks a task as `docket submit` does before it reaches a host. */
   checkTask(value: unknown): TaskInput;
   /** An approval's whole action, as every `docket` command shows it. */

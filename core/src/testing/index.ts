@@ -1,4 +1,3 @@
-export type { Rehearsed, Work } from "../contract/rehearsal.js";
 export { type ManualClock, manualClock } from "./host/manual-clock.js";
 export { type MemoryDriver, memoryDriver } from "./host/memory-store.js";
 export type { ModelScript } from "./host/scripted-provider.js";
@@ -22,4 +21,12 @@ export { usualModel } from "./kits/worker/hooks.js";
 export { type WorkerHooks, type WorkerSubject, workerKit } from "./kits/worker/index.js";
 export { loadPackage } from "./loading/load-package.js";
 export { type LoadOptions, loadPlugin } from "./loading/load-plugin.js";
-export { asksPlanner, rehearseCheck, rehearsePlan } from "./rehearsal.js";
+export {
+  type Asked,
+  asksPlanner,
+  type Judged,
+  type Rehearsed,
+  rehearseCheck,
+  rehearsePlan,
+  type Work,
+} from "./rehearsal.js";

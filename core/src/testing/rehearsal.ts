@@ -1,7 +1,7 @@
-import type { Verdict } from "../contract/judge.js";
-import type { Asked, Judged, Rehearsed, Work } from "../contract/rehearsal.js";
+import type { ChangeEvidence, Judgment, RecordedCall, Verdict } from "../contract/judge.js";
 import type { Strategy } from "../contract/strategy.js";
-import type { PlannedStep } from "../contract/task.js";
+import type { PlannedStep, Reason, Request } from "../contract/task.js";
+import type { Spent } from "../contract/task-views.js";
 import type { Workspaces } from "../contract/workspace.js";
 import { type Lane, questionLane, type Round } from "../dispatcher/call.js";
 import { consult } from "../dispatcher/decide/consult.js";
@@ -15,6 +15,29 @@ import { viewOf } from "../task/views/present.js";
 import type { Writes } from "../task/writes.js";
 
 /** A rehearsal takes one part of a task through the dispatcher's own code, in memory. No worker, tool or check runs. */
+
+export type Asked = Pick<Request, "task" | "outcomes">;
+
+/** A worker's turn at the first of the steps, as the host would have recorded it. */
+export interface Work extends Asked {
+  readonly steps: readonly Pick<PlannedStep, "task" | "evidence" | "outcomes">[];
+  readonly calls: readonly Omit<RecordedCall, "step">[];
+  readonly report: string;
+  /** What the host's snapshots would have shown. There are no files, so no judge can read or fork them. */
+  readonly change?: Pick<ChangeEvidence, "files" | "diff"> | undefined;
+}
+
+/** Either `result` or `failure` is set. */
+export interface Rehearsed<Result> {
+  readonly result: Result | undefined;
+  readonly failure: Reason | undefined;
+  readonly spent: Spent;
+}
+
+export interface Judged {
+  readonly verdict: Verdict;
+  readonly verdicts: readonly (Judgment & { readonly judge: string })[];
+}
 
 const blank = blankTask("rehearsal");
 const authority = { ...blank.entry.authority, budget: { modelCalls: 100, workingMs: 3_600_000 } };

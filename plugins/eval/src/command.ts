@@ -1,11 +1,12 @@
-import type { CommandContext, Host } from "@docket-agent/core";
+import type { Host } from "@docket-agent/core";
+import type { TrialContext } from "@docket-agent/kit/trials";
 import { Command, CommanderError } from "commander";
 import { evalJudge } from "./judge.js";
 import { evalTiers } from "./tiers.js";
 
-export async function run(host: Host, args: readonly string[], context: CommandContext): Promise<number> {
+export async function run(host: Host, args: readonly string[], context: TrialContext): Promise<number> {
   let exitCode = 0;
-  const action = (measure: (host: Host, context: CommandContext, flags: object) => Promise<number>) => {
+  const action = (measure: (host: Host, context: TrialContext, flags: object) => Promise<number>) => {
     return async (flags: object) => {
       exitCode = await measure(host, context, flags);
     };

@@ -1,6 +1,7 @@
-import type { CommandContext, Host, Rehearsal, Work } from "@docket-agent/core";
+import type { Host } from "@docket-agent/core";
 import { count, oneLine, table } from "@docket-agent/kit/layout";
 import { describeUsage, totalSpent } from "@docket-agent/kit/spent";
+import type { Rehearsal, TrialContext, Work } from "@docket-agent/kit/trials";
 import type * as z from "zod";
 import { judgeCase, type Named, readCases } from "./cases.js";
 import { describeCases, describeFailure, describeShare, runCases, shareOf } from "./run-cases.js";
@@ -11,7 +12,7 @@ type Result = Awaited<ReturnType<typeof judge>>;
 
 export async function evalJudge(
   host: Host,
-  context: CommandContext,
+  context: TrialContext,
   flags: { cases?: string; judge?: string },
 ): Promise<number> {
   const { source, cases } = readCases(host, context, flags.cases, "judge.yaml", judgeCase);

@@ -1,6 +1,7 @@
-import type { CommandContext, Host, PlannedStep, Rehearsed, Tier } from "@docket-agent/core";
+import type { Host, PlannedStep, Tier } from "@docket-agent/core";
 import { count, table } from "@docket-agent/kit/layout";
 import { describeUsage, totalSpent } from "@docket-agent/kit/spent";
+import type { Rehearsed, TrialContext } from "@docket-agent/kit/trials";
 import type * as z from "zod";
 import { type Named, readCases, tierCase, tiers } from "./cases.js";
 import { describeCases, describeFailure, describeShare, runCases, shareOf } from "./run-cases.js";
@@ -10,7 +11,7 @@ type Result = ReturnType<typeof resultOf>;
 
 export async function evalTiers(
   host: Host,
-  context: CommandContext,
+  context: TrialContext,
   flags: { cases?: string; strategy?: string },
 ): Promise<number> {
   const { source, cases } = readCases(host, context, flags.cases, "tiers.yaml", tierCase);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import type { CommandContext } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { suggest } from "@docket-agent/core/host";
 import { pathFrom } from "@docket-agent/kit/paths";
+import type { TrialContext } from "@docket-agent/kit/trials";
 import type { Context } from "../context.js";
 import { checkTask } from "../files/check-task.js";
 import { configFile } from "../files/config.js";
@@ -31,9 +31,9 @@ export async function pluginCommand(
     throw codedError("usage", `There is no command "${name}". ${suggest(name, known)}`);
   }
   const { cwd, json, print, say } = context;
-  const withOperator: CommandContext["withOperator"] = (use) =>
+  const withOperator: TrialContext["withOperator"] = (use) =>
     withSession(context, "work", ({ operator }) => use(operator));
-  return command.run(args, {
+  const given: TrialContext = {
     cwd,
     json,
     print,
@@ -55,5 +55,6 @@ export async function pluginCommand(
     },
     checkTask: (value) => checkTask(value),
     describeApproval,
-  });
+  };
+  return command.run(args, given);
 }

@@ -1,7 +1,8 @@
-import type { Rehearsal, Strategy } from "@docket-agent/core";
+import type { Strategy } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, type Runtime, suggest } from "@docket-agent/core/host";
 import { asksPlanner, rehearseCheck, rehearsePlan } from "@docket-agent/core/testing";
+import type { Rehearsal } from "@docket-agent/kit/trials";
 
 async function installed<Kind extends "strategies" | "judges">({ plugins }: Base, kind: Kind, given: string) {
   const id = given.trim().toLowerCase();

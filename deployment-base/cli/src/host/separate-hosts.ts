@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Caps, OpenMeter, Operator, SeparateHost, SeparateHosts } from "@docket-agent/core";
+import type { Caps, OpenMeter, Operator } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, configuredLedger, createBase, openHost, readManifest, suggest } from "@docket-agent/core/host";
+import type { SeparateHost, SeparateHosts } from "@docket-agent/kit/trials";
 import type { Context } from "../context.js";
 import { backupFolders } from "../files/backup-folders.js";
 import { configFile, loadConfig } from "../files/config.js";

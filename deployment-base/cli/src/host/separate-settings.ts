@@ -1,4 +1,4 @@
-import type { Caps, SeparateHost, TierModels } from "@docket-agent/core";
+import type { Caps } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import {
   defaultMaxInputBytes,
@@ -9,6 +9,7 @@ import {
   suggest,
   tiers,
 } from "@docket-agent/core/host";
+import type { SeparateHost, TierModels } from "@docket-agent/kit/trials";
 import { holds, realFolder } from "../files/paths.js";
 import type { Project } from "../files/projects.js";
 import { withProjects } from "./with-project.js";

@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { CommandContext, Host } from "@docket-agent/core";
+import type { Host } from "@docket-agent/core";
 import { count, oneLine } from "@docket-agent/kit/layout";
 import { pathFrom } from "@docket-agent/kit/paths";
 import { describeUsage } from "@docket-agent/kit/spent";
+import type { TrialContext } from "@docket-agent/kit/trials";
 import { describeCases } from "../run-cases.js";
 import type { Source } from "./case.js";
 import { svgChart, textChart } from "./chart.js";
@@ -21,7 +22,7 @@ const defaultCommits = 10;
 /** How many commits are tried for each case that is wanted. */
 const triesPerCase = 5;
 
-export async function evalTasks(host: Host, context: CommandContext, flags: object): Promise<number> {
+export async function evalTasks(host: Host, context: TrialContext, flags: object): Promise<number> {
   const options = readOptions(host, flags);
   const chart = options.chart && pathFrom(context.cwd, options.chart);
   if (chart && !existsSync(dirname(chart))) throw host.error("usage", `--chart: There is no folder ${dirname(chart)}.`);

@@ -1,4 +1,5 @@
-import type { Host, SeparateHosts, TaskInput, Tier, TierModels } from "@docket-agent/core";
+import type { Host, TaskInput, Tier } from "@docket-agent/core";
+import type { SeparateHosts, TierModels } from "@docket-agent/kit/trials";
 import { tiers } from "../cases.js";
 import { digestOf } from "./case.js";
 

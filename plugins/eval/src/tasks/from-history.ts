@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
-import type { Host, SeparateHosts } from "@docket-agent/core";
+import type { Host } from "@docket-agent/core";
 import { oneLine } from "@docket-agent/kit/layout";
 import { repositoryOf } from "@docket-agent/kit/repository";
 import { isInstalled } from "@docket-agent/kit/test-paths";
+import type { SeparateHosts } from "@docket-agent/kit/trials";
 import { type Case, digestOf, type Source } from "./case.js";
 import { commitPrompt } from "./commit-prompt.js";
 import { putFile } from "./files.js";

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { SeparateHosts } from "@docket-agent/core";
+import type { SeparateHosts } from "@docket-agent/kit/trials";
 import type { Place } from "./case.js";
 import { remove } from "./files.js";
 import { git } from "./git.js";
