@@ -62,7 +62,7 @@ export type Permit =
 /** The host's side of one request to an agent. */
 export interface AgentTurn {
   readonly signal: AbortSignal;
-  /** Turns with one key continue one conversation. It suits a file name. A question that stands alone has none. */
+  /** Turns with one key continue one conversation. It suits a file name, and begins `<task id>-`. A lone question has none. */
   readonly key: string | undefined;
   /** The workspace is a throwaway copy that a question is about. */
   readonly hasCopy: boolean;
@@ -87,4 +87,6 @@ export interface Agent {
 export interface AgentSource {
   readonly id: string;
   readonly agents: ReadonlyMap<string, Agent>;
+  /** Removes what its agents keep of tasks that are about to be pruned or erased, even if it is switched off by now. */
+  forget?(tasks: readonly string[]): Promise<void>;
 }

@@ -16,7 +16,7 @@ export interface OpenMeter {
   close(): Promise<void>;
 }
 
-/** Keeps the totals of each day, in the ledger's streams of the kind `usage`. */
+/** Keeps the totals of each day, in streams whose kind is its `id`. No service may write to those but one with that id. */
 export interface Meter {
   readonly id: string;
   /** With `capped`, the host calls `today` before each model call, so it must be up to date. */

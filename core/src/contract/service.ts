@@ -88,15 +88,8 @@ export interface ServiceContext {
   readonly api: readonly ApiRoute[];
   /** The value in `secrets/<name>` in the home, made at random if there is none. Every host masks it from then on. */
   secret(name: string): string;
-  /** The ledger, for streams of the service's own. It refuses an append to a kind that core keeps. */
-  readonly records: Pick<LedgerStore, "append" | "read" | "readValue" | "list"> & {
-    /**
-     * Removes streams of the service's own, with their events and values, from every file or row. They then read as never
-     * created, and can be created again. A call may rewrite much of the ledger, so name many at once. Absent if the store
-     * cannot.
-     */
-    forget?(streams: readonly string[]): Promise<void>;
-  };
+  /** The ledger, for streams of the service's own. It refuses an append to a kind that core or a meter keeps. */
+  readonly records: Pick<LedgerStore, "append" | "read" | "readValue" | "list">;
   /** One interactive request, never retried. It counts towards the day's budget, and fails once that is spent. */
   complete(
     role: Role,
@@ -123,7 +116,10 @@ export interface ServiceContext {
    * opened first, even one that is switched off. Only the node that removes the tasks calls it.
    */
   onForget(listener: ForgetListener): () => void;
-  /** Removes finished tasks with their snapshots and worktrees, and completes any removal that was cut off. */
+  /**
+   * Removes finished tasks with their snapshots and worktrees, and completes any removal that was cut off. Even a dry run
+   * is refused if the store cannot remove anything.
+   */
   forget(request: ForgetRequest): Promise<Forgotten>;
 }
 

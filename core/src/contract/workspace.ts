@@ -195,11 +195,11 @@ export interface Workspaces {
   planApply(worktree: Worktree, message: string, changed: readonly string[]): Promise<ApplyPlan>;
   /** Carries a plan out, and removes the worktree and its branch. If it is cut off, a new plan finishes it. */
   apply(worktree: Worktree, plan: ApplyPlan): Promise<void>;
-  /** Whether removing a worktree and its branch might lose work that the checkout does not have. */
-  holdsWork?(worktree: Worktree): Promise<boolean>;
+  /** What removing a task's worktree and branch might lose, and how to take it, with no final stop. Nothing if it is safe. */
+  workHeld(worktree: Worktree, taskId: string): Promise<string | undefined>;
   /**
    * Removes the worktrees, forks and snapshots of tasks that the ledger no longer has, all from one folder. No snapshot
    * is taken there from before it calls `inUse` until it resolves. If it is cut off, it can be called again.
    */
-  forget?(tasks: readonly (Place & { readonly id: string })[], inUse: () => Promise<SnapshotsInUse>): Promise<void>;
+  forget(tasks: readonly (Place & { readonly id: string })[], inUse: () => Promise<SnapshotsInUse>): Promise<void>;
 }

@@ -79,8 +79,9 @@ export function createServices(
   }
 
   function assertOwn(id: string, stream: string): void {
-    const isCores = coreKinds.some((kind) => stream.startsWith(`${kind}/`));
-    if (isCores) throw codedError("plugin_invalid", `The ${id} service may not write to ${stream}.`);
+    const closed = [...coreKinds, ...plugins.ids("meters").filter((meter) => meter !== id)];
+    if (closed.some((kind) => stream.startsWith(`${kind}/`)))
+      throw codedError("plugin_invalid", `The ${id} service may not write to ${stream}.`);
   }
 
   /** With the id of its service. */
@@ -90,6 +91,7 @@ export function createServices(
     for (const id of plugins.ids("services")) await bounded(async () => void (await open(id)));
     const { scopes } = runtime.toolbox;
     await scopes.collect(async (scope) => tasks.includes(taskIn(scope))).then(() => scopes.closed());
+    for (const source of await plugins.all("agentSources")) await source.forget?.(tasks);
     const rewrites: Rewrite[] = [];
     for (const [listener, id] of forgetters) {
       for (const rewrite of (await listener(tasks, how)) ?? []) {
@@ -113,12 +115,6 @@ export function createServices(
         await noteKind(append.stream);
         return store.append(append);
       },
-      ...(store.rewrite && {
-        async forget(streams: readonly string[]) {
-          for (const stream of streams) assertOwn(id, stream);
-          await (await import("../operator/forget/forget.js")).removeStreams(store, streams);
-        },
-      }),
     },
     async complete(role, request, signal) {
       const spent = runtime.dailyCap.exceeded();

@@ -44,10 +44,14 @@ export async function aliasOf(store: LedgerStore, id: string): Promise<string | 
 export const markKind = (store: LedgerStore, kind: string): Promise<void> =>
   mark(store, `${markKinds.kind}/${kind}`, kind);
 
-export const coreKinds = [...Object.values(markKinds), taskKind, tombstoneKind, turnKind, "usage"];
+export const coreKinds: readonly string[] = [...Object.values(markKinds), taskKind, tombstoneKind, turnKind];
 
-/** Core's kinds of stream, and those that services have used. */
-export async function kindsIn(store: LedgerStore): Promise<string[]> {
+export async function kindsOfServices(store: LedgerStore): Promise<string[]> {
   const heads = await allHeads(store, { kind: markKinds.kind });
-  return [...coreKinds, ...heads.map(({ stream }) => stream.slice(markKinds.kind.length + 1))];
+  return heads.map(({ stream }) => stream.slice(markKinds.kind.length + 1)).filter((kind) => !coreKinds.includes(kind));
 }
+
+/** Every kind of stream that a ledger can hold. No mark names a meter's, which is its id. */
+export const kindsIn = async (store: LedgerStore, meters: readonly string[]): Promise<string[]> => [
+  ...new Set([...coreKinds, ...meters, ...(await kindsOfServices(store))]),
+];

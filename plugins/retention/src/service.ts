@@ -1,5 +1,3 @@
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
 import type { Forgotten, Host, OpenService, ServiceContext, TaskSummary } from "@docket-agent/core";
 import { allHeads, Loop, type Records } from "@docket-agent/kit/service";
 import { answerCalls, parseInput } from "@docket-agent/kit/service/calls";
@@ -34,17 +32,8 @@ async function finishedBefore(records: Records, before: number): Promise<string[
   return ids.reverse();
 }
 
-/** An outside agent keeps its own record of a task, in a home that is named after it. */
-async function removeAgentHomes(home: string, tasks: readonly string[]): Promise<void> {
-  const [folder, ids] = [join(home, "worktrees/agents"), new Set(tasks)];
-  for (const name of await readdir(folder).catch(() => [])) {
-    if (ids.has(name.replace(/\W.*/, ""))) await rm(join(folder, name), { recursive: true, force: true });
-  }
-}
-
 export function open(host: Host, { olderThan, unmerged }: Config, context: ServiceContext): OpenService {
   const { clock, log } = host;
-  context.onForget((tasks) => removeAgentHomes(host.home, tasks));
   const prune = async ({ before, ...rest }: z.output<typeof inputs.prune>): Promise<Forgotten> =>
     context.forget({ tasks: await finishedBefore(context.records, before), how: "pruned", ...rest });
 
@@ -70,8 +59,12 @@ export function open(host: Host, { olderThan, unmerged }: Config, context: Servi
   return {
     async serve() {
       if (olderThan === undefined) return;
-      if (context.records.forget) loop = pruneDaily(olderThan);
-      else log.warn("plugins.retention is set, and this ledger's store cannot remove tasks. None will be pruned.");
+      const refusal = await context.forget({ tasks: [], how: "pruned", dryRun: true }).then(
+        () => undefined,
+        ({ message }: Error) => message,
+      );
+      if (refusal) log.warn(`plugins.retention is set, and no task will be pruned. ${refusal}`);
+      else loop = pruneDaily(olderThan);
     },
     call: answerCalls(host, "retention", {
       prune: (given) => prune(parseInput(host, inputs.prune, given)),

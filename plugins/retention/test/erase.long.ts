@@ -47,7 +47,6 @@ async function leakAndErase(ledger, rowsWith = async () => []) {
   expect((await host.operator.list({ search: marker })).tasks).toHaveLength(4);
   await host.operator.compact();
   await host.end();
-  write(join(home.home, `worktrees/agents/${inPlace.id}-1-1-medium-agent/home/session.json`), marker);
   const places = [...filesWith(home.home, marker), ...(await rowsWith(marker))].join(" ");
   const stored = ledger ? ["streams", "commits", "large_values"] : ["ledger/archive", "ledger/book", "ledger/values"];
   for (const place of [...stored, "worktrees/snapshots", `worktrees/${inWorktree.id}`]) expect(places).toContain(place);

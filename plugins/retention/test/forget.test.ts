@@ -57,13 +57,13 @@ test("services hear first: a throw keeps the task, a task that goes on meanwhile
   await host.operator.cancel({ id });
 
   const content = { events: [{ half: "book", json: "1" }], state: { summary: "1", wakeAt: null, finished: true } };
-  const streams = [`copy/${id}`, "copy/all", "copy/own", "copy/other"];
+  const streams = [`copy/${id}`, "copy/all", "copy/other"];
   for (const stream of streams) await records.append({ stream, expected: 0, ...content });
+  listener = async () => [{ head: (await records.read(`task/${id}`)).head }];
+  await expect(ask(host, "erase", { id })).rejects.toMatchObject({ code: "plugin_invalid" });
   listener = async () => [{ head: (await records.read("copy/all")).head }];
   await ask(host, "erase", { id });
-  await records.forget(["copy/own", "copy/never"]);
   expect((await records.list({ kind: "copy", limit: 9 })).heads).toMatchObject([{ stream: "copy/other" }]);
-  await expect(records.forget(["forgotten/0"])).rejects.toMatchObject({ code: "plugin_invalid" });
 });
 
 test("a service's update that an erase overtakes does not bring back what was erased", async () => {

@@ -1,8 +1,18 @@
-import type { Clock, DayUsage, LedgerStore, Meter, OpenMeter, Rates, StreamHead, Usage } from "@docket-agent/core";
-import { headOf, stateIn, updateState } from "@docket-agent/kit/service";
+import type {
+  Clock,
+  DayUsage,
+  LedgerStore,
+  Meter,
+  OpenMeter,
+  Rates,
+  Rewrite,
+  StreamHead,
+  Usage,
+} from "@docket-agent/core";
+import { allHeads, headOf, type Records, stateIn, updateState, withoutHistory } from "@docket-agent/kit/service";
 import pLimit from "p-limit";
 
-const usageKind = "usage";
+export const usageKind = "usage";
 const [saveEveryMs, dayMs] = [1000, 86_400_000];
 
 /** `project` is absent for work outside the configured projects. */
@@ -34,6 +44,15 @@ function totalled(rows: readonly Spend[]): Spend[] {
 function costOf({ model, role, inputTokens, outputTokens, costUsd }: Spend, rates: Rates | undefined): number | null {
   const rate = rates?.get(model) ?? rates?.get(role);
   return costUsd ?? (rate ? inputTokens * rate.input + outputTokens * rate.output : null);
+}
+
+/** Every task adds events to its days, so a prune frees those too. The totals stay as they are. */
+export async function withoutOldEvents(records: Records): Promise<Rewrite[]> {
+  const heads: StreamHead[] = [];
+  for await (const head of allHeads(records, { kind: usageKind })) heads.push(head);
+  // The latest two days may still be written to.
+  const old = heads.slice(2).filter(({ revision, damage }) => revision > 1 && !damage);
+  return old.map((head) => withoutHistory(head, rowsIn(head)));
 }
 
 /**

@@ -1,7 +1,7 @@
-import type { Meter, Plugin } from "@docket-agent/core";
+import type { Meter, Plugin, Service } from "@docket-agent/core";
 import { answerCalls, parseInput } from "@docket-agent/kit/service/calls";
 import * as z from "zod";
-import { DailyTotals } from "./daily-totals.js";
+import { DailyTotals, usageKind, withoutOldEvents } from "./daily-totals.js";
 
 const count = z.number().nonnegative();
 const row = z.object({
@@ -45,7 +45,11 @@ export default {
         return null;
       },
     });
-    hooks.meters.tap("usage", (register) => register({ id: "usage", open }));
-    hooks.services.tap("usage", (register) => register({ id: "usage", open: () => ({ call }) }));
+    const openService: Service["open"] = ({ records, onForget }) => {
+      onForget(() => withoutOldEvents(records));
+      return { call };
+    };
+    hooks.meters.tap("usage", (register) => register({ id: usageKind, open }));
+    hooks.services.tap("usage", (register) => register({ id: usageKind, open: openService }));
   },
 } satisfies Plugin;

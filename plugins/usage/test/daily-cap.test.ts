@@ -121,3 +121,27 @@ test("two hosts on one ledger each add to the day, and a third starts from their
   expect(await third.operator.usage({})).toMatchObject(Array(2).fill({ calls: 3, inputTokens: 2700 }));
   expect((await third.run()).reason.code).toBe("budget_exhausted");
 });
+
+test("no other service may write the totals, and a prune drops their old events and keeps their figures", async () => {
+  let [context] = [];
+  const open = (given) => {
+    context = given;
+    return {};
+  };
+  const host = await memoryHost({}, { plugins, provides: { services: [{ id: "other", open }] } });
+  await host.serve();
+  const tasks = [];
+  for (const days of [0, 0, 1, 0, 1]) {
+    host.clock.advance(days * dayMs);
+    tasks.push((await host.run()).id);
+    await host.operator.usage({});
+  }
+  const { operator, records, forget } = context;
+  const revisions = async () => (await records.list({ kind: "usage", limit: 9 })).heads.map((head) => head.revision);
+  const [rows, [today, yesterday, oldest]] = [await operator.usage({}), await revisions()];
+  expect(Math.min(yesterday, oldest)).toBeGreaterThan(1);
+  await forget({ tasks, how: "pruned" });
+  expect([await operator.usage({}), await revisions()]).toEqual([rows, [today, yesterday, 1]]);
+  const append = { stream: "usage/2030-01-01", expected: 1, events: [{ half: "book", json: "1" }] };
+  await expect(records.append(append)).rejects.toMatchObject({ code: "plugin_invalid" });
+});

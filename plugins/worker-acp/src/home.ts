@@ -10,7 +10,7 @@ import {
   statSync,
   writeSync,
 } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "@docket-agent/core";
@@ -40,12 +40,21 @@ const memory = z.object({
 });
 type Memory = z.output<typeof memory>;
 
+const rootOf = (host: Host) => join(host.home, "worktrees", "agents");
 const remove = (folder: string) => rm(folder, { recursive: true, force: true });
 
 async function prune(root: string): Promise<void> {
   const now = Date.now();
   for (const folder of readdirSync(root).map((name) => join(root, name))) {
     if ((statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? now) < now - keptMs) await remove(folder);
+  }
+}
+
+/** An agent keeps its own record of a task, in a home whose name begins with the task's id. */
+export async function removeHomes(host: Host, tasks: readonly string[]): Promise<void> {
+  const [root, ids] = [rootOf(host), new Set(tasks)];
+  for (const name of await readdir(root).catch(() => [])) {
+    if (ids.has(name.replace(/-.*/, ""))) await remove(join(root, name));
   }
 }
 
@@ -62,7 +71,7 @@ export class Home {
 
   constructor(about: About, key: string | undefined) {
     const { name, config, host } = about;
-    const root = join(host.home, "worktrees", "agents");
+    const root = rootOf(host);
     const folder = join(root, `${key ?? randomUUID()}-${name}`);
     mkdirSync(join(folder, "home"), { recursive: true, mode: 0o700 });
     this.#about = about;

@@ -19,6 +19,7 @@ export default {
       };
       return [name, agent];
     });
-    host.hooks.agentSources.tap("worker-acp", (register) => register({ id: "acp", agents: new Map(agents) }));
+    const forget = async (tasks: readonly string[]) => (await import("./home.js")).removeHomes(host, tasks);
+    host.hooks.agentSources.tap("worker-acp", (register) => register({ id: "acp", agents: new Map(agents), forget }));
   },
 } satisfies Plugin<Config>;

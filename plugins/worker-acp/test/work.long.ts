@@ -183,3 +183,13 @@ test("a task that is held to some tools goes to no agent", async () => {
   const ended = await (await home.open()).run({ tools: ["read_file"] });
   expect([ended.reason.message, home.read("answer")]).toEqual([expect.stringContaining("only some tools"), "none\n"]);
 });
+
+test("an erase removes the agent's own record of that task alone, even once the agent is out of the config", async () => {
+  const home = await homeWith(playing([fix]));
+  const host = await home.open();
+  const [erased, kept] = [await host.run({ checks }), await host.run({ checks })];
+  await host.end();
+  home.configure({});
+  expect(await home.docket("erase", erased.id, "--yes")).toMatchObject({ code: 0, stderr: "" });
+  expect(home.homes()).toEqual([expect.stringContaining(kept.id)]);
+});

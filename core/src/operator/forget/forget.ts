@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import { codedError } from "../../contract/errors.js";
-import type { LedgerStore, Rewrite, StreamHead } from "../../contract/ledger.js";
+import type { Rewrite, StreamHead } from "../../contract/ledger.js";
 import type { ForgetRequest, Forgotten } from "../../contract/service.js";
 import { idIn, type Journal, streamOf } from "../../dispatcher/ledger/journal.js";
 import { tombstoneOf } from "../../dispatcher/ledger/tombstones.js";
@@ -9,10 +8,10 @@ import type { Folders } from "../../dispatcher/workspace/folders.js";
 import { isOver, type Task } from "../../task/state.js";
 import { summaryOf } from "../../task/views/present.js";
 import { onceLetGo } from "../exclusive.js";
-import { coreKinds, kindsIn } from "../marks.js";
+import { kindsOfServices } from "../marks.js";
 import { wholeId } from "../task-id.js";
 import { clearLeftovers, isFree, type Leftover, leftoversStream } from "./leftovers.js";
-import { headsOf, readsAtOnce, restated, tombstonesFor, trimmed } from "./rewrites.js";
+import { headsOf, readsAtOnce, restated, tombstonesFor, turnsWithout } from "./rewrites.js";
 
 export interface ForgetParts {
   readonly journal: Journal;
@@ -29,26 +28,13 @@ const maxConflicts = 20;
 
 const keptChanging = () => codedError("order_refused", "The records kept changing while they were removed. Try again.");
 
-/** Removes streams whatever they hold by now, and leaves no tombstone. */
-export async function removeStreams(store: LedgerStore, streams: readonly string[]): Promise<void> {
-  for (let tries = 0; tries < maxConflicts; tries++) {
-    const heads = await headsOf(store, [...new Set(streams)]);
-    if (heads.length === 0 || (await store.rewrite?.(heads.map((head) => ({ head })))) === "committed") return;
-  }
-  throw keptChanging();
-}
-
 async function whySpared(task: Task, request: ForgetRequest, { journal, folders }: ForgetParts) {
   const { id, status, writes, entry } = task;
   if (!isOver(task)) return `It is ${status.name}. End it first: docket cancel ${id}`;
   if (writes.undoing) return `An undo of it was cut off. Finish that first: docket undo ${id}`;
   const { worktree } = entry.authority;
-  if (worktree && !request.unmerged && (await (await folders.workspaces()).holdsWork?.(worktree)) !== false) {
-    const aside = `${worktree.folder}.ignored`;
-    if (existsSync(aside))
-      return `Its apply set files aside in ${aside}. Take or delete that folder, or add --unmerged.`;
-    return `Its worktree or branch has work that is not merged, or is in your use. Take it (see docket show ${id}), or add --unmerged.`;
-  }
+  const held = worktree && !request.unmerged && (await (await folders.workspaces()).workHeld(worktree, id));
+  if (held) return `${held}, or add --unmerged.`;
   const busy = "A host has not yet let go of it. Try again shortly.";
   const probe = async () => request.dryRun || isFree(streamOf(id), journal, folders);
   return (await (request.how === "erased" ? onceLetGo(probe, busy) : probe())) ? undefined : busy;
@@ -72,7 +58,7 @@ type Examined = Awaited<ReturnType<typeof examine>>;
 async function rewritesFor(tasks: readonly Examined[], { how }: ForgetRequest, { journal, today, tell }: ForgetParts) {
   const { store } = journal;
   const ids = tasks.map(({ id }) => id);
-  const kinds = (await kindsIn(store)).filter((kind) => !coreKinds.includes(kind));
+  const kinds = await kindsOfServices(store);
   const ofServices = await tell(ids, how);
   const named = await headsOf(
     store,
@@ -84,7 +70,7 @@ async function rewritesFor(tasks: readonly Examined[], { how }: ForgetRequest, {
     ...[...named, ...tasks.map(({ head }) => head)].map((head) => ({ head })),
     ...(await tombstonesFor(store, ids, `${how} on ${today}`)),
     await restated<Leftover[]>(store, leftoversStream, (before) => [...(before ?? []), ...added]),
-    ...(await trimmed(store, new Set(ids))),
+    ...(await turnsWithout(store, new Set(ids))),
   ];
   return [...new Map(all.map((each) => [each.head.stream, each])).values()];
 }

@@ -80,11 +80,10 @@ export async function clearLeftovers(journal: Journal, folders: Folders): Promis
   for (const [folder, tasks] of byFolder) {
     try {
       const workspaces = await folders.workspaces();
-      if (!workspaces.forget) throw new Error(`The ${workspaces.id} workspaces plugin cannot remove any.`);
       // Days may have passed since the order, and somebody may have gone on working there.
       const held = new Set<string>();
       for (const { id, worktree, unmerged } of tasks) {
-        if (!worktree || unmerged || !(await workspaces.holdsWork?.(worktree))) continue;
+        if (!worktree || unmerged || !(await workspaces.workHeld(worktree, id))) continue;
         held.add(id);
         const what = `The worktree ${worktree.folder} or its branch now has work that is not merged, and stays.`;
         left.push(`${what} Merge that, or remove both with git.`);

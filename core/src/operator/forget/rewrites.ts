@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import pLimit from "p-limit";
 import type { LedgerStore, Rewrite, StreamHead } from "../../contract/ledger.js";
-import { allHeads, headOf } from "../../dispatcher/ledger/heads.js";
+import { headOf, stateIn } from "../../dispatcher/ledger/heads.js";
 import { type Tombstones, tombstonesOf } from "../../dispatcher/ledger/tombstones.js";
 import { turnStream } from "../../dispatcher/workspace/turns.js";
 
@@ -38,15 +38,9 @@ export function tombstonesFor(store: LedgerStore, ids: readonly string[], words:
   return Promise.all([...new Set(ids.map(tombstonesOf))].map(add));
 }
 
-/** Core's own streams that every task adds to. The days' totals stay as they are. */
-export async function trimmed(store: LedgerStore, ids: ReadonlySet<string>): Promise<Rewrite[]> {
-  const turns = (await headsOf(store, [turnStream])).map((head) => {
-    const entries: { task: string }[] = JSON.parse(head.summary) ?? [];
-    return { head, content: contentFor(entries.filter(({ task }) => !ids.has(task))) };
-  });
-  // The latest two days may still be written to.
-  const days = (await allHeads(store, { kind: "usage" }))
-    .slice(2)
-    .filter(({ revision, damage }) => revision > 1 && !damage);
-  return [...turns, ...days.map((head) => ({ head, content: contentFor(JSON.parse(head.summary)) }))];
+/** The list of folders' turns, which every task that writes adds to, without these tasks. */
+export async function turnsWithout(store: LedgerStore, ids: ReadonlySet<string>): Promise<Rewrite[]> {
+  const head = await headOf(store, turnStream);
+  const entries = stateIn<{ task: string }[]>(head) ?? [];
+  return head ? [{ head, content: contentFor(entries.filter(({ task }) => !ids.has(task))) }] : [];
 }

@@ -29,9 +29,13 @@ async function isAllMerged(worktree: Worktree, git: Git): Promise<boolean> {
   return conflicts.length === 0 && tree === (await history.treeOf(head));
 }
 
-/** True also where that cannot be told. */
-export const holdsWork = async (worktree: Worktree, git: Git): Promise<boolean> =>
-  existsSync(layoutOf(worktree).setAside) || !(await isAllMerged(worktree, git).catch(() => false));
+/** Where it cannot be told, the work counts as not merged. */
+export async function workHeld(worktree: Worktree, taskId: string, git: Git): Promise<string | undefined> {
+  const { setAside } = layoutOf(worktree);
+  if (existsSync(setAside)) return `Its apply set files aside in ${setAside}. Take or delete that folder`;
+  if (await isAllMerged(worktree, git).catch(() => false)) return undefined;
+  return `Its worktree or branch has work that is not merged, or is in your use. Take it (see docket show ${taskId})`;
+}
 
 export async function discard(worktree: Worktree, git: Git): Promise<void> {
   await remove(worktree, await tipIfAny(worktree, git), git);

@@ -73,7 +73,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
       if (!ready) throw new Error(`The fork in ${adoption.folder} is no longer whole.`);
       return adopt(sourceOf(place), adoption, ready, snapshot);
     },
-    holdsWork: async (worktree) => (await import("../forgetting/worktrees.js")).holdsWork(worktree, git),
+    workHeld: async (worktree, id) => (await import("../forgetting/worktrees.js")).workHeld(worktree, id, git),
     async forget(tasks, inUse) {
       const [place] = tasks;
       if (!place) return;

@@ -63,7 +63,14 @@ export class NamedFiles {
         return { conflicts: [], notes: [], isSame: snapshot(workspace).id === change.to };
       },
       ...{ planUndo: unused, restore: unused, listFiles: unused, readFiles: unused, wasBuilt: unused, fork: unused },
-      ...{ commit: unused, removeIfUnchanged: unused, planApply: unused, apply: unused },
+      ...{
+        commit: unused,
+        removeIfUnchanged: unused,
+        planApply: unused,
+        apply: unused,
+        workHeld: unused,
+        forget: unused,
+      },
     };
   }
 }

@@ -56,7 +56,8 @@ export async function migrate(context: Context, { from }: { from?: string }): Pr
   const source = await older.driver.open(older.options, "write");
   let target: LedgerStore | undefined;
   try {
-    const kinds = await kindsIn(source);
+    const meters = newBase.plugins.ids("meters");
+    const kinds = await kindsIn(source, meters);
     const all = await headsIn(source, kinds);
     await assertIntact(older, all);
     const isSkipped = ({ stream, damage, revision }: StreamHead) =>
@@ -68,7 +69,7 @@ export async function migrate(context: Context, { from }: { from?: string }): Pr
       if (failureOf(thrown).code !== "ledger_exists") throw thrown;
     });
     target = await newer.driver.open(newer.options, "write");
-    const inTarget = wanted(await headsIn(target, await kindsIn(target)));
+    const inTarget = wanted(await headsIn(target, await kindsIn(target, meters)));
     const diverged = await firstDivergedStream(source, target, inTarget);
     if (diverged) {
       const advice = "Name an empty place in the config. Nothing was copied.";
