@@ -1,6 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import type * as z from "zod";
 import { codedError, failureOf } from "../contract/errors.js";
 import type { BookEntry } from "../contract/events.js";
@@ -15,7 +15,7 @@ import { isLive, type Task } from "../task/state.js";
 import { asAsked, type Blockers } from "./blockers.js";
 import type { inputs } from "./inputs.js";
 import { aliasOf, markAlias, markSecret } from "./marks.js";
-import { idForKey } from "./task-id.js";
+import { idForKey, isTaskId } from "./task-id.js";
 
 type Submission = z.output<typeof inputs.submit>;
 type Input = Submission["tasks"][number];
@@ -66,12 +66,13 @@ export function realWorkspace(given: string | undefined, ownPaths: readonly stri
   if (given === undefined || !isAbsolute(given)) throw invalid("A task needs a workspace, as an absolute path.");
   const workspace = existing(given, "The workspace", "folder");
   if (!statSync(workspace).isDirectory()) throw invalid(`The workspace ${given} is not a folder.`);
-  const exposes = (own: string) =>
-    contains(workspace, own) ||
-    contains(workspace, join(own, "worktrees")) ||
-    ["ledger", "plugins", "run", "secrets", "worktrees/snapshots", "worktrees/attempts"].some((part) =>
-      contains(join(own, part), workspace),
-    );
+  const exposes = (own: string) => {
+    const worktrees = join(own, "worktrees");
+    // Plugins keep other things beside the tasks' worktrees, such as snapshots and agents' logins.
+    if (contains(worktrees, workspace)) return !isTaskId(relative(worktrees, workspace).replace(/[./].*/s, ""));
+    const parts = ["ledger", "plugins", "run", "secrets"];
+    return contains(workspace, own) || parts.some((part) => contains(join(own, part), workspace));
+  };
   const exposed = ownPaths.find(exposes);
   if (exposed) {
     const what = `Docket's home or its files (${exposed})`;

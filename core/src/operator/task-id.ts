@@ -8,6 +8,8 @@ import { idIn, taskKind } from "../dispatcher/ledger/journal.js";
 const alphabet = "0123456789abcdefghjkmnpqrstvwxyz";
 const length = 12;
 
+export const isTaskId = (text: string): boolean => new RegExp(`^[${alphabet}]{${length}}$`).test(text);
+
 /** A key always names the same task, so the ledger's own revision check makes submission idempotent. */
 export function idForKey(key: string): string {
   const digest = hash("sha256", key, "buffer");
