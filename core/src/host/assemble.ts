@@ -156,7 +156,7 @@ export async function assemble(
     worktrees,
     async assertRunnable(task) {
       if (task.tools) await toolbox.catalog.gather(task.tools);
-      const commands = writtenChecks(task);
+      const commands = [...writtenChecks(task), ...task.hiddenChecks];
       const stray = task.tools?.find((name) => !toolbox.catalog.names.includes(name));
       if (stray)
         throw codedError("input_invalid", `There is no tool "${stray}". ${suggest(stray, toolbox.catalog.names)}`);
@@ -164,7 +164,7 @@ export async function assemble(
         const refusal = denied("check", command, toolbox.policy);
         if (!refusal) continue;
         // The chat's assistant submits tasks too, and reads this.
-        const which = task.hiddenChecks?.includes(command) ? "A hidden check" : `The check "${command}"`;
+        const which = task.hiddenChecks.includes(command) ? "A hidden check" : `The check "${command}"`;
         throw codedError("input_invalid", `${which} could never run. ${refusal}`);
       }
       if (commands.length > 0 && !checks) {

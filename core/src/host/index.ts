@@ -1,11 +1,8 @@
-export { duration, text, word } from "../contract/fields.js";
-export { verdicts } from "../contract/judge.js";
 export { roles, tiers } from "../contract/model.js";
 export { limits, type ParsedTask, taskInput } from "../contract/submission.js";
 export { plannedStep } from "../contract/task.js";
 export { allHeads } from "../dispatcher/ledger/heads.js";
 export type { Model } from "../dispatcher/model.js";
-export type { Stop } from "../dispatcher/run.js";
 export type { Runtime } from "../dispatcher/runtime.js";
 export { realPath } from "../gates/real-path.js";
 export { isSecretName } from "../gates/secret-shapes.js";

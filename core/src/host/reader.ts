@@ -1,11 +1,10 @@
 import type { WorkspaceReader } from "../contract/service.js";
 import { refused, type Toolbox } from "../gates/toolbox.js";
-
-const noGrants = { allow: [], allowOutside: [], network: [], secrets: [], budget: { modelCalls: 0, workingMs: 0 } };
+import { blankTask } from "../task/state.js";
 
 /** A read changes nothing, so it needs no task and no saved intent. Hooks see the service's id as the task's. */
 export function readerOf(toolbox: Toolbox, id: string, workspace: string, tools: readonly string[]): WorkspaceReader {
-  const authority = { ...noGrants, workspace, tools };
+  const authority = { ...blankTask(id).entry.authority, workspace, tools };
   return {
     tools: toolbox.catalog.specsFor(authority).filter(({ name }) => tools.includes(name)),
     async read(call, maxShown, signal) {

@@ -88,7 +88,7 @@ export function createServices(
   const forgetters = new Map<ForgetListener, string>();
   const forgetting = pLimit(1);
   async function tellForgotten(tasks: readonly string[], how: ForgetRequest["how"]): Promise<Rewrite[]> {
-    for (const id of plugins.ids("services")) await bounded(async () => void (await open(id)));
+    for (const id of plugins.ids("services")) await bounded(() => open(id));
     const { scopes } = runtime.toolbox;
     await scopes.collect(async (scope) => tasks.includes(taskIn(scope))).then(() => scopes.closed());
     for (const source of await plugins.all("agentSources")) await source.forget?.(tasks);
@@ -155,12 +155,12 @@ export function createServices(
     opened.set(id, service);
     return service;
   }
-  const bounded = (work: () => Promise<void>) => withDeadline(startAndStopMs, undefined, work);
+  const bounded = (work: () => Promise<unknown>) => withDeadline(startAndStopMs, undefined, work);
 
   return {
     async openEager() {
       for (const { id, eager } of await plugins.switchedOn("services")) {
-        if (eager) await bounded(async () => void (await open(id)));
+        if (eager) await bounded(() => open(id));
       }
     },
     async serve(options: ServeOptions) {

@@ -35,7 +35,8 @@ export async function amend(
     budget: { ...old.budget, ...caps, modelCalls: caps.modelCalls ?? old.budget.modelCalls, workingMs },
   };
   await intake.assertRunnable({
-    checks: [input.checks ?? [], input.hiddenChecks ?? []].flat(),
+    checks: input.checks ?? [],
+    hiddenChecks: input.hiddenChecks ?? [],
     tools: input.tools,
     secrets: input.secrets ?? [],
   });

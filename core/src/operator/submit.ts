@@ -6,7 +6,7 @@ import { codedError, failureOf } from "../contract/errors.js";
 import type { BookEntry } from "../contract/events.js";
 import type { Strategy } from "../contract/strategy.js";
 import type { Worktrees } from "../contract/worktree.js";
-import type { Journal } from "../dispatcher/ledger/journal.js";
+import { type Journal, unlessGone } from "../dispatcher/ledger/journal.js";
 import { tombstoneOf } from "../dispatcher/ledger/tombstones.js";
 import { contains } from "../gates/rules.js";
 import type { Secrets } from "../gates/secrets.js";
@@ -25,24 +25,27 @@ export interface Intake {
   /** The real paths of Docket's home and of whatever else of its own lies outside it. */
   readonly ownPaths: readonly string[];
   /** The real paths that no task may read. */
-  hidden?(): readonly string[];
+  hidden(): readonly string[];
   /** What the config gives a task that names no budget. */
-  readonly budget?: Input["budget"];
+  readonly budget: Input["budget"];
   readonly secrets: Secrets;
   /** The strategy that the task names, or else the usual one for its kind. Throws when it is not installed. */
   strategyFor(input: Input): Promise<Strategy>;
   /** Throws when the host could not honour the task, as when it has checks and nothing to run them. */
-  assertRunnable(
-    input: Pick<Input, "checks" | "steps" | "tools" | "secrets"> & Partial<Pick<Input, "hiddenChecks">>,
-  ): void | Promise<void>;
+  assertRunnable(input: Pick<Input, "checks" | "hiddenChecks" | "steps" | "tools" | "secrets">): Promise<void>;
   /** Throws when the request is too large for a model that would get it. */
-  assertFits?(entry: BookEntry, strategy: Strategy): void;
-  worktrees?(): Promise<Worktrees>;
+  assertFits(entry: BookEntry, strategy: Strategy): void;
+  worktrees(): Promise<Worktrees>;
   /** Asked at each submission. The function adds a project's settings to a task, and sets `project` to its name. */
   readonly projects?: (() => (input: Input) => Input) | undefined;
 }
 
 const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was submitted.`);
+
+function keyConflict(key: string | undefined, id: string, which: string) {
+  const owner = `The key ${JSON.stringify(key)} belongs to task ${id}`;
+  return codedError("key_conflict", `${owner}, which ${which}. Use a new key for a new task.`);
+}
 
 function existing(given: string, what: string, kind: string): string {
   try {
@@ -55,7 +58,7 @@ function existing(given: string, what: string, kind: string): string {
 export function realReadable(given: string, { hidden }: Intake): string {
   if (!isAbsolute(given)) throw invalid(`A path to read must be absolute, and ${given} is not.`);
   const path = existing(given, "The path to read", "file or folder");
-  const covering = hidden?.().find((each) => contains(each, path));
+  const covering = hidden().find((each) => contains(each, path));
   if (!covering) return path;
   throw invalid(
     `${covering} is hidden from every task, so ${given} cannot be granted. Grant a copy of what is needed.`,
@@ -97,13 +100,7 @@ async function entryFor(
   intake: Intake,
 ): Promise<BookEntry> {
   const { task, outcomes, checks, tools, allow, allowOutside, network, secrets, tier, key, steps, approve } = input;
-  await intake.assertRunnable({
-    steps,
-    tools,
-    secrets,
-    hiddenChecks: input.hiddenChecks,
-    checks: [...checks, ...input.hiddenChecks],
-  });
+  await intake.assertRunnable(input);
   intake.secrets.addGranted(secrets);
   intake.secrets.addFromFiles(place);
   refuseSecrets(input, intake.secrets);
@@ -134,7 +131,7 @@ async function entryFor(
   const strategy = { id, version };
   const hiddenChecks = input.hiddenChecks.length > 0 ? input.hiddenChecks : undefined;
   const entry = { task, outcomes, checks, hiddenChecks, authority, strategy, tier, key, steps, approve, ...source };
-  intake.assertFits?.(entry, chosen);
+  intake.assertFits(entry, chosen);
   return entry;
 }
 
@@ -167,8 +164,7 @@ function assertSame(saved: BookEntry, entry: BookEntry, input: Input, id: string
   if (!differs) return;
   const what =
     differs === "authority" ? "workspace, worktree, grants or budget" : differs === "task" ? "text" : differs;
-  const owner = `The key ${JSON.stringify(entry.key)} belongs to task ${id}`;
-  throw codedError("key_conflict", `${owner}, which differs in its ${what}. Use a new key for a new task.`);
+  throw keyConflict(entry.key, id, `differs in its ${what}`);
 }
 
 interface Prepared {
@@ -213,7 +209,6 @@ export async function prepare(
     workspaces.set(input.workspace, workspace);
     if (base && !input.worktree) throw invalid("A base commit is for a worktree. Set `worktree: true`.");
     if (input.worktree && !planned.has(workspace)) {
-      if (!intake.worktrees) throw invalid("This host makes no worktrees.");
       planned.set(workspace, await (await intake.worktrees()).plan(workspace, base));
     }
     const place = (input.worktree && planned.get(workspace)?.(id)) || { workspace };
@@ -238,19 +233,12 @@ export async function prepare(
 
 async function refuseForgotten(id: string, key: string, { store }: Journal): Promise<void> {
   const gone = await tombstoneOf(store, id);
-  if (!gone) return;
-  const owner = `The key ${JSON.stringify(key)} belongs to task ${id}`;
-  throw codedError("key_conflict", `${owner}, which was ${gone}. Use a new key for a new task.`);
+  if (gone) throw keyConflict(key, id, `was ${gone}`);
 }
 
 async function savedEntry(journal: Journal, id: string): Promise<BookEntry | undefined> {
-  try {
-    const { original, entry } = await journal.read(id);
-    return original ?? entry;
-  } catch (thrown) {
-    if (failureOf(thrown).code === "task_not_found") return undefined;
-    throw thrown;
-  }
+  const task = await journal.read(id).catch(unlessGone);
+  return task?.original ?? task?.entry;
 }
 
 /** A task that was found in the ledger is never made again, even if it has been forgotten since. */

@@ -1,6 +1,6 @@
 import { codedError } from "../contract/errors.js";
 import type { Claim } from "../contract/ledger.js";
-import type { Undone } from "../contract/operator.js";
+import type { Operator, Undone } from "../contract/operator.js";
 import type { UndoPlan } from "../contract/workspace.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
@@ -12,14 +12,7 @@ import type { Task } from "../task/state.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
-export interface UndoOrder {
-  readonly id: string;
-  readonly ifRevision?: number | undefined;
-  readonly step?: number | undefined;
-  readonly redo?: boolean | undefined;
-  readonly dryRun?: boolean | undefined;
-}
-
+type UndoOrder = Parameters<Operator["undo"]>[0];
 type Outcome = Omit<Undone, "task"> & { readonly task: Task };
 
 /** Whoever undoes a task that is at work means all that it does until it stops. */
