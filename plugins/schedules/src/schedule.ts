@@ -97,9 +97,9 @@ export class Schedules {
     return taskHash;
   }
 
-  /** Undefined if a repair lost it. */
+  /** Undefined if a repair lost it. Only the first event is read, since each `add` of the same task appends more. */
   async taskOf({ taskHash }: Schedule): Promise<TaskInput | undefined> {
-    const saved = (await this.#records.read(taskStream(taskHash)))?.events[0];
+    const saved = (await this.#records.read(taskStream(taskHash), 0, 1))?.events[0];
     return saved && JSON.parse(saved.json);
   }
 }

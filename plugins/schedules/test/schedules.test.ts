@@ -66,6 +66,25 @@ test("a time that comes before the next look is not missed, and a later one cost
   await eventually(() => expect(looks).toBe(2));
 });
 
+test("a firing reads no more of the ledger when other schedules have the same task", async () => {
+  async function eventsReadWith(others) {
+    const { host, clock, node, add, tasks } = await scheduled("2027-01-04T08:30Z");
+    for (let number = 0; number < others; number++) await add({ name: `other-${number}`, cron: "@yearly" });
+    const { records } = host.context;
+    let events = 0;
+    async function read(...query) {
+      const found = await records.read(...query);
+      events += found?.events.length ?? 0;
+      return found;
+    }
+    await (await node({ ...host.context, records: { ...records, read } })).serve();
+    await clock.set("2027-01-04T09:00Z");
+    expect(await tasks()).toHaveLength(1);
+    return events;
+  }
+  expect(await eventsReadWith(3)).toBe(await eventsReadWith(0));
+});
+
 test("40 hourly schedules, ten hours down and three nodes give one catch-up each", async () => {
   const { clock, node, service, add, tasks, pass } = await scheduled("2027-01-04T08:30Z");
   await Promise.all(Array.from({ length: 39 }, (_, index) => add({ name: `job-${index}` })));
