@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operator, TaskDetail, TaskEvent, TaskStatus } from "@docket-agent/core";
+import { isLive } from "@docket-agent/cli/embedding";
+import type { Operator, TaskDetail, TaskEvent } from "@docket-agent/core";
 
 /** A task that has been started. It stops when it is completed, cancelled, blocked or waiting. */
 export interface Run {
@@ -11,8 +12,6 @@ export interface Run {
 }
 
 const lookAgainMs = 2000;
-
-const isLive = (status: TaskStatus) => status === "queued" || status === "running";
 
 /** `attended` holds the tasks that this process has asked a host to run, and has not seen stop. */
 export async function followTask(operator: Operator, idOrPrefix: string, attended: Set<string>): Promise<Run> {

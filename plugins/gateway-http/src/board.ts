@@ -1,5 +1,6 @@
 import type { Clock, Hold, Operator, TaskChange, TaskDetail, TaskEvent, TaskSummary } from "@docket-agent/core";
-import { isFinished, revisionOf, taskPages } from "@docket-agent/kit/service";
+import { revisionOf, taskPages } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import pLimit from "p-limit";
 
 type Unfinished = "queued" | "running" | "waiting" | "blocked";

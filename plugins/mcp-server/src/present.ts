@@ -1,7 +1,7 @@
 import type { CommandContext, Diff, ReasonCode, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { clip } from "@docket-agent/kit/excerpt";
 import { receiptMarkdown } from "@docket-agent/kit/receipt/markdown";
-import { isLive } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 import { sliceWhole } from "@docket-agent/kit/text";
 import { answerable, whyNotContinued } from "./follow-up.js";
 

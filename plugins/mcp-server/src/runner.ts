@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandContext, Operator, TaskSummary } from "@docket-agent/core";
-import { findTask, isLive } from "@docket-agent/kit/service";
+import { findTask } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 
 const lookAgainMs = 2000;
 

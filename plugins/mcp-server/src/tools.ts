@@ -1,5 +1,5 @@
 import type { CommandContext, Host, TaskDetail } from "@docket-agent/core";
-import { isLive } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { ClientTasks } from "./client-tasks.js";

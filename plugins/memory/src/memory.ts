@@ -1,5 +1,6 @@
 import type { Host, ServiceContext, TaskView } from "@docket-agent/core";
-import { allHeads, findTask, headOf, isFinished, projectOf, updateState } from "@docket-agent/kit/service";
+import { allHeads, findTask, headOf, projectOf, updateState } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import { inputLimitFor } from "@docket-agent/kit/window";
 import { Notebooks } from "./notebooks.js";
 import { invitation, notesText } from "./prompt.js";

@@ -1,13 +1,6 @@
 import type { Host, ServiceContext, TaskSummary } from "@docket-agent/core";
-import {
-  allHeads,
-  eventsSince,
-  headOf,
-  isFinished,
-  type Update,
-  unlessTaskGone,
-  updateState,
-} from "@docket-agent/kit/service";
+import { allHeads, eventsSince, headOf, type Update, unlessTaskGone, updateState } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import type { Status } from "./config.js";
 import { type Announcement, isNotifiable, type Notice, noticesIn } from "./notice.js";
 

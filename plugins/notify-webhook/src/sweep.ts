@@ -1,5 +1,6 @@
 import type { ServiceContext, StreamHead, TaskSummary } from "@docket-agent/core";
 import { allHeads, type Records, updateState } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 import type { Entry, Outbox } from "./outbox.js";
 
 /**
@@ -16,6 +17,11 @@ interface Watermark {
 
 const streamOf = (endpoint: string) => `notify/${endpoint}`;
 const idIn = (stream: string) => stream.slice("task/".length);
+
+function isWorking(summary: string): boolean {
+  const task: TaskSummary | null = JSON.parse(summary);
+  return task !== null && isLive(task.status);
+}
 
 async function newestTask(records: Records): Promise<string | null> {
   return (await records.list({ kind: "task", limit: 1 })).heads[0]?.stream ?? null;
@@ -51,8 +57,7 @@ export async function sweep({ records }: ServiceContext, { outbox, catchUp, foun
   for await (const { stream, revision, summary } of allHeads(records, { kind: "task", unfinished: true })) {
     const task = idIn(stream);
     const entry = entries.get(task);
-    const isWorking = () => ["queued", "running"].includes((JSON.parse(summary) as TaskSummary | null)?.status ?? "");
-    if (entry && !entry.over && (entry.seen === revision || isWorking())) upToDate.add(task);
+    if (entry && !entry.over && (entry.seen === revision || isWorking(summary))) upToDate.add(task);
     else behind.add(task);
   }
   await catchUp([...behind].filter((task) => !upToDate.has(task)).reverse());

@@ -1,5 +1,6 @@
 import type { CodedError, Host, Operator, TaskStatus } from "@docket-agent/core";
-import { isFinished, pastEveryEvent, unlessTaskGone } from "@docket-agent/kit/service";
+import { pastEveryEvent, unlessTaskGone } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import type { Change, Firing, Schedule, Schedules } from "./schedule.js";
 import { nextAfter } from "./timing.js";
 

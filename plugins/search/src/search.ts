@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Host, OpenIndex, TaskPage, TaskQuery, TaskSource, TaskSummary } from "@docket-agent/core";
-import { isFinished } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import pLimit from "p-limit";
 import { pagesOf, type Row, Tasks } from "./tasks.js";
 import type { WordIndex } from "./word-index.js";

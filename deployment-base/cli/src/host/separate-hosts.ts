@@ -3,12 +3,12 @@ import { dirname, join, resolve } from "node:path";
 import type { Caps, OpenMeter, Operator } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, configuredLedger, createBase, openHost, readManifest, suggest } from "@docket-agent/core/host";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { SeparateHost, SeparateHosts } from "@docket-agent/kit/trials";
 import type { Context } from "../context.js";
 import { backupFolders } from "../files/backup-folders.js";
 import { configFile, loadConfig } from "../files/config.js";
 import { learnKeptSecrets, secretInHome } from "../files/kept-secrets.js";
-import { holds } from "../files/paths.js";
 import { readProjects } from "../files/projects.js";
 import { socketPath } from "../socket/path.js";
 import { loadBase } from "./base.js";
@@ -83,7 +83,7 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
       if (known.includes(strategy)) return rolesWith(settings, models);
       throw codedError("input_invalid", `There is no strategy "${strategy}". ${suggest(strategy, known)}`);
     },
-    projectAt: (folder) => innermostFirst(projects).find(({ path }) => holds(path, folder)),
+    projectAt: (folder) => innermostFirst(projects).find(({ path }) => isWithin(resolve(folder), path)),
     isDaySpent: async () => Object.values(await leftToday()).some((left) => left !== undefined && left <= 0),
     async withHost(given, use) {
       const base = await baseFor(given);

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Caps } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import {
@@ -9,8 +10,9 @@ import {
   suggest,
   tiers,
 } from "@docket-agent/core/host";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { SeparateHost, TierModels } from "@docket-agent/kit/trials";
-import { holds, realFolder } from "../files/paths.js";
+import { realFolder } from "../files/paths.js";
 import type { Project } from "../files/projects.js";
 import { withProjects } from "./with-project.js";
 
@@ -56,7 +58,7 @@ export function separateProjects(
   { budgets }: Settings,
   { hidden = [], caps = {} }: SeparateHost,
 ): (task: ParsedTask) => ParsedTask {
-  const isOpen = (path: string) => !hidden.some((each) => holds(each, realFolder(path) ?? path));
+  const isOpen = (path: string) => !hidden.some((each) => isWithin(realFolder(path) ?? path, resolve(each)));
   return (given) => {
     // The workspace stands in for the project's folder, even where the home, and so the workspace, lies in that folder.
     const named = projects

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
 import { type ParsedTask, suggest } from "@docket-agent/core/host";
-import { holds, realFolder } from "../files/paths.js";
+import { isWithin } from "@docket-agent/kit/paths";
+import { realFolder } from "../files/paths.js";
 import { noProject, type Project } from "../files/projects.js";
 
 const invalid = (message: string) => codedError("input_invalid", `${message} Nothing was submitted.`);
@@ -30,7 +31,7 @@ export function withProjects(projects: readonly Project[]): (task: ParsedTask) =
     const workspace = isAbsolute(given) ? realFolder(given) : undefined;
     // Core says what is wrong with such a workspace.
     if (!workspace) return task;
-    const around = existing.filter(({ path }) => holds(path, workspace));
+    const around = existing.filter(({ path }) => isWithin(workspace, path));
     const project = named ?? around[0];
     if (!project) return task;
     // A folder elsewhere that is said to be this project, such as a second clone, stands in for its path.

@@ -2,6 +2,7 @@ import type { AttemptDetail, Diff, ProjectService, StepDetail, TaskDetail, TaskS
 import { excerpt } from "@docket-agent/kit/excerpt";
 import { receiptText } from "@docket-agent/kit/receipt";
 import { describeUsage } from "@docket-agent/kit/spent";
+import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../context.js";
 import { describeApproval, describeChoice } from "./approval.js";
 import { describeChanges } from "./diff.js";
@@ -48,7 +49,7 @@ function describeWorktree(task: TaskDetail, { command }: Context): string | unde
   if (applied?.finished) return `Applied to ${repository}, which was then at commit ${applied.to.slice(0, 12)}.`;
   if (applied) return `An apply to ${repository} was cut off. To finish it: ${apply}`;
   const { diff = "", notes = [], next = [] } = changes ?? {};
-  const mayMerge = next.length > 0 && status !== "queued" && status !== "running";
+  const mayMerge = next.length > 0 && !isLive(status);
   return [
     `Branch ${branch} of ${repository}, without what was uncommitted there`,
     ...(diff ? [indented(diff.trimEnd())] : []),

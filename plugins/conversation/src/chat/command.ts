@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createInterface } from "node:readline";
 import type { CommandContext, Host, Operator } from "@docket-agent/core";
-import { isLive } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 import type { Entry } from "../orders/orders.js";
 import { describeGrants, describeSession, describeTasks } from "../orders/render.js";
 import { Chat } from "./chat.js";

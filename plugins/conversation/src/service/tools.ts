@@ -1,5 +1,6 @@
 import type { Operator, TaskDetail, ToolCall, ToolSpec } from "@docket-agent/core";
-import { eventsSince, isFinished } from "@docket-agent/kit/service";
+import { eventsSince } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import { truncate } from "@docket-agent/kit/text";
 import * as z from "zod";
 import { limits } from "../protocol.js";

@@ -1,6 +1,7 @@
 import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { receiptText } from "@docket-agent/kit/receipt";
-import { eventsSince, isFinished, unlessTaskGone } from "@docket-agent/kit/service";
+import { eventsSince, unlessTaskGone } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import { truncate } from "@docket-agent/kit/text";
 import { type Input, limits, type Notice } from "../protocol.js";
 import { type ConversationEvent, newConversation, type Reported } from "./conversation-state.js";

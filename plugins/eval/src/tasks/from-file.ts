@@ -5,7 +5,7 @@ import { repositoryOf } from "@docket-agent/kit/repository";
 import { readCases, taskCase } from "../cases.js";
 import { type Case, digestOf, type Source } from "./case.js";
 import { putFile } from "./files.js";
-import { copiesOf } from "./git.js";
+import { copiesOf, type Git, gitOn } from "./git.js";
 
 function putAll(root: string, files: Readonly<Record<string, string>>): void {
   for (const [path, bytes] of Object.entries(files)) {
@@ -14,10 +14,10 @@ function putAll(root: string, files: Readonly<Record<string, string>>): void {
 }
 
 /** If the file is committed, git and the other worktrees have it too. */
-async function placesOf(file: string): Promise<string[]> {
+async function placesOf(git: Git, file: string): Promise<string[]> {
   const repository = repositoryOf(dirname(file));
   if (!repository) return [file];
-  const { gitFolders, checkouts } = await copiesOf(repository);
+  const { gitFolders, checkouts } = await copiesOf(git, repository);
   return [file, ...gitFolders, ...checkouts.map((each) => join(each, relative(repository, file)))];
 }
 
@@ -28,7 +28,7 @@ export async function casesInFile(host: Host, context: CommandContext, file: str
     if (names.has(name)) throw host.error("input_invalid", `${source}: Two cases are named "${name}". Rename one.`);
     names.add(name);
   }
-  const hiddenPaths = await placesOf(realpathSync.native(source));
+  const hiddenPaths = await placesOf(gitOn(host), realpathSync.native(source));
   const candidates = cases.map((each): Case => {
     const { name, task, outcomes, files, setup, check, hiddenFiles, hiddenCheck = check, solution } = each;
     const checks = check === undefined ? [] : [check];

@@ -7,7 +7,7 @@ import type { SeparateHosts } from "@docket-agent/kit/trials";
 import { type Case, digestOf, type Source } from "./case.js";
 import { commitPrompt } from "./commit-prompt.js";
 import { putFile } from "./files.js";
-import { copiesOf, git, gitBytes } from "./git.js";
+import { copiesOf, type Git, gitOn } from "./git.js";
 import { candidatesIn, isOfTests } from "./history.js";
 import { oldCheckout } from "./old-checkout.js";
 
@@ -18,19 +18,25 @@ const runnerSettings =
 const kinds: Record<string, "executable" | "link"> = { 100755: "executable", 120000: "link" };
 
 /** Makes each path what it is in the commit, which for some is absent. */
-async function copyFrom(source: string, commit: string, paths: readonly string[], workspace: string): Promise<void> {
-  const lines = (await git(source, "ls-tree", "-r", "-z", commit)).split("\0");
+async function copyFrom(
+  git: Git,
+  source: string,
+  commit: string,
+  paths: readonly string[],
+  workspace: string,
+): Promise<void> {
+  const lines = (await git.text(source, "ls-tree", "-r", "-z", commit)).split("\0");
   const entries = new Map(lines.map((line) => [line.slice(line.indexOf("\t") + 1), line.split(/\s/, 3)]));
   for (const path of paths) if (!entries.has(path)) putFile(workspace, path, undefined);
   for (const path of new Set(paths)) {
     const [mode = "", type, id = ""] = entries.get(path) ?? [];
     if (type !== "blob") continue;
-    putFile(workspace, path, { bytes: await gitBytes(source, "cat-file", "blob", id), kind: kinds[mode] });
+    putFile(workspace, path, { bytes: await git.bytes(source, "cat-file", "blob", id), kind: kinds[mode] });
   }
 }
 
 export async function casesInHistory(
-  { error }: Host,
+  { error, spawn }: Host,
   hosts: SeparateHosts,
   given: string,
   { from = "HEAD", check }: { readonly from?: string | undefined; readonly check?: string | undefined },
@@ -49,12 +55,13 @@ export async function casesInHistory(
     const advice = 'Give --check "COMMAND", or save it with: docket project add';
     throw error("input_invalid", `No command is known that runs the tests of ${source}. ${advice}`);
   }
-  const newest = await git(source, "rev-parse", "--verify", "--end-of-options", `${from}^{commit}`).catch(() => {
+  const git = gitOn({ spawn });
+  const newest = await git.text(source, "rev-parse", "--verify", "--end-of-options", `${from}^{commit}`).catch(() => {
     throw error("input_invalid", `Git finds no commit "${from}" in ${repository}. Name one with --from.`);
   });
-  const hiddenPaths = [repository, ...Object.values(await copiesOf(repository)).flat()];
+  const hiddenPaths = [repository, ...Object.values(await copiesOf(git, repository)).flat()];
 
-  const candidates = (await candidatesIn(source, newest)).map(({ id, parent, message, tests, fix }): Case => {
+  const candidates = (await candidatesIn(git, source, newest)).map(({ id, parent, message, tests, fix }): Case => {
     const input = { task: commitPrompt(message), checks, project: project?.name };
     const isPutBack = (path: string) =>
       !isInstalled(path) && (isOfTests(path) || (runnerSettings.test(path) && !fix.includes(path)));
@@ -64,9 +71,10 @@ export async function casesInHistory(
       input,
       hiddenChecks,
       hiddenPaths,
-      create: (at) => oldCheckout(hosts.worktrees, { repository, source }, parent, at),
-      addHiddenTests: (workspace, changed) => copyFrom(source, id, [...tests, ...changed.filter(isPutBack)], workspace),
-      solve: (workspace) => copyFrom(source, id, fix, workspace).then(() => []),
+      create: (at) => oldCheckout(git, hosts.worktrees, { repository, source }, parent, at),
+      addHiddenTests: (workspace, changed) =>
+        copyFrom(git, source, id, [...tests, ...changed.filter(isPutBack)], workspace),
+      solve: (workspace) => copyFrom(git, source, id, fix, workspace).then(() => []),
     };
   });
   return { name: source, candidates };

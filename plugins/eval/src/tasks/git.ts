@@ -1,27 +1,31 @@
-import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { promisify } from "node:util";
-import { hostPath } from "@docket-agent/kit/host-path";
+import type { Host } from "@docket-agent/core";
+import { createGit, longTimeoutMs } from "@docket-agent/kit/git";
+
+const config = { "core.quotePath": "false", "gc.auto": "0" };
+const env = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
+const maxBytes = 500_000_000;
 
 /** For the operator's repository, which it only reads, and for a copy in which no worker has been yet. */
-export async function gitBytes(cwd: string, ...args: string[]): Promise<Buffer> {
-  const kept = Object.entries(process.env).filter(([name]) => /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH)/.test(name));
-  const own = { GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", GIT_NO_LAZY_FETCH: "1" };
-  const env = { ...Object.fromEntries(kept), PATH: hostPath(), ...own };
-  const settings = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.quotePath=false", "gc.auto=0"];
-  const argv = [...settings.flatMap((each) => ["-c", each]), ...args];
-  const options = { cwd, env, encoding: "buffer", maxBuffer: 1e9 } as const;
-  return (await promisify(execFile)("git", argv, options)).stdout;
+export function gitOn({ spawn }: Pick<Host, "spawn">) {
+  const { run } = createGit(spawn);
+  async function output(cwd: string, args: readonly string[]) {
+    const result = await run(args, { cwd, config, env, maxBytes, signal: AbortSignal.timeout(longTimeoutMs) });
+    if (result.cut) throw new Error(`git ${args.join(" ")} printed more than ${maxBytes} bytes.`);
+    return result;
+  }
+  return {
+    bytes: async (cwd: string, ...args: string[]): Promise<Buffer> => (await output(cwd, args)).bytes,
+    text: async (cwd: string, ...args: string[]): Promise<string> => (await output(cwd, args)).text.trimEnd(),
+  };
 }
-
-export const git = async (cwd: string, ...args: string[]): Promise<string> =>
-  (await gitBytes(cwd, ...args)).toString().trimEnd();
+export type Git = ReturnType<typeof gitOn>;
 
 /** The places on this machine that git knows to hold a repository's history or files. */
-export async function copiesOf(root: string): Promise<{ gitFolders: string[]; checkouts: string[] }> {
+export async function copiesOf(git: Git, root: string): Promise<{ gitFolders: string[]; checkouts: string[] }> {
   const found = async (pattern: RegExp, ...args: string[]) =>
-    [...(await git(root, ...args)).matchAll(pattern)]
+    [...(await git.text(root, ...args)).matchAll(pattern)]
       .map(([, path = ""]) => resolve(root, path))
       .filter((path) => existsSync(path))
       .map((path) => realpathSync.native(path));

@@ -1,5 +1,5 @@
 import { isCode, isData, isTest } from "@docket-agent/kit/test-paths";
-import { git } from "./git.js";
+import type { Git } from "./git.js";
 
 const maxCommits = 1000;
 /** A larger change is a release or a sweep, which no message describes. */
@@ -20,11 +20,22 @@ export const isOfTests = (path: string): boolean => isTest(path) || isData(path)
 const trailers = /^([\w-]+-by|change-id|git-svn-id):.*$|^\(cherry picked from .*$/gim;
 
 /** The small commits that change both code and tests in a folder, newest first. */
-export async function candidatesIn(folder: string, from: string): Promise<Commit[]> {
+export async function candidatesIn(git: Git, folder: string, from: string): Promise<Commit[]> {
   // No message or path holds a NUL, so two in a row start a commit.
   const format = "--format=%x00%x00%H %P%x00%B";
   const how = ["--no-merges", "--no-renames", "--no-show-signature", "--no-textconv", "--numstat", "--relative"];
-  const log = await git(folder, "log", "-z", format, ...how, "--encoding=UTF-8", `-${maxCommits}`, from, "--", ".");
+  const log = await git.text(
+    folder,
+    "log",
+    "-z",
+    format,
+    ...how,
+    "--encoding=UTF-8",
+    `-${maxCommits}`,
+    from,
+    "--",
+    ".",
+  );
   return log.split(/\0{2,}(?=[0-9a-f]{40,64} )/).flatMap((entry) => {
     const [ids = "", body = "", ...lines] = entry.split("\0");
     const [id = "", parent] = ids.split(" ");

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import type { SeparateHosts } from "@docket-agent/kit/trials";
 import type { Place } from "./case.js";
 import { remove } from "./files.js";
-import { git } from "./git.js";
+import type { Git } from "./git.js";
 
 /** A worktree gets these from the checkout too, but they were built from later code, and so hold the fix. */
 const built = /(^|\/)(dist|lib|build|target)\/$|\.so$/;
@@ -13,6 +13,7 @@ const built = /(^|\/)(dist|lib|build|target)\/$|\.so$/;
  * begins as a worktree of a new repository, since that is how dependencies are copied, and then takes that git folder in.
  */
 export async function oldCheckout(
+  git: Git,
   worktrees: SeparateHosts["worktrees"],
   { repository, source }: { readonly repository: string; readonly source: string },
   base: string,
@@ -21,17 +22,17 @@ export async function oldCheckout(
   const gitFolder = `${folder}.git`;
   const format = base.length === 64 ? "sha256" : "sha1";
   mkdirSync(gitFolder, { recursive: true });
-  await git(gitFolder, "init", "--quiet", "--bare", "--template=", `--object-format=${format}`, "-b", "main");
+  await git.text(gitFolder, "init", "--quiet", "--bare", "--template=", `--object-format=${format}`, "-b", "main");
   const alone = ["--depth=1", "--no-tags", "--no-write-fetch-head", "--no-auto-gc"];
-  await git(gitFolder, "--git-dir=.", "-c", "protocol.version=2", "fetch", "--quiet", ...alone, repository, base);
+  await git.text(gitFolder, "--git-dir=.", "-c", "protocol.version=2", "fetch", "--quiet", ...alone, repository, base);
   const worktree = { source, repository, gitFolder, folder, branch: "main", base };
   await worktrees.open(worktree, new AbortController().signal, "first");
 
   for (const path of [join(folder, ".git"), join(gitFolder, "worktrees")]) remove(path);
   renameSync(gitFolder, join(folder, ".git"));
-  await git(folder, "config", "core.bare", "false");
-  await git(folder, "reset", "--quiet");
-  const copied = (await git(folder, "ls-files", "-z", "--others", "--directory")).split("\0");
+  await git.text(folder, "config", "core.bare", "false");
+  await git.text(folder, "reset", "--quiet");
+  const copied = (await git.text(folder, "ls-files", "-z", "--others", "--directory")).split("\0");
   for (const path of copied.filter((each) => built.test(each))) remove(join(folder, path.replace(/\/$/, "")));
 
   const workspace = join(folder, relative(repository, source));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { CodedError, Host, Operator, Reason, TaskDetail, TaskInput } from "@docket-agent/core";
-import { isLive } from "@docket-agent/kit/service";
+import { isLive } from "@docket-agent/kit/status";
 import type { SeparateHosts } from "@docket-agent/kit/trials";
 import type { Case, Place } from "./case.js";
 import { remove } from "./files.js";

@@ -10,4 +10,4 @@ export {
   updateState,
   withoutHistory,
 } from "./state.js";
-export { findTask, isFinished, isLive, projectOf, taskPages, unlessTaskGone } from "./tasks.js";
+export { findTask, projectOf, taskPages, unlessTaskGone } from "./tasks.js";

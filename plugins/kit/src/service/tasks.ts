@@ -1,10 +1,4 @@
-import type { CodedError, Operator, TaskDetail, TaskStatus, TaskSummary } from "@docket-agent/core";
-
-export const isFinished = (status: TaskStatus): status is "completed" | "cancelled" =>
-  status === "completed" || status === "cancelled";
-
-/** It moves on without the operator. */
-export const isLive = (status: TaskStatus): boolean => status === "queued" || status === "running";
+import type { CodedError, Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 
 /** Undefined where the call is about a task that the ledger no longer has. */
 export const unlessTaskGone = <Found>(call: Promise<Found>): Promise<Found | undefined> =>

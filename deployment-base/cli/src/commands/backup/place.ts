@@ -2,9 +2,9 @@ import { mkdirSync, readdirSync } from "node:fs";
 import type { TaskSummary } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { allHeads, ledgerFolderOf, realPath } from "@docket-agent/core/host";
+import { isWithin } from "@docket-agent/kit/paths";
 import type { Context } from "../../context.js";
 import { addBackupFolder } from "../../files/backup-folders.js";
-import { holds } from "../../files/paths.js";
 import { readProjects } from "../../files/projects.js";
 import { type HomeBase, ledgerOf } from "../../host/base.js";
 import { noBackupIn } from "./errors.js";
@@ -28,7 +28,7 @@ async function workspacesOf({ home, env }: Context, base: HomeBase): Promise<str
 const advice = "Name a folder that is empty or does not exist, outside the home and every workspace.";
 
 function refuseWithin(folder: string, others: readonly string[], why: string): void {
-  const around = others.find((other) => holds(realPath(other), realPath(folder)));
+  const around = others.find((other) => isWithin(realPath(folder), realPath(other)));
   if (around) throw codedError("input_invalid", `${folder} is in ${around}, ${why}. ${advice}`);
 }
 

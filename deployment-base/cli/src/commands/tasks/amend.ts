@@ -1,5 +1,5 @@
 import type { Amendment, TaskDetail } from "@docket-agent/core";
-import { isFinished } from "@docket-agent/kit/service";
+import { isFinished } from "@docket-agent/kit/status";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describeService } from "../../render/task.js";

@@ -1,5 +1,6 @@
 import type { Diff, Operator, TaskDetail } from "@docket-agent/core";
 import { failureOf } from "@docket-agent/core/errors";
+import { isFinished } from "@docket-agent/kit/status";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
 import { describeChanges } from "../../render/diff.js";
@@ -46,7 +47,7 @@ export function undo(
       undone,
       1000,
     );
-    const isUnfinished = before.status !== "completed" && before.status !== "cancelled";
+    const isUnfinished = !isFinished(before.status);
     const parts = [
       changes || "Nothing to undo: the workspace has none of that change.",
       ...notes,

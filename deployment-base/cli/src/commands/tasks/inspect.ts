@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { TaskEvent } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { receiptMarkdown } from "@docket-agent/kit/receipt/markdown";
+import { isLive } from "@docket-agent/kit/status";
 import { shellWord } from "@docket-agent/kit/text";
 import type { Context } from "../../context.js";
 import { withSession } from "../../host/session.js";
@@ -11,7 +12,7 @@ import { describeList } from "../../render/task.js";
 import { asJson } from "../../render/text.js";
 import { summaryOf } from "./changes.js";
 import { type FilterFlags, filtersOf } from "./filters.js";
-import { exitCodeFor, isSettled, printTask, sayWhatContinues } from "./following/outcome.js";
+import { exitCodeFor, printTask, sayWhatContinues } from "./following/outcome.js";
 import { defaultLimit, listTasks, sayThereAreMore } from "./pages.js";
 
 export function list(context: Context, flags: FilterFlags & { limit?: number }): Promise<void> {
@@ -83,10 +84,10 @@ export async function wait(context: Context, id: string, { timeout }: { timeout?
       const waitMs = own || looks === 0 ? 0 : Math.ceil(Math.max(0, Math.min(deadline - Date.now(), 60_000)));
       const found = await operator.wait({ id, waitMs });
       if (looks === 0 && (own || found.status === "queued")) sayWhatContinues(context, [found], { serving, own });
-      if (isSettled(found.status)) await printTask(context, operator, found);
+      if (!isLive(found.status)) await printTask(context, operator, found);
       return found;
     });
-    if (isSettled(task.status)) return exitCodeFor([task]);
+    if (!isLive(task.status)) return exitCodeFor([task]);
     if (Date.now() >= deadline)
       throw codedError("wait_timeout", `Task ${task.id} is still ${task.status} after ${timeout} s.`);
     await sleep(Math.min(100 * looks, 1000));

@@ -1,13 +1,11 @@
 import type { Applied, Approval, OrderName, TaskDetail, Undone } from "@docket-agent/core";
+import { isFinished } from "@docket-agent/kit/status";
 import type { Choice, Question } from "../parts/choices.js";
 import { count } from "../parts/format.js";
 
 /** A task's buttons. Each is there only if the host lists its order among those that the task takes. */
 
 export type Ordered = Pick<TaskDetail, "id" | "title" | "status" | "reason" | "orders" | "approvals" | "revision">;
-
-export const isFinished = ({ status }: Pick<Ordered, "status">): boolean =>
-  status === "completed" || status === "cancelled";
 
 const withFiles =
   (verb: string) =>
@@ -39,7 +37,7 @@ function choicesFor(task: Ordered) {
       const label = happened ? "It happened" : "It did not happen";
       return choice("resolve", label, `Noted: ${label.toLowerCase()}.`, { body: { happened } });
     }),
-    continue: isFinished(task)
+    continue: isFinished(task.status)
       ? choice("continue", "Continue", "The follow-up is queued.", {
           ...anyRevision,
           ask: asks("What else should change?", "text", "say"),
@@ -62,7 +60,7 @@ function choicesFor(task: Ordered) {
     }),
     undo: choice("undo", "Undo", withFiles("Took back the changes to"), {
       needsDiff: true,
-      ask: { question: `Take back all that this task changed?${isFinished(task) ? "" : " That cancels it."}` },
+      ask: { question: `Take back all that this task changed?${isFinished(task.status) ? "" : " That cancels it."}` },
     }),
     redo: choice("redo", "Redo", withFiles("Brought back the changes to"), {
       path: `tasks/${id}/undo`,
@@ -130,12 +128,12 @@ export function reviewChoices(task: Ordered): Choice[] {
   const all = choicesFor(task);
   const changes = [...all.apply, ...all.undo, ...all.redo];
   if (task.status === "blocked") return changes;
-  return isFinished(task) ? [...changes, ...all.continue] : [...all.continue, ...changes, ...all.cancel];
+  return isFinished(task.status) ? [...changes, ...all.continue] : [...all.continue, ...changes, ...all.cancel];
 }
 
 export function lesserChoices(task: Ordered): Choice[] {
   const all = choicesFor(task);
-  return isFinished(task) ? [...all.resolve, ...all.recheck, ...all.reopen, ...all.close] : [];
+  return isFinished(task.status) ? [...all.resolve, ...all.recheck, ...all.reopen, ...all.close] : [];
 }
 
 export function waiver(task: Ordered, outcome: number): Choice[] {

@@ -1,8 +1,8 @@
 import type { Receipt, TaskDetail } from "@docket-agent/core";
 import { receiptLines } from "@docket-agent/kit/receipt";
+import { isFinished } from "@docket-agent/kit/status";
 import { inSight } from "../parts/exact-text.js";
 import { Markdown } from "../parts/lazy.js";
-import { isFinished } from "./orders.js";
 import type { StepRecord } from "./record.js";
 import { VerdictFold } from "./verdict.js";
 
@@ -56,7 +56,8 @@ interface Props {
 /** What the host proved, beside what the worker says. */
 export function Result({ task, records }: Props) {
   const { receipt, result, status } = task;
-  if (result === null && !(receipt && (isFinished(task) || status === "blocked" || status === "waiting"))) return null;
+  if (result === null && !(receipt && (isFinished(status) || status === "blocked" || status === "waiting")))
+    return null;
   const report = result ?? task.steps.findLast((step) => step.report)?.report;
   return (
     <section class="card result-card" aria-label="Result">

@@ -1,11 +1,12 @@
 import type { TaskDetail } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../../../context.js";
 import { type Session, withSession } from "../../../host/session.js";
 import { type Interruption, watchSignals } from "../../../host/signals.js";
 import { describePlan } from "../../../render/plan.js";
 import { detailsOf } from "../pages.js";
 import { narrate } from "./narrate.js";
-import { exitCodeFor, isSettled, printTasks } from "./outcome.js";
+import { exitCodeFor, printTasks } from "./outcome.js";
 
 export interface Followed {
   /** Gives the tasks to follow. It must be safe to call again, on another host. */
@@ -55,7 +56,7 @@ export async function follow(context: Context, { begin, fromStart, many, planOnl
       return 0;
     }
     await printTasks(context, operator, tasks, many);
-    const [left, more] = tasks.filter(({ status }) => !isSettled(status));
+    const [left, more] = tasks.filter(({ status }) => isLive(status));
     if (!left || exitCode === undefined) return exitCodeFor(tasks);
     const resume = more ? "docket serve --until-idle" : `docket resume ${left.id}`;
     const state = session.serving

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operator } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../../../context.js";
 import { narrator } from "../../../render/narrator.js";
-import { isSettled } from "./outcome.js";
 
 /** Tells each task's progress until it settles. `seen` holds how many of each task's events have been told. */
 export async function narrate(
@@ -31,7 +31,7 @@ export async function narrate(
       if (lines.length > 0) say(lines.join("\n"));
       if (page.more) continue;
       // What was just typed may have moved the task on again.
-      if (isSettled(status) && (await steering?.hasSent())) continue;
+      if (!isLive(status) && (await steering?.hasSent())) continue;
       const mustAsk = status === "waiting" && mayPrompt;
       // The rest of a half-typed line must not reach the approval prompt as its answer.
       const holdsBack = mustAsk && steering?.isTyping === true;
@@ -42,7 +42,7 @@ export async function narrate(
         steering?.close();
         const { askOperator } = await import("./approval-prompt.js");
         if (!(await askOperator(context, operator, id))) break;
-      } else if (isSettled(status)) break;
+      } else if (!isLive(status)) break;
       else await steering?.open();
       // A host lets go of a task when it stops for the operator, or when any follower leaves.
       if (status !== "running") await operator.attend({ id, waiting: true });

@@ -1,10 +1,9 @@
-import type { Operator, TaskDetail, TaskStatus, TaskSummary } from "@docket-agent/core";
+import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../../../context.js";
 import type { Session } from "../../../host/session.js";
 import { describeList, describeTask } from "../../../render/task.js";
 import { summaryOf } from "../changes.js";
-
-export const isSettled = (status: TaskStatus): boolean => status !== "queued" && status !== "running";
 
 /** For a command that saw tasks to their end: 3 if any needs the operator, else 1 if any did not complete. */
 export function exitCodeFor(tasks: readonly TaskSummary[]): number {
@@ -39,7 +38,7 @@ export function sayWhatContinues(
   tasks: readonly TaskSummary[],
   { serving, own }: Pick<Session, "serving" | "own">,
 ): void {
-  const [first, second] = tasks.filter(({ status }) => !isSettled(status));
+  const [first, second] = tasks.filter(({ status }) => isLive(status));
   if (serving || !first) return;
   const serve = command("docket serve");
   const ways = second ? `${serve} --until-idle` : `${command(`docket resume ${first.id}`)}, or ${serve}`;
