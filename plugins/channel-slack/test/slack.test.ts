@@ -3,7 +3,7 @@ import plugin from "@docket-agent/channel-slack";
 import { loadPlugin } from "@docket-agent/core/testing";
 import { assistant, needsConsent } from "@docket-agent/test-kit/assistant";
 import { eventually, makeHome } from "@docket-agent/test-kit/home";
-import { lastMessage } from "@docket-agent/test-kit/script";
+import { done, lastMessage } from "@docket-agent/test-kit/script";
 import { openService, openWithContext } from "@docket-agent/test-kit/services";
 import { expect, test } from "vitest";
 import { appToken, botToken, self, startSlack } from "./support/slack.js";
@@ -12,9 +12,9 @@ const [room, closedRoom, member, approver] = ["C0ROOM", "C0CLOSED", "U0MEMBER", 
 const at = `<@${self}>`;
 const pingEveryMs = 15_000;
 
-async function makeWorkspace() {
+async function makeWorkspace(parts = {}) {
   const slack = await startSlack([room]);
-  const home = await makeHome({ large: assistant, worker: needsConsent });
+  const home = await makeHome({ large: assistant, worker: needsConsent, ...parts });
   const settings = { people: [member], approvers: [approver], task: { workspace: home.workspace } };
   const config = { appToken, botToken, apiUrl: slack.url, rooms: { [room]: settings, [closedRoom]: settings } };
   const plugins = { conversation: { role: "high" }, "gateway-http": { enabled: false } };
@@ -143,4 +143,21 @@ test("it is off without rooms, and a wrong setting is named", async () => {
   await expect(load({ [room]: { ...good, people: ["@sam"] } })).rejects.toThrow("a member id");
   await expect(load({ [room]: { ...good, people: [] } })).rejects.toThrow("no people and no approvers");
   await expect(load({ [room]: good }, { appToken: botToken })).rejects.toThrow("starts with xapp-");
+});
+
+test("a room is told once that its task waits for a model, across a restart, and then gets the result", async () => {
+  let isDown = true;
+  const { slack, posted, serve } = await makeWorkspace({ worker: () => (isDown ? { status: 503 } : done()) });
+  const first = await serve();
+  await slack.say(member, `${at} do: Publish.`);
+  await posted(/waits for its model: Publish\.\n {2}.*503.*\nIt goes on by itself/s);
+  await first.end();
+
+  const { operator } = await serve();
+  await slack.say(member, "!status");
+  await posted(/queued +Publish\.\n {2}It waits for its model, and goes on by itself/);
+  isDown = false;
+  await operator.attend({ id: (await operator.list({})).tasks[0].id, waiting: true });
+  await posted(/completed: Publish/);
+  expect(slack.posts.filter(({ shown }) => shown.includes("waits for its model:"))).toHaveLength(1);
 });

@@ -53,6 +53,7 @@ export const inputs = {
 export type Notice = { readonly task: string; readonly title: string } & (
   | { readonly type: "delegated" | "cancelled" | "lost" }
   | { readonly type: "approval"; readonly approval: string }
+  | { readonly type: "delayed"; readonly text: string }
   | { readonly type: "blocked"; readonly code: string; readonly text: string; readonly next: string }
   | {
       readonly type: "completed";

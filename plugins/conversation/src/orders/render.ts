@@ -43,6 +43,10 @@ export function describeNotice(notice: Exclude<Notice, { type: "approval" }>, ty
       const receipt = notice.receipt && `Receipt\n${notice.receipt}`;
       return [head("completed"), indented(notice.text), files, whole, receipt].filter(Boolean).join("\n");
     }
+    case "delayed":
+      return [head("waits for its model"), indented(notice.text), "It goes on by itself once the model answers."].join(
+        "\n",
+      );
     case "blocked": {
       const next = `Next: ${nextStep(notice.next, typing)}`;
       const answer =
@@ -58,8 +62,9 @@ const nextStep = (next: string, { command, mark = "/" }: Typing) =>
 
 export function describeTasks(tasks: readonly TaskSummary[], typing: Typing): string {
   const lines = tasks.map(({ id, status, reason, title }) => {
-    const next = reason ? `\n  ${reason.code}. Next: ${nextStep(reason.next, typing)}` : "";
-    return `${id}  ${status.padEnd(7)}  ${oneLine(title, 56)}${next}`;
+    const line = `${id}  ${status.padEnd(7)}  ${oneLine(title, 56)}`;
+    if (status === "queued" && reason?.wait) return `${line}\n  It waits for its model, and goes on by itself.`;
+    return reason ? `${line}\n  ${reason.code}. Next: ${nextStep(reason.next, typing)}` : line;
   });
   return lines.join("\n") || "This conversation has no unfinished task.";
 }

@@ -7,6 +7,8 @@ export interface Reported {
   readonly approvals: readonly string[];
   /** The task's revision when its latest block was reported. */
   readonly blockedAt?: number | undefined;
+  /** When the latest wait for a model that was reported began. */
+  readonly delayedSince?: number | undefined;
 }
 
 /** Keeps other nodes from a piece of work until a time. */

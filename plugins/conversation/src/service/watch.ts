@@ -1,4 +1,4 @@
-import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
+import type { Operator, Reason, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { receiptText } from "@docket-agent/kit/receipt";
 import { eventsSince, unlessTaskGone } from "@docket-agent/kit/service";
 import { isFinished } from "@docket-agent/kit/status";
@@ -9,8 +9,14 @@ import type { Conversations } from "./conversations.js";
 
 const maxTextLength = 10_000;
 const maxFiles = 100;
+/** A model that comes and goes is reported this often at most. */
+const quietMs = 15 * 60_000;
 
 const noticed = (notice: Notice): ConversationEvent => ({ type: "noticed", notice });
+
+/** Under a rate limit a task still moves, so that is no news. */
+const isNewDelay = ({ wait }: Reason, { delayedSince = -quietMs }: Reported) =>
+  wait !== undefined && wait.cause !== "rate_limit" && wait.since >= delayedSince + quietMs;
 
 /**
  * Turns the state of a conversation's tasks into notices. A notice and the record that it was given are saved in one
@@ -74,7 +80,10 @@ export class Watch {
           continue;
         }
         const blockedAt = due.some(({ type }) => type === "blocked") ? task.revision : reported.blockedAt;
-        watched[id] = { approvals: task.approvals.map((approval) => approval.id), blockedAt };
+        const delayedSince = due.some(({ type }) => type === "delayed")
+          ? task.reason?.wait?.since
+          : reported.delayedSince;
+        watched[id] = { approvals: task.approvals.map((approval) => approval.id), blockedAt, delayedSince };
         unfinished.push(task);
       }
       return { state: { ...state, watched }, events: notices.map(noticed) };
@@ -96,6 +105,9 @@ export class Watch {
     if (status === "blocked" && reason && (await this.#blockedSince(task, reported.blockedAt))) {
       const { code, message, next } = reason;
       due.push({ type: "blocked", ...about, code, text: truncate(message, maxTextLength), next });
+    }
+    if (status === "queued" && reason && isNewDelay(reason, reported)) {
+      due.push({ type: "delayed", ...about, text: truncate(reason.message, maxTextLength) });
     }
     return due;
   }
