@@ -199,6 +199,32 @@ test("a held push is approved for one commit, from the command line alone, after
   expect((await shop.docket("approvals")).stdout).toContain("Nothing waits");
 });
 
+test("a browser's session approves a held push, for that commit alone", async () => {
+  const shop = await openShop({ gateway: { port: 0, token } });
+  const { github, lines } = shop;
+  const issue = github.label(github.open("Add CI"), "ann");
+  lines.push(write(".github/workflows/ci.yml", "on: push\n"));
+  const host = await shop.serve();
+  await shop.notes(issue, 1);
+  const { url } = (await host.operator.callService({ id: "gateway", name: "link" })).result;
+  async function post(path, bearer, body = {}) {
+    const headers = { authorization: `Bearer ${bearer}` };
+    const response = await fetch(`${url}v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    return [response.status, await response.json()];
+  }
+  const [, { session }] = await post("session", token);
+  const { task, next } = await eventually(async () => (await host.operator.holds())[0] ?? expect.unreachable());
+  // The dashboard reads the commit from this command.
+  const [, commit] = /^docket forge approve \w+ (\w+)$/.exec(next);
+  const push = (body, bearer = session) => post(`tasks/${task}/push`, bearer, body);
+
+  const refused = [await push({ commit }, "wrong"), await push({}), await push({ commit: "0".repeat(12) })];
+  expect([refused.map(([status]) => status), github.git("git branch")]).toEqual([[401, 400, 409], "* main"]);
+  expect(await push({ commit })).toMatchObject([200, { outcome: { type: "sent" }, pull: { number: 2 } }]);
+  expect(github.git(`git rev-parse --short=12 ${github.pulls()[0].head}`)).toBe(commit);
+  expect(await host.operator.holds()).toEqual([]);
+});
+
 test("send pushes the verified commit or nothing, and never forces", async () => {
   const shop = await openShop({ repository: { people: [] } });
   const { github, lines } = shop;

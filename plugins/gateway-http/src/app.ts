@@ -11,7 +11,7 @@ import type { Metrics } from "./metrics.js";
 import { operations } from "./operations.js";
 import { asset, dashboardPage } from "./pages.js";
 import { refuse } from "./refusal.js";
-import { serviceRoutes } from "./service-routes.js";
+import { pushRoute, serviceRoutes } from "./service-routes.js";
 import type { Streams } from "./streams.js";
 
 export interface Parts {
@@ -36,7 +36,8 @@ const commonHeaders = new Map([
 
 export function createApp(parts: Parts): Hono<Env> {
   const { host, config, context, credentials, board, metrics, draining } = parts;
-  const { operator, api } = context;
+  const { operator } = context;
+  const api = [...context.api, pushRoute(context.api)];
   const app = new Hono<Env>();
 
   /** The probes need no token, so they do not say why the host is not ready. */

@@ -207,21 +207,24 @@ test("the form names a bad folder in plain words, and finds a way on after a los
   expect((await host.operator.list({})).tasks).toHaveLength(2);
 });
 
-test("what a service holds back needs the operator, until the task changes", async (context) => {
-  const plugin = writePlugin(
+/** A service whose call is named for the task to hold. */
+const holder = () =>
+  writePlugin(
     "holder",
     { services: ["holder"] },
     `const open = ({ records }) => ({
-      call: (id, state) => records.append({
+      call: async (id, state) => records.append({
         stream: "hold/" + id,
-        expected: 0,
+        expected: (await records.read("hold/" + id))?.head.revision ?? 0,
         events: [{ half: "execution", json: "{}" }],
         state: { summary: JSON.stringify(state), wakeAt: null, finished: false },
       }),
     });
     host.hooks.services.tap("holder", (register) => register({ id: "holder", open }));`,
   );
-  const gateway = await serve(await homeWith(), undefined, [plugin]);
+
+test("what a service holds back needs the operator, until the task changes", async (context) => {
+  const gateway = await serve(await homeWith(), undefined, [holder()]);
   const { operator } = gateway.host;
   const { id, revision } = await gateway.host.run({ task: "Add CI." });
   const input = { revision, why: "It changes <b>CI</b> files.", next: "docket holder approve" };
@@ -235,4 +238,30 @@ test("what a service holds back needs the operator, until the task changes", asy
   await card.waitFor();
   await operator.close({ id });
   await card.waitFor({ state: "detached" });
+});
+
+test("a held push is approved on its task's page, for the commit that was shown, and a failure is told", async (context) => {
+  const gateway = await serve(await homeWith(), undefined, [holder()]);
+  const { id, revision } = await gateway.host.run({ task: "Add CI." });
+  const hold = (commit) => {
+    const input = { revision, why: `It has ${commit}.`, next: `docket forge approve ${id} ${commit}` };
+    return gateway.host.operator.callService({ id: "holder", name: id, input });
+  };
+  await hold("aaaaaaaaaaaa");
+  const page = await signedIn(context, gateway);
+  await page.getByRole("link", { name: "Review the push" }).click();
+  await button(page, "Approve push…").click();
+  await page.getByText("Push aaaaaaaaaaaa").waitFor();
+  await hold("bbbbbbbbbbbb");
+  await page.getByText("It has bbbbbbbbbbbb.").waitFor();
+  expect(await button(page, "Approve push").count()).toBe(0);
+
+  const asked = [];
+  await page.route(`**/v1/tasks/${id}/push`, (route) => {
+    asked.push(route.request().postDataJSON());
+    return route.fulfill({ json: { outcome: { type: "stopped", why: "The forge refused it.", advice: "Ask why." } } });
+  });
+  await order(page, "Approve push");
+  await says(page, "Approved, but not sent. The forge refused it. Ask why.");
+  expect(asked).toEqual([{ commit: "bbbbbbbbbbbb" }]);
 });

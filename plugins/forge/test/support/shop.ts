@@ -7,12 +7,19 @@ import { startGitHub, token } from "./github.js";
 export const write = (path, content) => call("write_file", { path, content });
 
 /** A checkout of a repository on the loopback GitHub. The worker gives the replies in `lines`, and then reports. */
-export async function openShop({ make = makeHome, repository = {}, script = "", cast = {}, timeout = "30s" } = {}) {
+export async function openShop({
+  make = makeHome,
+  repository = {},
+  script = "",
+  cast = {},
+  timeout = "30s",
+  gateway = { enabled: false },
+} = {}) {
   const github = await startGitHub();
   const lines = [];
   const shop = { url: github.url, type: "github", token: "${FORGE_KEY}", people: ["@Ann"], ...repository };
   const forge = { projects: { shop }, pollEvery: "100ms", timeout };
-  const config = { plugins: { forge, "gateway-http": { enabled: false } } };
+  const config = { plugins: { forge, "gateway-http": gateway } };
   const home = await make({ worker: () => lines.shift() ?? done(), ...cast }, { config, env: { FORGE_KEY: token } });
   const written = JSON.parse(home.read("../home/docket.yaml"));
   home.configure({ ...written, projects: { shop: { path: home.workspace } } });

@@ -67,3 +67,17 @@ export const schedules = z.object({
   ),
 });
 export type Schedules = z.output<typeof schedules>;
+
+export const push = z.object({
+  outcome: z
+    .union([
+      z.object({ type: z.enum(["sent", "unchanged", "held"]) }),
+      z.object({ type: z.literal("stopped"), why: z.string(), advice: z.string() }),
+    ])
+    .optional()
+    .describe("Absent while it is still to be sent."),
+  pull: z.object({ number: z.int(), url: z.string() }).optional(),
+  problem: z.string().optional().describe("Why the try failed. It is tried again."),
+  isEnded: z.boolean().optional().describe("Its pull request or issue is closed, so nothing was sent."),
+});
+export type Push = z.output<typeof push>;

@@ -41,6 +41,7 @@ export const descriptions: Record<string, Description> = {
   deny: ["Deny an action.", "Task"],
   attend: ["Say that a person waits for a task, which puts it first in the queue.", "Task"],
   holds: ["What services hold back for the operator, such as a push, each with its command.", "Holds"],
+  approvePush: ["Approve the push of one commit that the forge plugin holds, and send it.", "Push"],
   usage: ["Calls, tokens and cost by day, role and model.", "Usage"],
   callService: ["Call a plugin's service.", "ServiceResult"],
   status: ["Say whether this host runs every task.", "Status"],

@@ -2,7 +2,7 @@ import type { DayUsage, Operator, TaskDetail, TaskSummary } from "@docket-agent/
 import * as z from "zod";
 import type { Overview } from "../board.js";
 import { epochMs, fileChange, list, matching, numbers, spent, texts } from "./fields.js";
-import { dayUsage, project, providers, schedules, spend } from "./host.js";
+import { dayUsage, project, providers, push, schedules, spend } from "./host.js";
 import { judged, receipt } from "./judging.js";
 
 const status = z.enum(["queued", "running", "waiting", "blocked", "completed", "cancelled"]);
@@ -169,6 +169,7 @@ const otherAnswers = {
   ),
   Usage: matching<DayUsage[]>()(list(dayUsage)),
   Holds: matching<Answer<"holds">>()(holds),
+  Push: push,
   Spend: spend,
   Providers: providers,
   Schedules: schedules,

@@ -1,8 +1,8 @@
-import type { Approval, Hold, TaskSummary } from "@docket-agent/core";
+import type { Approval, TaskSummary } from "@docket-agent/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Ask, Choices } from "../parts/choices.js";
-import { ExactText, inSight } from "../parts/exact-text.js";
+import { ExactText } from "../parts/exact-text.js";
 import { count, spaced, taskLink, until } from "../parts/format.js";
 import { useDraft } from "../state/drafts.js";
 import { answerFor, approvalChoices, choicesWhenBlocked, type Ordered } from "./orders.js";
@@ -74,17 +74,6 @@ function BlockedCard({ task, about }: Props) {
     </article>
   );
 }
-
-/** It has no button, since a session may give a service no order. */
-export const HoldCard = ({ hold, about }: { hold: Hold; about?: ComponentChildren }) => (
-  <article class="card need amber">
-    <p class="kind">Held for you</p>
-    {about}
-    <p class="text">{inSight(hold.why)}</p>
-    <p class="hint">To allow it:</p>
-    <ExactText text={hold.next} />
-  </article>
-);
 
 /** What a task needs of the operator: a card for each approval, and one if it is blocked. A new reason makes a new card. */
 export const cardsFor = ({ task, about }: Props): VNode[] => [

@@ -4,7 +4,8 @@ import { Ago, Title } from "../parts/basics.js";
 import { Cards } from "../parts/cards.js";
 import { taskLink } from "../parts/format.js";
 import { usePolled } from "../state/queries.js";
-import { cardsFor, HoldCard } from "../task/needs.js";
+import { HoldCard } from "../task/hold.js";
+import { cardsFor } from "../task/needs.js";
 import { Counts, Rows } from "./rows.js";
 
 /** So few that the list of tasks stays within reach. */
@@ -36,16 +37,9 @@ function Latest({ counts }: { counts: Overview["counts"] | undefined }) {
 export function Home({ overview, hasAll }: { overview: Overview | undefined; hasAll: boolean }) {
   const { needs = [], holds = [], needing = 0 } = overview ?? {};
   const shown = hasAll ? needs : needs.slice(0, needsShown);
-  const held = (hasAll ? holds : holds.slice(0, needsShown)).map((hold) => {
-    const about = (
-      <h3>
-        <a class="about" href={taskLink(hold.task)}>
-          {hold.title}
-        </a>
-      </h3>
-    );
-    return <HoldCard key={hold.task} hold={hold} about={about} />;
-  });
+  const held = (hasAll ? holds : holds.slice(0, needsShown)).map((hold) => (
+    <HoldCard key={hold.task} hold={hold} isInList />
+  ));
   const unshown = needing - shown.length - held.length;
   const cards = shown.flatMap((task) => {
     const about = (
