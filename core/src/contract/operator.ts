@@ -1,7 +1,7 @@
 import type { TaskEvent } from "./events.js";
 import type { Amendment, TaskInput } from "./submission.js";
 import type { PlannedStep, TaskStatus } from "./task.js";
-import type { Judged, TaskDetail, TaskSummary } from "./task-views.js";
+import type { Judged, Spent, TaskDetail, TaskSummary } from "./task-views.js";
 import type { Diff } from "./workspace.js";
 
 export interface Clarification {
@@ -22,18 +22,12 @@ export interface Hold {
 }
 
 /** What one role spent on one model in one UTC day. */
-export interface DayUsage {
+export interface DayUsage extends Omit<Spent, "modelCalls" | "workingMs"> {
   readonly day: string;
   /** A tier, `dispatcher`, `judge`, or the id of a service. */
   readonly role: string;
   readonly model: string;
   readonly calls: number;
-  readonly inputTokens: number;
-  readonly outputTokens: number;
-  /** Null when any call's cost is unknown. */
-  readonly costUsd: number | null;
-  /** Present when any call's counts are estimates. */
-  readonly estimated?: true;
 }
 
 /** `files` and `refs` say what the undo does to the workspace. */

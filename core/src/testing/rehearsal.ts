@@ -42,8 +42,6 @@ export interface Judged {
 const blank = blankTask("rehearsal");
 const authority = { ...blank.entry.authority, budget: { modelCalls: 100, workingMs: 3_600_000 } };
 
-const masked = <Value>(value: Value, { secrets }: Runtime): Value => secrets.maskAll(value);
-
 function begin({ task, outcomes }: Asked, runtime: Runtime, strategy?: Strategy): Round {
   const draft = new Draft(blank, runtime.clock.now());
   draft.add({ type: "submitted", entry: { ...blank.entry, task, outcomes, authority } });
@@ -105,7 +103,7 @@ export async function rehearsePlan(
   runtime: Runtime,
   strategy: Strategy,
 ): Promise<Rehearsed<PlannedStep[]>> {
-  const round = begin(masked(asked, runtime), runtime, strategy);
+  const round = begin(runtime.secrets.maskAll(asked), runtime, strategy);
   for (;;) {
     const stop = round.draft.task.halt ?? consult(round, strategy);
     const { steps, spent } = round.draft.task;
@@ -119,7 +117,7 @@ export async function rehearsePlan(
 }
 
 export async function rehearseCheck(given: Work, runtime: Runtime): Promise<Rehearsed<Judged>> {
-  const work = masked(given, runtime);
+  const work = runtime.secrets.maskAll(given);
   const round = begin(work, runtime);
   const { draft } = round;
   draft.add({ type: "planned", steps: work.steps.map((step) => ({ ...step, tier: "simple", reason: "" })) });

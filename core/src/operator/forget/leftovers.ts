@@ -19,6 +19,7 @@ export interface Leftover extends Place {
   readonly unmerged?: boolean | undefined;
 }
 
+const leftoversIn = (head: StreamHead | undefined) => stateIn<Leftover[]>(head) ?? [];
 const folderOf = ({ workspace, worktree }: Place) => worktree?.source ?? workspace;
 
 /** Whether no host is at work on the task at this moment. */
@@ -68,12 +69,8 @@ class Remaining {
 /** Removes the files of forgotten tasks, and says which are still there. */
 export async function clearLeftovers(journal: Journal, folders: Folders): Promise<string[]> {
   const { store } = journal;
-  const read = async () => {
-    const head = await headOf(store, leftoversStream);
-    return { head, leftovers: stateIn<Leftover[]>(head) ?? [] };
-  };
   const byFolder = new Map<string, Leftover[]>();
-  for (const each of (await read()).leftovers) {
+  for (const each of leftoversIn(await headOf(store, leftoversStream))) {
     if (!byFolder.get(folderOf(each))?.push(each)) byFolder.set(folderOf(each), [each]);
   }
   const [remaining, cleared, left] = [new Remaining(journal, folders), new Set<string>(), [] as string[]];
@@ -103,8 +100,8 @@ export async function clearLeftovers(journal: Journal, folders: Folders): Promis
     }
   }
   while (cleared.size > 0) {
-    const { head, leftovers } = await read();
-    const content = contentFor(leftovers.filter(({ id }) => !cleared.has(id)));
+    const head = await headOf(store, leftoversStream);
+    const content = contentFor(leftoversIn(head).filter(({ id }) => !cleared.has(id)));
     const append = { stream: leftoversStream, expected: head?.revision ?? 0, seen: head?.summary, ...content };
     if ((await store.append(append)) === "committed") break;
   }
