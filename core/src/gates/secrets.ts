@@ -1,4 +1,5 @@
-import { EnvFiles, envTextsIn, type Readable, secretsIn } from "./env-files.js";
+import { type Readable, SecretFiles } from "./secret-files.js";
+import { secretsInDiff } from "./secret-formats.js";
 import {
   isAboutSecret,
   isCommonText,
@@ -25,7 +26,7 @@ export class Secrets {
   /** Values that could be ordinary text, each with its name. They are masked only where they follow that name. */
   readonly #short = new Map<string, readonly [RegExp, string]>();
   readonly #keyLines = new Set<string>();
-  readonly #envFiles = new EnvFiles();
+  readonly #files = new SecretFiles();
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
@@ -54,9 +55,9 @@ export class Secrets {
     }
   }
 
-  /** Learns the secrets in the env files that a task can read. `target` is a path that it is about to read. */
+  /** Learns the secrets in the files that a task can read. `target` is a path that it is about to read. */
   addFromFiles(readable: Readable, target?: string): void {
-    this.#addFound(this.#envFiles.newSecrets(readable, target));
+    this.#addFound(this.#files.newSecrets(readable, target));
   }
 
   #addFound(found: readonly (readonly [name: string, value: string])[]): void {
@@ -92,10 +93,10 @@ export class Secrets {
     return masked.replace(keyLine, (line) => (this.#keyLines.has(line) ? `${marker}${privateKey}]` : line));
   }
 
-  /** A diff also shows what an env file held before. */
+  /** A diff also shows what such a file held before. */
   maskDiff(patch: string, readable: Readable): string {
     this.addFromFiles(readable);
-    this.#addFound(envTextsIn(patch).flatMap((text) => secretsIn(text)));
+    this.#addFound(secretsInDiff(patch));
     return this.maskFound(patch);
   }
 
@@ -119,10 +120,10 @@ export class Secrets {
     return [...names, ...shapeNames].some((name) => text.includes(`${marker}${name}]`));
   }
 
-  /** By real path, each env file of the task's that holds a secret, with its secrets masked. */
+  /** By real path, each env or settings file of the task's that holds a secret, with its secrets masked. */
   maskedFiles(readable: Readable): Record<string, string> {
     this.addFromFiles(readable);
-    const masked = this.#envFiles.texts(readable).map(([path, text]) => ({ path, text, shown: this.maskFound(text) }));
+    const masked = this.#files.texts(readable).map(([path, text]) => ({ path, text, shown: this.maskFound(text) }));
     return Object.fromEntries(
       masked.filter(({ text, shown }) => shown !== text).map(({ path, shown }) => [path, shown]),
     );

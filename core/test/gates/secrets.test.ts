@@ -76,6 +76,42 @@ test("an env file's secrets are masked, however it was saved, and its settings a
   expect(secrets.maskFound(`a tiny shop\n${settings}`)).toBe(`a tiny shop\n${settings}`);
 });
 
+const hex = "9f86d081884c7d659a2feaa0c55ad015";
+
+test.each([
+  [".npmrc", "//registry.invalid:4873/:_authToken=Npm-value-1\nsave-exact=true", "Npm-value-1"],
+  [".yarnrc.yml", 'npmScopes:\n  shop:\n    npmAuthToken: "Yarn-value-1"', "Yarn-value-1"],
+  [".pypirc", "\ufeff[pypi]\r\nusername = ann\r\npassword = correcthorsebattery\r\n", "correcthorsebattery"],
+  [".netrc", "machine api.invalid login ann password Netrc-value-1", "Netrc-value-1"],
+  [".streamlit/secrets.toml", `[db]\nmapbox = '${hex}'`, hex],
+  ["infra/prod.auto.tfvars", 'db_password   = "two words, 1"', "two words, 1"],
+  ["Secrets.JSON", '{"port":80,"db":{"password":"Json-\\"value-1"}}', 'Json-\\"value-1'],
+  ["client_secret_123.json", '{"web":{"client_secret":"Oauth-value-1"}}', "Oauth-value-1"],
+  ["config/secrets.yml", `production:\n  secret_key_base: ${hex} # keep`, hex],
+  [".aws/credentials", "[default]\naws_secret_access_key = Aws/value+1", "Aws/value+1"],
+  ["android/keystore.properties", "storePassword=Store-value-1", "Store-value-1"],
+  ["config/master.key", `${hex}\n`, hex],
+  ["secrets/db_password.txt", "Compose-value-1\r\n", "Compose-value-1"],
+  [".secret", `${hex}\n`, hex],
+])("the secret in %s is masked, also in a diff that removes the file", (name, text, value) => {
+  const masked = /^it is \[docket masked [\w.]+\]$/;
+  expect(withFiles({ [name]: text }).secrets.maskFound(`it is ${value}`)).toMatch(masked);
+  const patch = `diff --git a/${name} b/${name}\n--- a/${name}\n+++ /dev/null\n@@ -1 +0,0 @@\n-${text.replaceAll("\n", "\n-")}`;
+  const { secrets, workspace } = withFiles({});
+  expect(secrets.maskDiff(patch, { workspace })).not.toContain(value);
+});
+
+test.each([
+  [".npmrc", "registry=https://registry.invalid/\n//registry.invalid/:_authToken=${NPM_TOKEN}\nalways-auth=true"],
+  ["external-secret.yaml", "kind: Secret\nsecretName: shop-db-2\nkey: tls.crt\nsecretKey: db-password\nauth: 1"],
+  [".github/workflows/secrets.yml", "token: ${{ secrets.GITHUB_TOKEN }}\npassword: '${{ secrets.PASSWORD }}'"],
+  ["secrets.example.toml", 'password = "Example-value-1"'],
+  ["src/secrets.ts", 'const password = "Fixture-value-1";'],
+  ["bin/reset-password", "#!/bin/sh\nexec reset --password=Script-value-1"],
+])("nothing in %s is masked", (name, text) => {
+  expect(withFiles({ [name]: text }).secrets.maskFound(text)).toBe(text);
+});
+
 test("a file that is made or changed later is read again, and one past the search when it is named", () => {
   const { workspace, secrets } = withFiles({ "node_modules/a/.env": "KEY=far-away-value1" });
   for (const value of ["made-later1", "changed-later1"]) {

@@ -1,0 +1,75 @@
+import { basename } from "node:path";
+import { parseEnv } from "node:util";
+import { isAboutSecret, isSecretName, keyLine, passwordsIn, privateKey } from "./secret-shapes.js";
+
+/** The kinds of file that people keep secrets in, and how each is read. */
+
+export type Named = [name: string, value: string];
+
+const envFile = /^\.env([._-]|rc$|$)|\.env$|^\.dev\.vars$|^\.flaskenv$/i;
+const toolsLogins = /^\.(npmrc|yarnrc(\.yml)?|pypirc|netrc)$|^auth\.json$|\.tfvars(\.json)?$/i;
+const localSettings = /^(local|key|keystore)\.properties$|^local\.settings\.json$/i;
+const namedForSecrets =
+  /(^|[._-])(secret|credential)s?([._-].*)?\.(json|ya?ml|toml|ini|cfg|conf|properties)$|^\.?(secrets?|credentials)$/i;
+const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|password|api_?key|secret_key)(\.txt)?$/i;
+
+/** An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. */
+export function formatOf(path: string): "env" | "settings" | "key" | undefined {
+  const name = basename(path);
+  if (keyFile.test(name) && !envFile.test(name)) return "key";
+  if (/example|sample|template|\.dist$/i.test(name)) return undefined;
+  if (envFile.test(name)) return "env";
+  return [toolsLogins, localSettings, namedForSecrets].some((kind) => kind.test(name)) ? "settings" : undefined;
+}
+
+/** Each line counts by itself too: a key that is commented out, or set again below, is still a key. */
+function variablesIn(text: string): Named[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/^[\s#]+/, ""));
+  const parts = [text, ...lines.filter((line) => line.includes("="))];
+  const parsed = parts.flatMap((part) => Object.entries(parseEnv(part)) as Named[]);
+  // A shell does not end a value at a # that follows no space.
+  const withHash = lines.map((line) => /([\w.-]+) *= *([^\s"']*#\S*)/.exec(line)).filter((match) => match !== null);
+  return [...withHash.map(([, name = "", value = ""]): Named => [name, value]), ...parsed];
+}
+
+/** The value is only looked at, so that a pair inside it is found too, as in `//host:4873/:_authToken=VALUE`. */
+const setting =
+  /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:]|(?<=password) )[ \t]*(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?!\[|\$?\{)([^\s"']{1,4000}))/g;
+
+/** A plain word is left out unless it is a password, since settings also refer to secrets, as in `key: tls.crt`. */
+const settingsIn = (text: string): Named[] =>
+  [...text.matchAll(setting)]
+    .map(([, name = "", double, single, bare = ""]): Named => [name, double ?? single ?? bare])
+    .filter(([name, value]) => /pass/i.test(name) || !/^([a-z_./-]*|[\d,]*)$/i.test(value));
+
+function keysIn(path: string, text: string): Named[] {
+  const blocks = text.match(/BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g) ?? [];
+  const lines = (blocks.join().match(keyLine) ?? []).map((line): Named => [privateKey, line]);
+  return /^\S+$/.test(text.trim()) ? [...lines, [basename(path), text.trim()]] : lines;
+}
+
+/** The secrets in a text of the file at that path. A value that `example`, an env file, has too is no secret. */
+export function secretsIn(path: string, text: string, example = ""): Named[] {
+  const format = formatOf(path);
+  if (format === "key") return keysIn(path, text);
+  const shown = new Set(variablesIn(example).map(([, value]) => value));
+  const found = format === "env" ? variablesIn(text) : [...settingsIn(text), ...keysIn(path, text)];
+  return found.flatMap(([name, value]): Named[] => {
+    if (name === privateKey) return [[name, value]];
+    if (!/^[\w.-]+$/.test(name) || shown.has(value) || /^(|true|false|null|none)$/i.test(value)) return [];
+    const passwords = passwordsIn(value);
+    if (passwords.length > 0) return passwords.map((password) => [name, password]);
+    const looksRandom = value.match(/[a-z\d]{20,}/gi)?.some((run) => /\d/.test(run) && /\D/.test(run));
+    return (isSecretName(name) && !isAboutSecret(name)) || looksRandom ? [[name, value]] : [];
+  });
+}
+
+/** The secrets in what a unified diff shows of such files, before and after. */
+export const secretsInDiff = (patch: string): Named[] =>
+  patch.split(/^diff --git /m).flatMap((section) => {
+    const path = /^.*?(?="?$)/m.exec(section)?.[0] ?? "";
+    if (!formatOf(path)) return [];
+    const lines = section.split("\n").filter((line) => /^[-+ ]/.test(line) && !/^(---|\+\+\+) /.test(line));
+    const without = (sign: string) => lines.flatMap((line) => (line.startsWith(sign) ? [] : line.slice(1))).join("\n");
+    return [without("+"), without("-")].flatMap((text) => secretsIn(path, text));
+  });
