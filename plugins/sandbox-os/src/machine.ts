@@ -8,6 +8,8 @@ export interface Linux extends Programs {
   readonly kind: "linux";
   /** Without it no host can be granted. */
   readonly socat: string | undefined;
+  /** One that can name a descriptor above 9, which dash cannot. */
+  readonly shell: string;
 }
 
 type Machine = Linux | { readonly kind: "macos" } | { readonly kind: "unavailable"; readonly reason: string };
@@ -33,7 +35,7 @@ export function probeMachine(path = trustedPath()): Machine {
       "nsenter, setsid or mount is missing. Install them, as with: sudo apt-get install util-linux mount",
     );
   }
-  const linux: Linux = { kind: "linux", bwrap, socat, nsenter, setsid };
+  const linux: Linux = { kind: "linux", bwrap, socat, nsenter, setsid, shell: find("bash") ?? "/bin/sh" };
   const refusal = attempt(bwrap, [...keeperArguments, ...innerLayer(linux, [], ["/bin/sh", "-c", ":"])]);
   if (refusal === undefined) return linux;
   return unavailable(

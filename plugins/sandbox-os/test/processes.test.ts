@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { closeSync, openSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exists, forEachUser, names, read, until, usualReadOnly } from "./support/machine.js";
 
@@ -57,6 +57,16 @@ forEachUser((machine) => {
   test("a command sees its own processes by their ids, and holds no capability", async () => {
     const { output } = await machine.run(machine.folder(), "cat /proc/$$/comm; grep CapEff /proc/$$/status; exit");
     expect(output).toMatch(/^sh\nCapEff:\s0+\n$/);
+  });
+
+  test("a command gets no descriptor that the host was started with", async () => {
+    const folder = openSync(machine.folder(), "r");
+    const stdio = ["ignore", "inherit", "inherit", "ipc", ...Array(200).fill("ignore")];
+    const host = machine.newHost({}, { stdio: Object.assign(stdio, { 7: folder, 40: folder, 200: folder }) });
+    closeSync(folder);
+    const { output } = await host.run(machine.folder(), "ls /proc/$$/fd; exit");
+    expect(output).toBe("0\n1\n2\n");
+    await host.end();
   });
 
   test("several sandboxes share a process, and then let it end", async () => {

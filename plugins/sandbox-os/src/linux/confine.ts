@@ -8,6 +8,7 @@ import { allowanceFor, kernelProcessCap } from "../resources/allowance.js";
 import { raiseWith, Watch, type Watched } from "../resources/watch.js";
 import type { Platform } from "../scopes/scopes.js";
 import { runSystem } from "../system.js";
+import { withoutInherited } from "./descriptors.js";
 import { Keeper } from "./keeper.js";
 import { enter, innerLayer } from "./layers.js";
 import { mountArguments } from "./mounts.js";
@@ -38,6 +39,7 @@ function inMemory(mounts: readonly string[]): string[] {
 
 export function bubblewrap(machine: Linux, { overlays, unixSockets, limits: resources }: Config): Platform {
   const repositories = new Repositories();
+  const closeInherited = withoutInherited(machine.shell);
   const allowance = allowanceFor(resources);
   const cap = kernelProcessCap(allowance);
   // The option is -u in bash and -p in dash. Both fail if the user's own limit is lower.
@@ -94,7 +96,7 @@ export function bubblewrap(machine: Linux, { overlays, unixSockets, limits: reso
         const outer = [run, "code=$?", copyBack ?? [], guards.flatMap(noticeOf), "exit $code"].flat().join("\n");
         const confined = innerLayer(machine, options, [...limits.shell, command]);
         return {
-          argv: ["/bin/sh", "-c", outer, "sh", ...enter(machine, keeper.pid), ...confined],
+          argv: ["/bin/sh", "-c", outer, "sh", ...closeInherited, ...enter(machine, keeper.pid), ...confined],
           env: { ...files.variables(limits), ...proxyVariables },
           explain: (output) => watched.overrun ?? explainCap(output) ?? files.caches.explain(output),
         };

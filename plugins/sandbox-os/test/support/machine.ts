@@ -66,8 +66,8 @@ class Machine {
     fs.rmSync(this.root, { recursive: true, force: true });
   }
 
-  newHost(env = {}) {
-    const child = fork(hostFile, { ...this.ids, cwd: this.root, env: { ...this.env, ...env }, execArgv: [] });
+  newHost(env = {}, more = {}) {
+    const child = fork(hostFile, { ...this.ids, cwd: this.root, env: { ...this.env, ...env }, execArgv: [], ...more });
     const exited = once(child, "exit");
     const waiting = [];
     child.on("message", ({ id, ...result }) => waiting[id](result));
