@@ -39,6 +39,21 @@ forEachUser((machine) => {
     ]);
   });
 
+  test("on another disk, a command reads its project, its toolchain and its grants, and is told of the rest", async () => {
+    const disk = machine.folder(needles("shop/main.js other/.env backup/id tool/bin/t tool/lib/a granted/file"));
+    const withDisk = ["--dev-bind", "/", "/", "--bind", disk, "/mnt", "--", process.execPath];
+    const host = machine.newHost({}, { execPath: "bwrap", execArgv: withDisk });
+    const limits = { readable: ["/mnt/granted"], env: { PATH: `/mnt/tool/bin:${process.env.PATH}` } };
+    expect(lines(await host.run("/mnt/shop", "grep -Rl needle /mnt | LC_ALL=C sort", limits))).toEqual([
+      "/mnt/granted/file",
+      "/mnt/shop/main.js",
+      "/mnt/tool/bin/t",
+      "/mnt/tool/lib/a",
+    ]);
+    expect((await host.run("/mnt/shop", "cat ../other/.env")).why).toContain("--read /mnt/other/.env");
+    await host.end();
+  });
+
   test("a program on PATH or in a check brings its installation, but no project and no general folder", async () => {
     const program = "#!/bin/sh\n";
     freshHome(

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Confinement } from "@docket-agent/core";
-import { isWithin } from "@docket-agent/kit/paths";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import type { Environment } from "../environment.js";
 import { entryAt, isWithinAny, outermost, realPath, userHome } from "../paths.js";
 import { repositoryPaths } from "./repository.js";
@@ -17,7 +17,9 @@ export interface Homes {
   readonly links: readonly { readonly path: string; readonly target: string }[];
 }
 
-const usualHomes = ["/home", "/root", "/Users", "/mnt/c/Users"];
+const usualHomes = ["/home", "/root", "/Users"];
+/** Other disks, backups and other people's projects are in these. Most machines have them empty. */
+const dataFolders = ["/mnt", "/media", "/srv", "/var/www"];
 
 /** On Linux a scope has its own in place of these. */
 export const temporaryFolders = (): string[] =>
@@ -29,7 +31,9 @@ const sharedFolders = () => (process.platform === "linux" ? [...temporaryFolders
 export function closeHomes(limits: Confinement, env: Environment): Homes {
   const { workspace, writable, hidden, readable = [], checks = [] } = limits;
   const [home, own] = [userHome(), [workspace, ...writable]];
-  const homes = [home, ...usualHomes].map(realPath).filter((path) => path !== "/" && entryAt(path)?.isDirectory());
+  const homes = [home, ...usualHomes, ...dataFolders.filter((path) => entriesOf(path).length > 0)]
+    .map(realPath)
+    .filter((path) => path !== "/" && entryAt(path)?.isDirectory());
   const granted = readable.map(realPath);
   const isUngranted = (path: string) => !isWithinAny(path, [...own, ...granted]);
   const shared = sharedFolders();
