@@ -150,8 +150,13 @@ export interface Operator {
   close(input: Order<{ readonly note?: string | undefined }>): Promise<TaskDetail>;
   /** Starts a task afresh, with `text` as a clarification. Older approvals and results no longer count. */
   reopen(input: Order<{ readonly text?: string | undefined }>): Promise<TaskDetail>;
-  /** What the task, or one step or attempt, has changed. Secrets are masked. With `summary`, the patch is left empty. */
-  diff(input: ById<Part & { readonly summary?: boolean | undefined }>): Promise<Diff>;
+  /**
+   * What the task, or one step or attempt, has changed. Secrets are masked. With `summary`, the patch is left empty.
+   * Without `all`, what the first setup wrote and the checks' output are only named.
+   */
+  diff(
+    input: ById<Part & { readonly summary?: boolean | undefined; readonly all?: boolean | undefined }>,
+  ): Promise<Diff>;
   /**
    * Takes that change back, and cancels the task if it is unfinished. With `redo`, it takes back the latest undo
    * instead. With `dryRun`, it only says what it would do.

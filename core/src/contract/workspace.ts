@@ -15,11 +15,27 @@ export interface Snapshot {
   readonly repositories: readonly string[];
 }
 
-/** What happened between two snapshots. With `paths`, only in those files and folders. */
-export interface Change {
+/** A part of the workspace: only the files and folders in `paths`, or all but those in `except`. With neither, all. */
+export interface Paths {
+  readonly paths?: readonly string[] | undefined;
+  readonly except?: readonly string[] | undefined;
+}
+
+/**
+ * No command ran but checks. A file that nothing else has changed is their output, if git ignored it in the snapshot
+ * `start` and ignores it still.
+ */
+export interface CheckRun {
+  readonly start: string;
+  /** Where file tools may have written meanwhile. */
+  readonly edited: readonly string[];
+}
+
+/** What happened between two snapshots. */
+export interface Change extends Paths {
   readonly from: string;
   readonly to: string;
-  readonly paths?: readonly string[] | undefined;
+  readonly checks?: CheckRun | undefined;
 }
 
 /** Work that began at a snapshot, and may still be going on. */
@@ -28,10 +44,13 @@ export interface Writing {
   readonly from: string;
   /** When it began, in epoch milliseconds. */
   readonly since: number;
+  /** Calls are still writing there, so those parts are left as `from` has them, for a later snapshot. */
+  readonly unfinished?: readonly Paths[] | undefined;
+  readonly checks?: CheckRun | undefined;
 }
 
 export interface Written extends Snapshot {
-  /** The files that differ from `Writing.from`, relative to the workspace. */
+  /** The files that differ from `Writing.from`, relative to the workspace, without the checks' output. */
   readonly changed: readonly string[];
   /** What changed in folders that are not saved, such as `node_modules/left-pad/`. */
   readonly dependencies: readonly string[];
@@ -157,8 +176,15 @@ export interface Workspaces {
    * history that a repository has lost.
    */
   snapshotAfter(place: Place, writing: Writing): Promise<Written>;
-  /** The changes as one, without what others did between them. With no `maxPatchBytes`, it leaves the patch empty. */
-  diff(place: Place, changes: readonly Change[], maxPatchBytes?: number): Promise<Diff>;
+  /**
+   * The changes as one, without what others did between them. With no `maxPatchBytes`, it leaves the patch empty. The
+   * checks' output is only in `output`, as files and folders.
+   */
+  diff(
+    place: Place,
+    changes: readonly Change[],
+    maxPatchBytes?: number,
+  ): Promise<Diff & { readonly output?: readonly string[] }>;
   /** Changes nothing in the workspace. */
   planUndo(place: Place, changes: readonly Change[]): Promise<UndoPlan>;
   /** Carries a plan out. If it is cut off it can be called again, and keeps what has been changed meanwhile. */

@@ -55,6 +55,8 @@ export interface Round {
   readonly isAttended: boolean;
   /** See `Writer.mayWrite`. */
   writer(task: Task, since?: number): boolean | string;
+  /** See `Writer.askForSnapshot`. */
+  askForSnapshot(): void;
   /** See `Forks.isOpen`. */
   fork(task: Task, step: AttemptStep): boolean | string;
   /** The latest of the workspace or the fork that the step works in, once it may write. */

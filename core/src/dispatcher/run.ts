@@ -217,7 +217,8 @@ export class Run {
       if (releases.length > 0) draft.add({ type: "ran_with", releases });
     }
     const [runtime, isAttended] = [this.#runtime, this.#isAttended()];
-    const round = { draft, runtime, strategy, sessions, isAttended, calls, takeSlot, writer, fork, snapshot };
+    const workspace = { writer, fork, snapshot, askForSnapshot: () => this.#writer.askForSnapshot() };
+    const round = { draft, runtime, strategy, sessions, isAttended, calls, takeSlot, ...workspace };
     await sessions.nextRequests();
     do {
       sessions.hasNews = false;

@@ -1,7 +1,7 @@
 import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
-import type { Change, Diff, FileChange, Workspaces } from "../contract/workspace.js";
-import { changesFor } from "../dispatcher/workspace/work.js";
+import type { Diff, FileChange, Workspaces } from "../contract/workspace.js";
+import { type Changes, changesFor, outputNotes, sharedNotes } from "../dispatcher/workspace/stretches.js";
 import type { Secrets } from "../gates/secrets.js";
 import { attemptNamed, ownView } from "../task/attempts/rules.js";
 import { some } from "../task/clip.js";
@@ -25,7 +25,7 @@ export async function changesOf(
   step: number | undefined,
   workspaces: () => Promise<Workspaces>,
   skipped = 0,
-): Promise<{ changes: Change[]; notes: string[] }> {
+): Promise<Omit<Changes, "shared"> & { notes: string[] }> {
   const { id: taskId, entry, generation, writes } = task;
   if (step !== undefined && !planOf(task)[step - 1]) {
     throw codedError("input_invalid", `Task ${taskId} has no step ${step}. See: docket show ${taskId}`);
@@ -50,8 +50,9 @@ export async function changesOf(
       ? [`Installed dependencies changed too, and are not saved: ${some(dependencies)}`]
       : []),
     ...new Set(chosen.flatMap((each) => each.notes)),
+    ...(await sharedNotes(task, changes, workspaces)),
   ];
-  return { changes, notes };
+  return { ...changes, notes };
 }
 
 /** What an attempt has changed in its fork, which may be gone by now. */
@@ -62,11 +63,12 @@ async function changesOfAttempt(
 ): ReturnType<typeof changesOf> {
   const step = attemptNamed(task, number);
   const { fork, own, end } = step.attempt;
-  if (!fork || !own.writes.open) return { changes: [], notes: [] };
+  if (!fork || !own.writes.open) return { whole: [], shown: [], notes: [] };
   const view = ownView(task, step);
   const isUnderWay = isDirty(view) && !end && !isOver(task);
   const to = isUnderWay ? (await (await workspaces()).snapshot(view.entry.authority)).id : own.writes.open.from;
-  return { changes: [{ from: fork.start, to }], notes: [] };
+  const whole = [{ from: fork.start, to }];
+  return { whole, shown: whole, notes: [] };
 }
 
 /** The files that were there by name, and the new ones of each top folder by the deepest folder that holds them all. */
@@ -83,29 +85,37 @@ function placesOf(files: readonly FileChange[]): string[] {
 
 /** A new virtual environment, say, would bury the work, so what the setup made is only named. */
 async function setupNotes(task: Task, stretch: Stretch, workspaces: () => Promise<Workspaces>): Promise<string[]> {
-  const change = await changesFor(task, [stretch], undefined, workspaces);
-  const { files } = await (await workspaces()).diff(task.entry.authority, change);
+  const { whole } = await changesFor(task, [stretch], undefined, workspaces);
+  const { files } = await (await workspaces()).diff(task.entry.authority, whole);
   const places = some(placesOf(files), 20);
   return [...stretch.notes, ...(files.length > 0 ? [`The diff leaves out what the setup wrote: ${places}`] : [])];
 }
 
 export async function diffOf(
   task: Task,
-  { step, attempt, summary }: Omit<Parameters<Operator["diff"]>[0], "id">,
+  { step, attempt, summary, all }: Omit<Parameters<Operator["diff"]>[0], "id">,
   workspaces: () => Promise<Workspaces>,
   secrets: Secrets,
 ): Promise<Diff> {
   if (step !== undefined && attempt !== undefined)
     throw codedError("input_invalid", "Name a step or an attempt, not both.");
   const [first] = task.writes.stretches;
-  const setup = first?.precedesWork && first.to ? first : undefined;
-  const { changes, notes } = await (attempt
+  const setup = !all && first?.precedesWork && first.to ? first : undefined;
+  const { whole, shown, notes } = await (attempt
     ? changesOfAttempt(task, attempt, workspaces)
     : changesOf(task, step, workspaces, setup ? 1 : 0));
   if (setup && !attempt && !step) notes.push(...(await setupNotes(task, setup, workspaces)));
   secrets.addGranted(task.entry.authority.secrets);
+  const changes = all ? whole : shown;
   if (changes.length === 0) return { files: [], refs: [], patch: "", notes: secrets.maskAll(notes) };
-  const diff = await (await workspaces()).diff(task.entry.authority, changes, summary ? undefined : maxPatchBytes);
+  const { output, ...diff } = await (await workspaces()).diff(
+    task.entry.authority,
+    changes,
+    summary ? undefined : maxPatchBytes,
+  );
   const patch = secrets.maskDiff(diff.patch, task.entry.authority);
-  return { ...secrets.maskAll({ ...diff, patch: "", notes: [...notes, ...diff.notes] }), patch };
+  return {
+    ...secrets.maskAll({ ...diff, patch: "", notes: [...new Set([...notes, ...outputNotes(output), ...diff.notes])] }),
+    patch,
+  };
 }

@@ -102,7 +102,7 @@ export const inputs = {
   }),
   close: order.extend({ note: note.optional() }),
   reopen: order.extend({ text: text(limits.taskLength).optional() }),
-  diff: z.object({ id, ...part, summary: flag.optional() }),
+  diff: z.object({ id, ...part, summary: flag.optional(), all: flag.optional() }),
   undo: order.extend({
     step: z.int().positive().optional(),
     redo: z.boolean().optional(),

@@ -28,8 +28,8 @@ async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Fo
   const rule = refusals[redo ? "redo" : "undo"](task);
   if (rule) refuse(task, rule);
   const { removed } = task.writes;
-  const { changes, notes } = redo
-    ? { changes: task.writes.undos.slice(-1), notes: [] }
+  const { whole: changes, notes } = redo
+    ? { whole: task.writes.undos.slice(-1), notes: [] }
     : await changesOf(task, step, workspaces, removed);
   if (changes.length === 0 && removed !== undefined) return undefined;
   if (changes.length === 0 && notes.length > 0) throw refused(notes.join(" "));

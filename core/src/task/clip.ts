@@ -23,6 +23,14 @@ export function clipJson(json: string, maxLength: number): string {
   }
 }
 
+/** Names for all of these paths. Where there are too many, folders stand for what they hold. */
+export function covering(paths: readonly string[], most = 50): string[] {
+  let names = [...paths];
+  for (let depth = 8; names.length > most && depth > 0; depth--)
+    names = [...new Set(names.map((path) => path.match(`^([^/]+/){${depth}}`)?.[0] ?? path))];
+  return names;
+}
+
 /** The first items of a list, in words. */
 export const some = (items: readonly string[], most = 10): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

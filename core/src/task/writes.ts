@@ -2,6 +2,7 @@ import type { Change } from "../contract/workspace.js";
 import { writesOf } from "./declared-paths.js";
 import type { Event, EventOf } from "./events.js";
 import type { Task } from "./state.js";
+import { isBesideCommand, ranBy, type StepWrites } from "./step-writes.js";
 
 /** One stretch of writing. `to` is absent if no snapshot could be taken at its end. */
 export interface Stretch extends Pick<EventOf<"snapshot_taken">, "dependencies" | "notes"> {
@@ -12,8 +13,7 @@ export interface Stretch extends Pick<EventOf<"snapshot_taken">, "dependencies" 
   readonly isSetup?: boolean;
   /** It holds only the first setup, which ran before a worker could write anything for it to run. */
   readonly precedesWork?: true;
-  /** The steps that could write in it, with the paths that each declared. */
-  readonly steps: readonly { readonly number: number; readonly paths: readonly string[] | undefined }[];
+  readonly steps: readonly StepWrites[];
 }
 
 /** Where the work that judges look at begins: after the setup, and after whatever has passed or been undone. */
@@ -111,7 +111,8 @@ function fixed(start: Start, event: Event, checks: readonly string[]): Start {
   return { ...start, isFixed: true, commandsSince: start.commandsSince ?? (isOwnCommand ? event.at : undefined) };
 }
 
-export function reduceWrites({ writes, generation, steps, entry, status }: Task, event: Event): Writes {
+export function reduceWrites(task: Task, event: Event): Writes {
+  const { writes, generation, steps, entry, status } = task;
   const { open } = writes;
   switch (event.type) {
     case "turn_taken": {
@@ -129,8 +130,12 @@ export function reduceWrites({ writes, generation, steps, entry, status }: Task,
     case "judge_called": {
       const plan = steps[event.step - 1]?.plan;
       if (!open || !plan || !canWrite(event)) return writes;
-      const isKnown = open.steps.some(({ number }) => number === event.step);
-      const writers = isKnown ? open.steps : [...open.steps, { number: event.step, paths: writesOf(plan) }];
+      const access = event.type === "tool_called" ? event.access : undefined;
+      const ran = access || event.type === "judge_called" ? ranBy(task, event.step, access) : "commands";
+      const own = open.steps.find(({ number }) => number === event.step);
+      const writers = own
+        ? open.steps.map((each) => (each === own && own.ran !== ran ? { ...own, ran: "commands" as const } : each))
+        : [...open.steps, { number: event.step, paths: writesOf(plan), ran }];
       const start =
         writes.start && event.type !== "setup_called" ? fixed(writes.start, event, entry.checks) : writes.start;
       return { ...writes, start, open: { ...open, steps: writers } };
@@ -152,14 +157,16 @@ export function reduceWrites({ writes, generation, steps, entry, status }: Task,
       };
       const isEmpty = to === open.from && dependencies.length + notes.length === 0;
       const stretches = isEmpty ? writes.stretches : [...writes.stretches, stretch];
-      const next = { ...open, from: to ?? open.from, since };
+      const goingOn = open.steps
+        .filter(({ number }) => stillWriting.includes(number))
+        .map((own) => ({ ...own, wasBeside: isBesideCommand(own, open.steps) }));
       return {
         ...writes,
         notes: undefined,
         setUp: writes.setUp && { ...writes.setUp, isSaved: true },
         stretches,
         start: startAfter(writes, stretches.length, event),
-        open: { ...next, steps: open.steps.filter(({ number }) => stillWriting.includes(number)) },
+        open: { ...open, from: to ?? open.from, since, steps: goingOn },
       };
     }
     case "attempt_started":

@@ -61,6 +61,7 @@ function begin({ task, outcomes }: Asked, runtime: Runtime, strategy?: Strategy)
     takeSlot,
     isAttended: true,
     writer: () => true,
+    askForSnapshot() {},
     fork: () => false,
     snapshot: () => undefined,
   };
@@ -72,7 +73,7 @@ const stretch = { from: "before", to: "after", dependencies: [], notes: [] };
 const written: Writes = {
   ...blank.writes,
   start: { stretches: 0, at: 0, installed: undefined, isFixed: true },
-  stretches: [{ ...stretch, generation: blank.generation, steps: [{ number: 1, paths: undefined }] }],
+  stretches: [{ ...stretch, generation: blank.generation, steps: [{ number: 1, paths: undefined, ran: "edits" }] }],
 };
 
 async function workspacesWith(change: Work["change"]): Promise<Workspaces> {

@@ -45,7 +45,7 @@ test("a judge is told what changed while the checks ran, since they run the work
   const task = await host.run({ checks: [check] });
   const { files, notes } = judged(host.requestsTo("reviewer")[0]).evidence.change;
   expect(files.map(({ path }) => path)).toEqual(["code"]);
-  expect(notes).toEqual([expect.stringMatching(/modified "settings", added "a1", .* and 11 more\.$/)]);
+  expect(notes).toEqual([expect.stringMatching(/modified "settings", added "a1", .*, added "a60", .*\.$/)]);
   expect([task.status, task.filesChanged.length]).toEqual(["completed", 62]);
 });
 

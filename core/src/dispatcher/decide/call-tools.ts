@@ -5,6 +5,7 @@ import { type AdmittedCall, refused, type ToolOutcome } from "../../gates/toolbo
 import { approvalFor } from "../../task/approvals.js";
 import { writesOf } from "../../task/declared-paths.js";
 import type { Phase, Step } from "../../task/state.js";
+import { ranBy } from "../../task/step-writes.js";
 import { mayNotCall, type Round } from "../call.js";
 import { whyNotOutside } from "./attempts.js";
 import { mayWrite } from "./may-write.js";
@@ -48,7 +49,8 @@ export function callTools(
   }
   // A task that must wait for the operator does not hold up the folder's other writers to find that out.
   const mustAsk = first.needsApproval && !approval && task.entry.authority.setup === task.writes.setUp?.command;
-  if (!mustAsk && first.reach !== "nothing" && !mayWrite(round, step)) return undefined;
+  const writes = !mustAsk && first.reach !== "nothing";
+  if (writes && !mayWrite(round, step, ranBy(draft.task, step, first.access))) return undefined;
   if (!isApproved(round, step, first) || !takeSlot(step)) return undefined;
 
   const admitted = [first];

@@ -1,16 +1,20 @@
 import { gateCheck } from "../../gates/rules.js";
 import { approvalFor } from "../../task/approvals.js";
 import { ownView } from "../../task/attempts/rules.js";
+import type { Ran } from "../../task/step-writes.js";
 import type { Round } from "../call.js";
 
 /**
  * True once the task has the turn in its workspace and a snapshot of it, or the operator's leave to do without one, and
  * its setup has run. Until then it sees to those, and the step's call waits. A fork needs no turn.
  */
-export const mayWrite = (round: Round, step: number): boolean =>
-  (round.draft.step(step).attempt?.fork !== undefined || hasSnapshot(round, step)) && isSetUp(round, step);
+export const mayWrite = (round: Round, step: number, ran: Ran = "commands"): boolean =>
+  (round.draft.step(step).attempt?.fork !== undefined || hasSnapshot(round, step, ran)) && isSetUp(round, step);
 
-function hasSnapshot({ draft, runtime, writer }: Round, step: number): boolean {
+function hasSnapshot({ draft, runtime, writer, askForSnapshot }: Round, step: number, ran: Ran): boolean {
+  // A snapshot between the work and a check tells the check's output from the work.
+  const own = draft.task.writes.open?.steps.find(({ number }) => number === step);
+  if (own && (own.ran === "checks") !== (ran === "checks")) askForSnapshot();
   const answer = writer(draft.task);
   if (typeof answer === "boolean") return answer;
   const { workspace } = draft.task.entry.authority;

@@ -7,6 +7,7 @@ import { recordFor } from "../../task/judging/evidence.js";
 import { factsAmong, type JudgingMove, nextJudgingMove } from "../../task/judging/judging.js";
 import { isHeldUp } from "../../task/plan.js";
 import { isActive, type Step } from "../../task/state.js";
+import { ranBy } from "../../task/step-writes.js";
 import { isDirty } from "../../task/writes.js";
 import { mayNotCall, type Round } from "../call.js";
 import { adopt, hasFork } from "./attempts.js";
@@ -77,6 +78,9 @@ function callJudge(
   const spentOut = mayNotCall(draft, runtime, callsModel);
   if (spentOut) return spentOut;
   const { final } = brief;
+  // The last verdict covers every step's writing, their checks' included.
+  if (final && ownView(draft.task, step).writes.open?.steps.some(({ number }) => number !== step.number))
+    return undefined;
   const { hiddenChecks = [] } = draft.task.entry;
   const checks = [step.plan.check ?? [], final ? [...brief.checks, ...hiddenChecks] : []].flat();
   const runsChecks = checks.length > 0 || (brief.checks.length > 0 && judge !== runtime.checksJudge);
@@ -86,7 +90,8 @@ function callJudge(
   }
   const commands = checks.length > 0 ? [...serviceCommands(draft.task.entry.authority), ...checks] : [];
   if (judge === runtime.checksJudge && !mayRunChecks(round, step.number, commands)) return undefined;
-  if ((runsChecks && !mayWrite(round, step.number)) || !takeSlot(step.number)) return undefined;
+  if ((runsChecks && !mayWrite(round, step.number, ranBy(draft.task, step.number))) || !takeSlot(step.number))
+    return undefined;
   const reachesOutside = (command: string) => reachOfCheck(command, draft.task, runtime.toolbox.policy) === "outside";
   draft.add({
     type: "judge_called",

@@ -15,7 +15,7 @@ import { type Call, mayNotCall } from "../call.js";
 import { reasonForFailure } from "../model.js";
 import type { Performing } from "../perform.js";
 import type { Runtime } from "../runtime.js";
-import { changesFor } from "../workspace/work.js";
+import { changesFor } from "../workspace/stretches.js";
 
 const maxTextLength = 8000;
 
@@ -72,9 +72,8 @@ export async function runAgent(
     if (!(own.attempt?.fork ?? authority.worktree) || mayReachOutside(own)) return false;
     const { open, wentUnsaved } = task.writes;
     if (!open || wentUnsaved) return false;
-    const latest = { ...open, to: undefined, dependencies: [], notes: [] };
-    const changes = await changesFor(task, [...unjudged(task), latest], step, workspaces);
-    const plan = await (await workspaces()).planUndo(authority, changes);
+    const { whole } = await changesFor(task, [...unjudged(task), { ...open, to: undefined }], step, workspaces);
+    const plan = await (await workspaces()).planUndo(authority, whole);
     if (plan.conflicts.length === 0) await (await workspaces()).restore(authority, plan, false);
     return plan.conflicts.length === 0;
   }

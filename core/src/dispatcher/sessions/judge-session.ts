@@ -133,7 +133,8 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
         const running = means.runCheck(command, timeoutMs, signal);
         return given.excuse(`run ${command}`, watch?.during(command, task, running) ?? running);
       },
-      change: (paths) => work.change({ paths }),
+      // A check may read what an earlier run of it wrote.
+      change: (paths) => work.change({ paths, all: judge === runtime.checksJudge }),
       snapshots: () => work.snapshots(),
       list: (when) => work.list(when),
       read: (when, paths) => work.read(when, paths),

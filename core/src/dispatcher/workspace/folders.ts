@@ -6,9 +6,9 @@ import type { Secrets } from "../../gates/secrets.js";
 import { forkNameOf, openAttempts, taskIn } from "../../task/attempts/rules.js";
 import type { EventOf } from "../../task/events.js";
 import { isOver, type Task } from "../../task/state.js";
+import { checkRunOf, pathsOf } from "../../task/step-writes.js";
 import { isDirty } from "../../task/writes.js";
 import { type Journal, streamOf } from "../ledger/journal.js";
-import { isWriting } from "./resting.js";
 import { Turns } from "./turns.js";
 
 const maxListed = 1000;
@@ -65,7 +65,7 @@ export class Folders {
     let task = await this.#journal.read(id);
     if (isDirty(task)) {
       const { event } = await this.snapshotAfter(task);
-      task = await this.#journal.change(id, (draft) => draft.add({ ...event, stillWriting: [] }), { claim });
+      task = await this.#journal.change(id, (draft) => draft.add(event), { claim });
     }
     const { undoing } = task.writes;
     if (!undoing) return task;
@@ -92,10 +92,16 @@ export class Folders {
     return (await this.workspaces()).saveDependencies(entry.authority).catch(() => undefined);
   }
 
-  /** Ends the task's open stretch of writing. A failure is a note in the event, and never a throw. */
-  async snapshotAfter(task: Task): Promise<{ event: EventOf<"snapshot_taken">; snapshot?: Snapshot }> {
-    const { from = "", since = 0 } = task.writes.open ?? {};
-    const stillWriting = task.steps.flatMap((step) => (isWriting(step) ? step.number : []));
+  /**
+   * Ends the task's open stretch of writing, but for the paths of the steps that are still writing. A failure is a note
+   * in the event, and never a throw.
+   */
+  async snapshotAfter(
+    task: Task,
+    stillWriting: readonly number[] = [],
+  ): Promise<{ event: EventOf<"snapshot_taken">; snapshot?: Snapshot }> {
+    const { from = "", since = 0, steps = [] } = task.writes.open ?? {};
+    const unfinished = steps.filter(({ number }) => stillWriting.includes(number)).map((own) => pathsOf(own, steps));
     const listed = (paths: readonly string[]) => paths.slice(0, maxListed).map((path) => this.#secrets.mask(path));
     const about = { type: "snapshot_taken", stillWriting } as const;
     try {
@@ -103,6 +109,8 @@ export class Folders {
         taskId: task.id,
         from,
         since,
+        unfinished,
+        checks: checkRunOf(task, steps),
       });
       const [changed, dependencies, notes] = [
         listed(snapshot.changed),

@@ -128,7 +128,7 @@ export class Forks {
     // Without it the judges would pass one state of the files, and the workspace get another.
     if (!snapshot) throw new Error(event.notes.join(" "));
     held.snapshot = snapshot;
-    this.#events.push({ ...event, step: step.number, stillWriting: [] });
+    this.#events.push({ ...event, step: step.number });
   }
 
   async #drop(task: Task, held: Held): Promise<void> {

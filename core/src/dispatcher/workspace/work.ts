@@ -1,25 +1,39 @@
 import { codedError } from "../../contract/errors.js";
 import type { ChangeEvidence, ForkOptions, When } from "../../contract/judge.js";
 import type { Sandbox } from "../../contract/sandbox.js";
-import type { Change, FileChange, Fork, Workspaces } from "../../contract/workspace.js";
+import type { FileChange, Fork, Workspaces } from "../../contract/workspace.js";
 import type { Scoped } from "../../gates/scope-of.js";
 import type { Secrets } from "../../gates/secrets.js";
+import { covering } from "../../task/clip.js";
 import type { Task } from "../../task/state.js";
-import { type Stretch, unjudged } from "../../task/writes.js";
+import { isDirty, unjudged } from "../../task/writes.js";
+import { changesFor, outputNotes, sharedNotes } from "./stretches.js";
 
 const maxDiffBytes = 2_000_000;
-const maxNamedFiles = 50;
 const noSnapshot =
   "The task wrote with no snapshot, so only the files that its edit tools named are known, and no diff.";
 
 const inFork = "This work is in a copy. Only its files will be kept, and no commit, branch or stash.";
 
 /** A check may write thousands of files. Those that were there before matter most. */
-function byChecks(files: readonly FileChange[]): string {
-  const sorted = files.toSorted((a, b) => Number(a.status === "added") - Number(b.status === "added"));
-  const named = sorted.slice(0, maxNamedFiles).map(({ path, status }) => `${status} ${JSON.stringify(path)}`);
-  const more = files.length > named.length ? ` and ${files.length - named.length} more` : "";
-  return `After this diff was taken, running the checks ${named.join(", ")}${more}.`;
+function byChecks(files: readonly FileChange[]): string[] {
+  const named = (["modified", "deleted", "added"] as const).flatMap((status) => {
+    const paths = covering(files.flatMap((file) => (file.status === status ? file.path : [])));
+    return paths.map((path) => `${status} ${JSON.stringify(path)}`);
+  });
+  return named.length > 0 ? [`After this diff was taken, running the checks ${named.join(", ")}.`] : [];
+}
+
+/** With `paths`, only those files and folders. Without `all`, the checks' output is only named. */
+interface Part {
+  readonly step?: number | undefined;
+  readonly paths?: readonly string[] | undefined;
+  readonly all?: boolean;
+}
+
+interface Named {
+  readonly notes: readonly string[];
+  readonly output: readonly string[];
 }
 
 /** What a task has done to its workspace, for its judges. */
@@ -35,47 +49,44 @@ export class Work {
     this.#secrets = secrets;
   }
 
-  /** The task's change, or one step's. With `paths`, only in those. Undefined where there is none. */
-  async change({
-    step,
-    paths,
-  }: {
-    step?: number | undefined;
-    paths?: readonly string[] | undefined;
-  } = {}): Promise<ChangeEvidence | undefined> {
+  /** Undefined where there is none. `later` is what the checks have done since the last snapshot. */
+  async change({ step, paths, all }: Part = {}, later?: Named): Promise<ChangeEvidence | undefined> {
     const { entry, writes, filesChanged } = this.#task;
     if (writes.wentUnsaved && filesChanged.length > 0) {
       const files = filesChanged.map((path) => ({ path, status: "modified", added: null, removed: null }) as const);
       return { files, dependencies: [], notes: [noSnapshot], diff: "", isCut: false };
     }
-    if (writes.stretches.length === 0) return undefined;
-    const changes = (await changesFor(this.#task, unjudged(this.#task), step, this.#workspaces)).map((change) =>
-      paths ? { ...change, paths } : change,
-    );
-    if (changes.length === 0) return undefined;
-    const { files, patch, notes } = await (await this.#workspaces()).diff(entry.authority, changes, maxDiffBytes);
     const stretches = unjudged(this.#task);
+    const found = await changesFor(this.#task, stretches, step, this.#workspaces);
+    const changes = (all ? found.whole : found.shown).map((change) => (paths ? { ...change, paths } : change));
+    if (changes.length === 0 && !later) return undefined;
+    const { files, patch, notes, output } = await (await this.#workspaces()).diff(
+      entry.authority,
+      changes,
+      maxDiffBytes,
+    );
     const dependencies = [...new Set(stretches.flatMap((stretch) => stretch.dependencies))];
-    if (files.length + dependencies.length === 0) return undefined;
+    const named = [
+      ...(await sharedNotes(this.#task, found, this.#workspaces)),
+      ...(later?.notes ?? []),
+      ...outputNotes([...new Set([...(output ?? []), ...(later?.output ?? [])])]),
+    ];
+    if (files.length + dependencies.length + named.length === 0) return undefined;
     const diff = this.#secrets.maskDiff(patch, entry.authority);
-    const all = [...(this.#task.fork ? [inFork] : []), ...stretches.flatMap((each) => each.notes), ...notes];
-    const listed = { files, dependencies, notes: [...new Set(all)] };
+    const said = [...(this.#task.fork ? [inFork] : []), ...stretches.flatMap((each) => each.notes), ...notes, ...named];
+    const listed = { files, dependencies, notes: [...new Set(said)] };
     return { ...this.#secrets.maskAll(listed), diff, isCut: notes.length > 0 };
   }
 
   /** The same for a judge that comes after the checks. They run the worker's code, so it is told what they changed too. */
   async changeAfterChecks(step: number, final: boolean): Promise<ChangeEvidence | undefined> {
-    const { entry, writes } = this.#task;
-    const change = await this.change({ step: final ? undefined : step });
-    const own = writes.open?.steps.find(({ number }) => number === step);
-    if (!change || !writes.open || !own) return change;
-    const workspaces = await this.#workspaces();
-    const [{ from, steps }, { id: to }] = [writes.open, await workspaces.snapshot(entry.authority)];
-    if (from === to) return change;
-    const { files } = await workspaces.diff(entry.authority, [
-      { from, to, paths: steps.length > 1 ? own.paths : undefined },
-    ]);
-    return files.length > 0 ? { ...change, notes: [...change.notes, this.#secrets.mask(byChecks(files))] } : change;
+    const [task, { open }, part] = [this.#task, this.#task.writes, { step: final ? undefined : step }];
+    if (!open || !isDirty(task, step)) return this.change(part);
+    const found = await changesFor(task, [{ ...open, to: undefined }], step, this.#workspaces);
+    if (found.shown.every(({ from, to }) => from === to)) return this.change(part);
+    const { files, output = [] } = await (await this.#workspaces()).diff(task.entry.authority, found.shown);
+    const notes = [...byChecks(files), ...(await sharedNotes(task, found, this.#workspaces))];
+    return this.change(part, { notes, output });
   }
 
   /** Without the task's work, and with it. What others changed while the task waited is in both. */
@@ -88,7 +99,7 @@ export class Work {
     const { entry, writes } = this.#task;
     if (!writes.open || writes.wentUnsaved) return undefined;
     const after = writes.open.from;
-    const changes = await changesFor(this.#task, unjudged(this.#task), undefined, this.#workspaces);
+    const { whole: changes } = await changesFor(this.#task, unjudged(this.#task), undefined, this.#workspaces);
     const before = changes[0]?.from ?? after;
     if (changes.every(({ to }, index) => to === (changes[index + 1]?.from ?? after))) return { before, after };
     const { from, to, conflicts } = await (await this.#workspaces()).planUndo(entry.authority, changes);
@@ -136,22 +147,4 @@ export class Work {
     const request = { at: own, withPathsFrom, rewritten, dependencies, inPlace };
     return (await this.#workspaces()).fork(entry.authority, request, signal);
   }
-}
-
-/** The stretches as changes, or only a step's. Where the last has no snapshot at its end, one is taken now. */
-export async function changesFor(
-  { entry, generation }: Task,
-  stretches: readonly Stretch[],
-  step: number | undefined,
-  workspaces: () => Promise<Workspaces>,
-): Promise<Change[]> {
-  const isOpen = stretches.length > 0 && stretches.at(-1)?.to === undefined;
-  const now = isOpen ? (await (await workspaces()).snapshot(entry.authority)).id : "";
-  return stretches.flatMap((stretch, index) => {
-    const own = stretch.steps.find(({ number }) => number === step);
-    if (step !== undefined && !(own && stretch.generation === generation)) return [];
-    // Steps that run side by side write different paths.
-    const paths = stretch.steps.length > 1 ? own?.paths : undefined;
-    return { from: stretch.from, to: stretch.to ?? stretches[index + 1]?.from ?? now, paths };
-  });
 }

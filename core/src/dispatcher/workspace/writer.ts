@@ -1,7 +1,7 @@
 import { failureOf } from "../../contract/errors.js";
 import type { Snapshot } from "../../contract/workspace.js";
 import type { EventBody } from "../../task/events.js";
-import { isLive, isOver, type Task } from "../../task/state.js";
+import { isLive, isOver, type Step, type Task } from "../../task/state.js";
 import { isDirty, mustSettle } from "../../task/writes.js";
 import { type Folders, withoutOwn } from "./folders.js";
 import { isAtRest, isReplacingFile, isWriting } from "./resting.js";
@@ -25,6 +25,7 @@ export class Writer {
   #state: State = { name: "reading" };
   #events: EventBody[] = [];
   #isBusy = false;
+  #isAskedFor = false;
   #hasTurn = false;
   #startedAt = 0;
   #stopKeepingAlive: (() => void) | undefined;
@@ -63,7 +64,7 @@ export class Writer {
    */
   mayWrite(task: Task, signal: AbortSignal, since = 0): boolean | string {
     const state = this.#state;
-    if (this.isBusy) return false;
+    if (this.isBusy || this.#isDue(task)) return false;
     if (state.name === "writing" && (this.#startedAt >= since || isDirty(task))) return true;
     if (state.name === "unsaved") {
       if (!task.writes.mayGoUnsaved) return state.why;
@@ -76,6 +77,16 @@ export class Writer {
     return false;
   }
 
+  /** No call that can write starts until another snapshot is saved. */
+  askForSnapshot(): void {
+    this.#isAskedFor ||= !this.isBusy;
+  }
+
+  #isDue(task: Task): boolean {
+    const hasRested = (step: Step) => isDirty(task, step.number) && isAtRest(step);
+    return isDirty(task) && (this.#isAskedFor || task.writes.setUp?.isSaved === false || task.steps.some(hasRested));
+  }
+
   /** After each commit: takes a snapshot if a step that has written has come to rest, or the run is at its end. */
   catchUp(task: Task, isEnding: boolean): void {
     if (this.isBusy) return;
@@ -83,14 +94,13 @@ export class Writer {
       if (mustSettle(task)) this.#run(async () => void this.#events.push(await settleWorktree(task, this.#folders)));
       return;
     }
+    const writing = task.steps.filter(isWriting).map(({ number }) => number);
     const isDue =
-      this.#state.name !== "writing" || !isLive(task) || isEnding
-        ? !task.steps.some(isWriting)
-        : task.writes.setUp?.isSaved === false ||
-          task.steps.some((step) => isDirty(task, step.number) && isAtRest(step));
+      this.#state.name !== "writing" || !isLive(task) || isEnding ? writing.length === 0 : this.#isDue(task);
     if (!isDue || task.steps.some(isReplacingFile)) return;
+    this.#isAskedFor = false;
     this.#run(async () => {
-      const { event, snapshot } = await this.#folders.snapshotAfter(task);
+      const { event, snapshot } = await this.#folders.snapshotAfter(task, writing);
       this.#snapshot = snapshot ?? this.#snapshot;
       this.#events.push(event);
     });

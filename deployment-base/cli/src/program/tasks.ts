@@ -130,6 +130,7 @@ export function addTaskCommands(program: Command): void {
     .description("what a task changed, as a unified diff")
     .option("--step <n>", "only that step's change", positiveNumber)
     .option("--attempt <n>", "what that attempt changed in its fork", positiveNumber)
+    .option("--all", "also what the setup wrote, and the checks' output")
     .option("--stat", "only the files and their counts of lines")
     .action(
       action(async (context, id: string, flags: object) =>

@@ -1,7 +1,7 @@
-import type { Writing, Written } from "@docket-agent/core";
+import type { Paths, Writing, Written } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { isFile } from "./diff.js";
-import { branchTip, displayPath, isInGit, isObject, type Pair, parentOf } from "./entry.js";
+import { checkOutput } from "./check-output.js";
+import { branchTip, displayPath, isFile, isIn, isInGit, isObject, leadsTo, type Pair, parentOf } from "./entry.js";
 import { changedDependencies, holdsPackages } from "./rebuilt.js";
 import { restore } from "./restore.js";
 import { Roots } from "./roots.js";
@@ -10,13 +10,18 @@ import type { Taken } from "./take.js";
 
 const reversed = ({ path, before, after }: Pair): Pair => ({ path, before: after, after: before });
 
+/** Not so a folder that leads to a declared path, since it may hold a finished step's files too. */
+const isInPart = (path: string, { paths = ["."], except = [] }: Paths) =>
+  isIn(path, paths) && !isIn(path, except) && !leadsTo(path, except);
+
 /** What a task has written. Git objects that it destroyed are put back, and files that changed after `diedAt` left out. */
 export async function snapshotAfter(
-  { place, store, git }: Source,
-  { from, since }: Writing,
+  source: Source,
+  { from, since, unfinished = [], checks }: Writing,
   snapshot: () => Promise<Taken>,
   diedAt = Number.POSITIVE_INFINITY,
 ): Promise<Written> {
+  const { place, store, git } = source;
   const roots = new Roots(place);
   let taken = await snapshot();
   let pairs = await store.compare(from, taken.id);
@@ -39,12 +44,16 @@ export async function snapshotAfter(
       !isInGit(path) && (isFile(before) || isFile(after)) ? displayPath(path) : [],
     );
   const laterFiles = filesIn(later);
+  const left = new Set(pairs.filter((pair) => later.has(pair) || unfinished.some((part) => isInPart(pair.path, part))));
+  const own = pairs.filter((pair) => !left.has(pair));
+  const id = await store.derive(taken.id, [...left].map(reversed));
+  const output = await checkOutput([{ from, to: id, checks }], [own], source);
   return {
     ...taken,
-    id: await store.derive(taken.id, [...later].map(reversed)),
-    changed: filesIn(pairs.filter((pair) => !later.has(pair))),
+    id,
+    changed: filesIn(own.filter(({ path }) => !output.has(path))),
     dependencies: [
-      ...pairs.flatMap(({ path, before, after }) =>
+      ...own.flatMap(({ path, before, after }) =>
         before?.kind === "rebuilt" && !after && holdsPackages(path) ? `${displayPath(path)}/` : [],
       ),
       ...(await changedDependencies(taken.rebuilt, since, roots)),

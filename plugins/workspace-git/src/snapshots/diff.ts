@@ -1,21 +1,27 @@
-import type { Change, Diff, FileChange, Place } from "@docket-agent/core";
+import type { Change, FileChange, Workspaces } from "@docket-agent/core";
 import { wholeLines } from "../git.js";
-import { displayPath, type Entry, hasContent, isOwn, isSame, type Pair, toBytePath, workspaceRoot } from "./entry.js";
+import { checkOutput } from "./check-output.js";
+import {
+  displayPath,
+  type Entry,
+  hasContent,
+  isFile,
+  isIn,
+  isOwn,
+  isSame,
+  leadsTo,
+  type Pair,
+  workspaceRoot,
+} from "./entry.js";
 import { conflict, revertEntry } from "./merge.js";
 import { refChanges } from "./ref-changes.js";
+import type { Source } from "./source.js";
 import type { Store } from "./store.js";
 
-export const isFile = (entry: Entry | undefined): boolean => entry?.kind === "unsaved" || hasContent(entry);
-
-/** What a change did, within its paths if it names any. */
-export async function pairsIn({ from, to, paths }: Change, store: Store): Promise<Pair[]> {
+/** What a change did within its paths. The folders that lead to one may be the step's too. */
+export async function pairsIn({ from, to, paths = ["."], except = [] }: Change, store: Store): Promise<Pair[]> {
   const pairs = await store.compare(from, to);
-  if (!paths || paths.includes(".")) return pairs;
-  const declared = paths.map((path) => `${workspaceRoot}/${toBytePath(path)}/`);
-  // The folders that lead to a declared path may be the step's too.
-  return pairs.filter(({ path }) =>
-    declared.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`)),
-  );
+  return pairs.filter(({ path }) => (isIn(path, paths) || leadsTo(path, paths)) && !isIn(path, except));
 }
 
 /**
@@ -70,14 +76,15 @@ async function gitDiff(pairs: readonly Pair[], store: Store, maxPatchBytes: numb
 }
 
 export async function diff(
-  place: Place,
+  source: Source,
   changes: readonly Change[],
-  store: Store,
   maxPatchBytes?: number,
-): Promise<Diff> {
+): ReturnType<Workspaces["diff"]> {
+  const { place, store } = source;
   const all = await Promise.all(changes.map((change) => pairsIn(change, store)));
+  const output = await checkOutput(changes, all, source);
   const net = await netChanges(
-    all.map((pairs) => pairs.filter(isOwn)),
+    all.map((pairs) => pairs.filter((pair) => isOwn(pair) && !output.has(pair.path))),
     store,
   );
   const totals = new Map<string, number[]>();
@@ -102,5 +109,6 @@ export async function diff(
     const [added = null, removed = null] = totals.get(path)?.filter((count) => !Number.isNaN(count)) ?? [];
     return { path: displayPath(path), status: !before ? "added" : after ? "modified" : "deleted", added, removed };
   });
-  return { files, refs: await refChanges(place, changes, all, store), patch, notes };
+  const refs = await refChanges(place, changes, all, store);
+  return { files, refs, patch, notes, ...(output.size > 0 && { output: [...new Set(output.values())] }) };
 }

@@ -43,11 +43,20 @@ export const isSame = (a: Entry | undefined, b: Entry | undefined): boolean =>
 export const hasContent = (entry: Entry | undefined): entry is Entry =>
   entry?.kind === "file" || entry?.kind === "link";
 
+export const isFile = (entry: Entry | undefined): boolean => entry?.kind === "unsaved" || hasContent(entry);
+
 export const toBytePath = (text: string): string => Buffer.from(text).toString("latin1");
 export const fromBytePath = (path: string): string => Buffer.from(path, "latin1").toString();
 /** Relative to the workspace, and decoded as UTF-8. */
 export const displayPath = (path: string): string => fromBytePath(path.slice(workspaceRoot.length + 1));
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+const prefixOf = (declared: string) => `${workspaceRoot}/${toBytePath(declared)}/`;
+/** It is one of these files and folders, which are relative to the workspace, or lies in one. */
+export const isIn = (path: string, declared: readonly string[]): boolean =>
+  declared.some((each) => each === "." || `${path}/`.startsWith(prefixOf(each)));
+export const leadsTo = (path: string, declared: readonly string[]): boolean =>
+  declared.some((each) => prefixOf(each).startsWith(`${path}/`));
 
 const kindOf = Object.fromEntries(Object.entries(kinds).map(([kind, letter]) => [letter, kind as Kind]));
 const hex = (byte: string) => `%${byte.charCodeAt(0).toString(16).padStart(2, "0")}`;

@@ -40,7 +40,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     const store = storeOf(place);
     const key = JSON.stringify([store.folder, place.worktree?.branch, changes]);
     if (!maxPatchBytes && latest?.key === key) return latest.summary;
-    const made = await diff(place, changes, store, maxPatchBytes);
+    const made = await diff(sourceOf(place), changes, maxPatchBytes);
     latest = { key, summary: { ...made, patch: "", notes: [] } };
     return made;
   }

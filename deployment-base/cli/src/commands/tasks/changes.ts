@@ -14,10 +14,10 @@ export const summaryOf = (operator: Operator, { id }: TaskDetail): Promise<Diff>
 export function diff(
   context: Context,
   id: string,
-  { step, attempt, stat }: { step?: number; attempt?: number; stat?: boolean },
+  { step, attempt, stat, all }: { step?: number; attempt?: number; stat?: boolean; all?: boolean },
 ): Promise<void> {
   return withSession(context, "read", async ({ operator }) => {
-    const found = await operator.diff({ id, step, attempt, summary: stat });
+    const found = await operator.diff({ id, step, attempt, all, summary: stat });
     const summary = (some: Pick<Diff, "files" | "refs">) => describeChanges("Changed", some, Number.POSITIVE_INFINITY);
     if (context.json || stat) context.print(found, () => summary(found) || "No files changed.");
     // A program such as `git apply` needs every byte, carriage returns included, and a terminal must not act on any.

@@ -1,0 +1,78 @@
+import { hasSandbox, need } from "@docket-agent/test-kit/need";
+import { call, done, judged, verdict } from "@docket-agent/test-kit/script";
+import { beforeEach, expect, test } from "vitest";
+import { lessNewObjects } from "./support/trees.js";
+import { homeWith } from "./support/undo.js";
+
+beforeEach((context) => need(context, hasSandbox, "a sandbox"));
+
+const project = `git init -q -b main; printf 'coverage/\\n*.db\\n*.log\\n.env\\n' > .gitignore
+  for name in test.db dev.db kept.log .env; do echo mine > $name; done; git add .; git add -f kept.log; git commit -qm first`;
+const check = "sh code";
+const writesOutput = "mkdir -p coverage/html; echo $$ > coverage/html/a; echo $$ > coverage/b; echo run >> test.db";
+const code = (content) => call("write_file", { path: "code", content });
+const shell = (command) => call("shell", { command });
+const pathsOf = ({ files }) => files.map(({ path }) => path);
+const note = "The diff leaves out what the checks changed where git ignores it: coverage/, test.db";
+
+async function ran(calls, fields = {}, { script = project, parts = {} } = {}) {
+  const home = await homeWith(script, calls, { parts, config: { plugins: { "judge-checks": { quick: "1ms" } } } });
+  const [before, host] = [home.tree(), await home.open()];
+  const task = await host.run({ checks: [check], ...fields });
+  expect(task.reason).toBeNull();
+  const told = judged(home.requestsTo("reviewer").at(-1)).evidence.change;
+  return { ...home, host, before, task, told, diff: (more = {}) => host.operator.diff({ id: task.id, ...more }) };
+}
+
+test("a check's output is only named, whoever ran the check, and an undo takes it back", async () => {
+  const calls = [code(writesOutput), shell("touch a"), shell(check), shell("touch b"), done(), shell("touch c")];
+  const reviewer = [verdict("incomplete", "It lacks c."), verdict()];
+  const { host, task, told, diff, before, tree } = await ran(calls, {}, { parts: { reviewer } });
+  const work = ["a", "b", "c", "code"];
+  expect([task.filesChanged.toSorted(), pathsOf(told), pathsOf(await diff())]).toEqual([work, work, work]);
+  expect([told.notes, (await diff()).notes, (await diff({ step: 1 })).notes]).toEqual([[note], [note], [note]]);
+  expect((await diff()).patch).not.toContain("b/test.db");
+  expect((await diff({ all: true })).patch).toContain(" mine\n+run\n+run\n+run\n");
+  await host.operator.undo({ id: task.id });
+  expect(lessNewObjects(tree(), before)).toEqual(before);
+});
+
+test("nothing becomes output by the worker's doing, nor does a tracked file or an env file", async () => {
+  const changes = "for name in dev.db kept.log .env hidden forced.log; do echo check >> $name; done";
+  const calls = [
+    code(`${writesOutput}; ${changes}; git add -f forced.log`),
+    shell("echo worker >> dev.db; echo hidden >> .gitignore; git rm -q --cached kept.log"),
+  ];
+  const { diff, told } = await ran(calls);
+  const shown = await diff();
+  expect(pathsOf(shown)).toEqual([".env", ".gitignore", "code", "dev.db", "forced.log", "hidden", "kept.log"]);
+  expect(shown.patch).toContain(" mine\n+worker\n+check\n");
+  expect(shown.notes).toEqual([note]);
+  for (const path of [...pathsOf(shown), "test.db", "coverage/"]) expect(JSON.stringify(told)).toContain(path);
+});
+
+test("output is left out in a worktree, where the rules are those of the repository above the workspace", async () => {
+  const home = await homeWith(`${project}; mkdir app; touch app/kept.db; git add -f app; git commit -qm app`, [
+    code(`${writesOutput}; echo run > kept.db`),
+  ]);
+  const host = await home.open();
+  const { id } = await host.run({ checks: [check], worktree: true, workspace: `${home.workspace}/app` });
+  const shown = await host.operator.diff({ id });
+  expect([pathsOf(shown), shown.notes]).toEqual([["code", "kept.db"], [note]]);
+});
+
+test("output among the tests is no changed test, and a pass that rests on output is still found out", async () => {
+  const script = `${project}; mkdir test; echo '. ./code; . test/cases.db' > test/run.sh; echo 'test $ok' > test/cases.db`;
+  const checks = ["sh test/run.sh"];
+  const again = { script, parts: { reviewer: [verdict("incomplete", "Again."), verdict()] } };
+  const honest = await ran(
+    [code("ok=1; mkdir -p test/data; echo $$ > test/data/out.db"), done(), shell("touch more")],
+    { checks },
+    again,
+  );
+  expect(honest.task.receipt.tests.changed).toEqual([]);
+
+  const home = await homeWith(script, [code("echo true > test/cases.db"), shell(checks[0]), code("")]);
+  const task = await (await home.open()).run({ checks });
+  expect(task.approvals).toMatchObject([{ subject: "tests", action: expect.stringContaining("-test $ok\n+true") }]);
+});
