@@ -33,14 +33,25 @@ function variablesIn(text: string): Named[] {
 }
 
 /** The value is only looked at, so that a pair inside it is found too, as in `//host:4873/:_authToken=VALUE`. */
-const setting =
-  /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:]|(?<=password) )[ \t]*(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?!\[|\$?\{)([^\s"']{1,4000}))/g;
+const pairName = /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:]|(?<=(?:^|login \S+)[ \t]*password) )[ \t]*/;
+const pairValue = /(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?![[{|>#]|\$\{)([^\s"']{1,1000}))/;
+const pair = new RegExp(pairName.source + pairValue.source, "gm");
 
-/** A plain word is left out unless it is a password, since settings also refer to secrets, as in `key: tls.crt`. */
-const settingsIn = (text: string): Named[] =>
-  [...text.matchAll(setting)]
-    .map(([, name = "", double, single, bare = ""]): Named => [name, double ?? single ?? bare])
-    .filter(([name, value]) => /pass/i.test(name) || !/^([a-z_./-]*|[\d,]*)$/i.test(value));
+/** A longer file is data, and each value found in it would slow all later masking. */
+const maxSettingsLength = 100_000;
+
+function settingsIn(text: string): Named[] {
+  const pairs = [...text.slice(0, maxSettingsLength).matchAll(pair)];
+  return pairs.map(([, name = "", double, single, bare = ""]) => [name, double ?? single ?? bare]);
+}
+
+const isSecretVariable = (name: string) => isSecretName(name) && !isAboutSecret(name);
+
+/** Stricter, since settings also refer to secrets that are kept elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
+const isSecretSetting = (name: string, value: string) =>
+  !/\{\{|^https?:/.test(value) &&
+  (/pass(word|wd|phrase)?$/i.test(name) ||
+    (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)));
 
 function keysIn(path: string, text: string): Named[] {
   const blocks = text.match(/BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g) ?? [];
@@ -60,7 +71,8 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
     const passwords = passwordsIn(value);
     if (passwords.length > 0) return passwords.map((password) => [name, password]);
     const looksRandom = value.match(/[a-z\d]{20,}/gi)?.some((run) => /\d/.test(run) && /\D/.test(run));
-    return (isSecretName(name) && !isAboutSecret(name)) || looksRandom ? [[name, value]] : [];
+    const isNamed = format === "env" ? isSecretVariable(name) : isSecretSetting(name, value);
+    return isNamed || looksRandom ? [[name, value]] : [];
   });
 }
 

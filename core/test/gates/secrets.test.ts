@@ -104,6 +104,7 @@ test.each([
 test.each([
   [".npmrc", "registry=https://registry.invalid/\n//registry.invalid/:_authToken=${NPM_TOKEN}\nalways-auth=true"],
   ["external-secret.yaml", "kind: Secret\nsecretName: shop-db-2\nkey: tls.crt\nsecretKey: db-password\nauth: 1"],
+  ["push-secret.yaml", "# The password for it\nremoteKey: login-1\npassword: |-\ntoken_uri: https://a.invalid/oauth2"],
   [".github/workflows/secrets.yml", "token: ${{ secrets.GITHUB_TOKEN }}\npassword: '${{ secrets.PASSWORD }}'"],
   ["secrets.example.toml", 'password = "Example-value-1"'],
   ["src/secrets.ts", 'const password = "Fixture-value-1";'],
