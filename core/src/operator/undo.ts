@@ -28,13 +28,12 @@ async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Fo
   const rule = refusals[redo ? "redo" : "undo"](task);
   if (rule) refuse(task, rule);
   const { removed } = task.writes;
-  const { whole: changes, notes } = redo
-    ? { whole: task.writes.undos.slice(-1), notes: [] }
-    : await changesOf(task, step, workspaces, removed);
+  const work = await changesOf(task, step, workspaces, removed);
+  const { whole: changes, notes } = redo ? { whole: task.writes.undos.slice(-1), notes: [] } : work;
   if (changes.length === 0 && removed !== undefined) return undefined;
   if (changes.length === 0 && notes.length > 0) throw refused(notes.join(" "));
   if (changes.length === 0) return undefined;
-  const plan = await (await workspaces()).planUndo(task.entry.authority, changes);
+  const plan = await (await workspaces()).planUndo(task.entry.authority, changes, work.shown);
   if (plan.conflicts.length === 0) return { ...plan, notes: [...notes, ...plan.notes] };
   const what = `These have changed since, in ways that clash with the ${redo ? "redo" : "undo"}: ${some(plan.conflicts, 50)}`;
   const next = `Move those changes out of the way and try again, or take what you need from: docket diff ${task.id}`;

@@ -37,6 +37,28 @@ test("a check's output is only named, whoever ran the check, and an undo takes i
   expect(lessNewObjects(tree(), before)).toEqual(before);
 });
 
+test("output that the user has since made again holds up no undo or redo, and comes back once it is out of the way", async () => {
+  const { host, task, sh } = await ran([code(writesOutput), shell(`${check} | tail`)]);
+  const undo = (more = {}) => host.operator.undo({ id: task.id, ...more });
+  const state = () => sh("ls code coverage/b 2>/dev/null || true; cat test.db");
+  sh(`${check}; echo again > coverage/b`);
+  const left = "Written by the checks and changed since, so left as it is: coverage/, test.db.";
+  expect((await undo()).notes).toEqual([expect.stringContaining(left)]);
+  expect(state()).toBe("coverage/b\nmine\nrun\nrun\nrun\n");
+  sh("rm test.db");
+  await undo();
+  expect(state()).toBe("coverage/b\nmine\n");
+  sh("echo other > test.db");
+  await undo({ redo: true });
+  await undo({ redo: true });
+  expect(state()).toBe("code\ncoverage/b\nother\n");
+  sh("echo mine > code");
+  await expect(undo()).rejects.toMatchObject({
+    code: "undo_conflict",
+    message: expect.stringContaining("undo: code\n"),
+  });
+});
+
 test("nothing becomes output by the worker's doing, nor does a tracked file or an env file", async () => {
   const changes = "for name in dev.db kept.log .env hidden forced.log; do echo check >> $name; done";
   const calls = [

@@ -10,6 +10,7 @@ import { openLasting } from "../forks/lasting.js";
 import type { Git } from "../git.js";
 import type { Merging } from "../worktrees/merging.js";
 import { snapshotAfter } from "./after-writing.js";
+import { planAroundOutput } from "./around-output.js";
 import { diff } from "./diff.js";
 import { Heartbeats } from "./heartbeat.js";
 import { Indexes } from "./indexes.js";
@@ -82,7 +83,8 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     },
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
     diff: diffOrSummary,
-    planUndo: async (place, changes) => planUndo((await snapshot(place)).id, changes, storeOf(place)),
+    planUndo: async (place, changes, work = []) =>
+      planAroundOutput((await snapshot(place)).id, changes, work, sourceOf(place)),
     async restore(place, plan, again) {
       const store = storeOf(place);
       if (!again) return restore(place, await store.compare(plan.from, plan.to), store, git);
