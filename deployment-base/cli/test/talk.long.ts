@@ -113,3 +113,12 @@ test("amend replaces, adds to and empties lists, and says what each has lost", a
   for (const command of ["plan", "book"]) expect((await home.docket(command, id.slice(0, 3))).stdout).toContain(id);
   expect((await home.docket("logs", id.slice(0, 3))).stdout).toContain("replaced the task's checks");
 });
+
+test("amending a check is suggested when the worker gives up on one that failed, and not before it has run", async () => {
+  const home = await makeHome({ worker: [stuck("Which file?"), done(), stuck("The check is wrong.")] });
+  const asked = await home.docket("run", "Write a file.", "--check", "exit 2", "--allow", "exit 2");
+  const id = /Task (\w+)/.exec(asked.stdout)[1];
+  const advice = `If a check is wrong: docket amend ${id} --check COMMAND`;
+  expect(asked.stdout).not.toContain(advice);
+  expect((await home.docket("continue", id, "Any.")).stdout).toContain(advice);
+});

@@ -14,7 +14,7 @@ const mendCheck: Way = ["If a check is wrong", "amend", "--check COMMAND"];
 const takeAttempt: Way = ["To take an attempt as it is", "accept", "--attempt N --note TEXT"];
 
 const ways: Partial<Record<ReasonCode, readonly Way[]>> = {
-  worker_blocked: [["To answer the worker", "continue", "TEXT"], grant],
+  worker_blocked: [["To answer the worker", "continue", "TEXT"], mendCheck, grant],
   command_failed: [grant],
   step_incomplete: [sayMore, mendCheck, grant, takeAttempt],
   no_progress: [sayMore, mendCheck, grant, takeAttempt],
@@ -41,13 +41,17 @@ function describeWait({ cause, until }: Wait): string {
 }
 
 /** The lines that end a blocked task: the host's own next step, and the others that may suit. */
-export function describeWaysOn({ id, reason, checks, steps, attempts = [] }: TaskDetail, { command }: Context): string {
+export function describeWaysOn(task: TaskDetail, { command }: Context): string {
+  const { id, reason, checks, receipt, steps, attempts = [] } = task;
   if (!reason) return "";
   const hasWorker = steps.some(({ status, call }) => status === "blocked" && !call);
   // Only a plan of which nothing has run is made anew.
   const isUntouched = steps.every(({ model, toolCalls }) => model === null && toolCalls === 0);
+  // A worker mostly stops for reasons that have nothing to do with a check.
+  const mayBeCheck =
+    reason.code === "worker_blocked" ? receipt?.checks.some(({ now }) => now === "failed") : checks.length > 0;
   const suits = (way: Way) =>
-    (way !== mendCheck || checks.length > 0) &&
+    (way !== mendCheck || mayBeCheck) &&
     (way !== takeAttempt || attempts.some(({ status, verdicts }) => status === "blocked" && verdicts.length > 0)) &&
     (way !== sayMore || hasWorker) &&
     (reason.code !== "plan_denied" || (isUntouched && !steps.some(({ call }) => call)));
