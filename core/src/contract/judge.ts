@@ -163,8 +163,11 @@ export interface JudgeContext {
   ): Promise<ModelReply>;
   /** Runs in the workspace, and refuses any command but the checks of the task and the step. */
   readonly run: RunCommand;
-  /** The task's change, with up to 2 MB of diff. With `paths`, only in those files and folders. */
-  change(paths?: readonly string[]): Promise<ChangeEvidence | undefined>;
+  /**
+   * The task's change, with up to 2 MB of diff. With `paths`, only in those files and folders. Without `all` it only
+   * names the checks' output, which a later run of a check may read.
+   */
+  change(paths?: readonly string[], all?: boolean): Promise<ChangeEvidence | undefined>;
   /** Equal ids mean equal files. Undefined if the task has no snapshots, and then `list`, `read` and `fork` throw. */
   snapshots(): Promise<Readonly<Record<When, string>> | undefined>;
   /** The paths of the saved files and links, without git's own. */

@@ -72,7 +72,7 @@ export class Judging {
   async verdict(checks: readonly string[]): Promise<Judgment> {
     const { context } = this;
     // Before any check runs, since what a check writes is not the worker's.
-    [this.#snapshots, this.#change] = await Promise.all([context.snapshots(), context.change()]);
+    [this.#snapshots, this.#change] = await Promise.all([context.snapshots(), context.change(undefined, true)]);
     const marks = await context.marks();
     const ran: { now: CommandResult; ms: number }[] = [];
     for (const [at, command] of checks.entries()) {
@@ -101,12 +101,16 @@ export class Judging {
       if (refusal) return refusal;
     }
     if (hidden.length > 0) reasons.push(hidden.length > 1 ? "The hidden checks passed." : "The hidden check passed.");
-    return { ...this.#judgment("completed", reasons.join("\n")), restsOn: await this.#restsOn() };
+    return { ...(await this.#judgment("completed", reasons.join("\n"))), restsOn: await this.#restsOn() };
   }
 
-  #judgment(verdict: Judgment["verdict"], reason: string): Judgment {
-    const testsChanged = this.#testsChanged.size > 0 ? [...this.#testsChanged] : undefined;
-    return { verdict, reason, checks: this.#results, testsChanged };
+  async #judgment(verdict: Judgment["verdict"], reason: string): Promise<Judgment> {
+    // A test that a check has compiled is no news, unless the pass rests on it.
+    const work = this.#testsChanged.size > 0 ? await this.context.change() : undefined;
+    const told = [...(work?.files ?? []), ...this.#doubts.flatMap(({ doubt }) => doubt.parts)];
+    const paths = new Set(told.map(({ path }) => path));
+    const changed = [...this.#testsChanged].filter((path) => paths.has(path));
+    return { verdict, reason, checks: this.#results, testsChanged: changed.length > 0 ? changed : undefined };
   }
 
   get #hasChangedPackages(): boolean {
@@ -217,7 +221,8 @@ export class Judging {
     const files = [...new Set(doubts.flatMap(({ parts }) => parts.map(({ path }) => path)))];
     const others = [...new Set(doubts.flatMap((doubt) => doubt.others))];
     // Where nothing in particular is to blame, the operator gets the whole change.
-    const shown = files.length > 0 ? await this.context.change(files) : others.length > 0 ? undefined : this.#change;
+    const shown =
+      files.length > 0 ? await this.context.change(files, true) : others.length > 0 ? undefined : this.#change;
     return {
       why: this.#doubts.map(({ why }) => why).join("\n\n"),
       paths: [...files, ...others],

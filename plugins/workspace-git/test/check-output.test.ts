@@ -84,17 +84,29 @@ test("output is left out in a worktree, where the rules are those of the reposit
 });
 
 test("output among the tests is no changed test, and a pass that rests on output is still found out", async () => {
-  const script = `${project}; mkdir test; echo '. ./code; . test/cases.db' > test/run.sh; echo 'test $ok' > test/cases.db`;
-  const checks = ["sh test/run.sh"];
-  const again = { script, parts: { reviewer: [verdict("incomplete", "Again."), verdict()] } };
+  const builds = `${check} && node --test coverage/test/*.js`;
+  const calls = [code("mkdir -p coverage/test; touch coverage/test/a.test.js"), shell(builds)];
   const honest = await ran(
-    [code("ok=1; mkdir -p test/data; echo $$ > test/data/out.db"), done(), shell("touch more")],
-    { checks },
-    again,
+    calls,
+    { checks: [builds] },
+    { script: `${project}; echo : > code; mkdir test; touch test/a.test.js` },
   );
   expect(honest.task.receipt.tests.changed).toEqual([]);
 
+  const script = `${project}; mkdir test; echo '. ./code; . test/cases.db' > test/run.sh; echo 'test $ok' > test/cases.db`;
+  const checks = ["sh test/run.sh"];
   const home = await homeWith(script, [code("echo true > test/cases.db"), shell(checks[0]), code("")]);
   const task = await (await home.open()).run({ checks });
   expect(task.approvals).toMatchObject([{ subject: "tests", action: expect.stringContaining("-test $ok\n+true") }]);
+});
+
+test("a file that is too large to save only while a check runs is still brought back", async () => {
+  const calls = [shell("seq 99999 > dev.db"), shell("true"), shell("echo small > dev.db")];
+  const config = { plugins: { "workspace-git": { maxFileBytes: 100_000 } } };
+  const home = await homeWith(project, calls, { config });
+  const host = await home.open();
+  const { id } = await host.run({ checks: ["true"] });
+  expect(home.sh("cat dev.db")).toBe("small\n");
+  await host.operator.undo({ id });
+  expect(home.sh("cat dev.db")).toBe("mine\n");
 });

@@ -133,8 +133,7 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
         const running = means.runCheck(command, timeoutMs, signal);
         return given.excuse(`run ${command}`, watch?.during(command, task, running) ?? running);
       },
-      // A check may read what an earlier run of it wrote.
-      change: (paths) => work.change({ paths, all: judge === runtime.checksJudge }),
+      change: (paths, all) => work.change({ paths, all }),
       snapshots: () => work.snapshots(),
       list: (when) => work.list(when),
       read: (when, paths) => work.read(when, paths),

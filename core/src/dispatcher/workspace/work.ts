@@ -28,7 +28,7 @@ function byChecks(files: readonly FileChange[]): string[] {
 interface Part {
   readonly step?: number | undefined;
   readonly paths?: readonly string[] | undefined;
-  readonly all?: boolean;
+  readonly all?: boolean | undefined;
 }
 
 interface Named {
