@@ -46,6 +46,20 @@ describe("what is not saved", () => {
     expect(read("b/node_modules/x")).toBe("1\n");
   });
 
+  test.each([
+    ["a cache that it made and removed", "", "mkdir __pycache__", "rmdir __pycache__"],
+    ["a cache that it removed", "mkdir __pycache__", "true", "rmdir __pycache__"],
+    ["packages that it made and removed", "", "mkdir -p a/node_modules", "rm -r a"],
+    ["the same folder made again", "", "true", "mkdir new; rm -r node_modules; mv new node_modules"],
+  ])("packages that the task installed are removed, despite %s", async (_what, before, first, second) => {
+    const home = await homeWith(before, []);
+    const host = await home.open();
+    const steps = [`mkdir node_modules; ${first}`, second].map((command) => ({ command, check: "true" }));
+    const { id } = await host.run({ steps });
+    await host.operator.undo({ id });
+    expect(home.sh("ls")).not.toContain("node_modules");
+  });
+
   test("a large file that the task made is its own to change", async () => {
     const home = await homeWith("", [], limits({ maxFileBytes: 1000 }));
     const steps = ["seq 1 1000 > big", "rm big"].map((command) => ({ command, check: "true" }));

@@ -13,6 +13,7 @@ import {
   parentOf,
 } from "./entry.js";
 import { conflict, revertEntry, revertValue } from "./merge.js";
+import { isCacheFolder } from "./rebuilt.js";
 import { type Entries, gitFolderOf } from "./refs.js";
 import { revertGit } from "./revert-git.js";
 import type { Store } from "./store.js";
@@ -27,6 +28,7 @@ const listed = (what: string, paths: ReadonlySet<string>) =>
   paths.size > 0 ? [`${what}: ${firstFew([...paths].map(displayPath), 20)}`] : [];
 
 const isRebuilt = (entry: Entry | undefined) => entry?.kind === "rebuilt";
+const isAnyFolder = (entry: Entry | undefined) => isRebuilt(entry) || entry?.kind === "folder";
 
 /**
  * Works out what the snapshot `now` would be without these changes. With `resuming`, an undo was cut off, so a path may
@@ -43,6 +45,8 @@ export async function planUndo(
   const [conflicts, lost, left] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const earlier: Entries[] = [];
   const missing = new Map<string, Entry>();
+  /** For a folder that a later change made anew, the one that it replaced. */
+  const replaced = new Map<string, Entry | undefined>();
 
   for (const change of changes.toReversed()) {
     const pairs = await pairsIn(change, store);
@@ -54,7 +58,7 @@ export async function planUndo(
 
     for (const pair of pairs) {
       const { path } = pair;
-      const entry = target.get(path);
+      const entry = replaced.get(path) ?? target.get(path);
       if (path === branchTip) {
         const tip = revertValue(pair.before?.blob, pair.after?.blob, entry?.blob);
         if (tip === conflict) conflicts.add(path);
@@ -64,14 +68,18 @@ export async function planUndo(
         byGitFolder.get(folder)?.push(pair) ?? byGitFolder.set(folder, [pair]);
       } else if (pair.before?.kind === "unsaved") lost.add(path);
       else if (!pair.before && pair.after?.kind === "unsaved") left.add(path);
-      // One that has been made anew, by the task or since, stays as it is.
-      else if (isRebuilt(pair.after) && (isRebuilt(pair.before) || (isRebuilt(entry) && !isSame(entry, pair.after))))
-        continue;
+      else if (isRebuilt(pair.after) && isRebuilt(pair.before)) {
+        if (isSame(entry, pair.after)) replaced.set(path, pair.before);
+      }
+      // One that has been made anew since stays as it is.
+      else if (isRebuilt(pair.after) && isAnyFolder(entry) && !isSame(entry, pair.after)) continue;
       else if (pair.before?.kind !== "skipped" && pair.after?.kind !== "skipped") {
         const isBetweenKinds = !entry && pair.before?.kind !== pair.after?.kind;
         const isUnfinished =
           resuming && (isBetweenKinds || (entry?.kind === "folder" && pair.before?.kind === "folder"));
         const reverted = isUnfinished ? pair.before : await revertEntry(pair.before, pair.after, entry, store);
+        replaced.delete(path);
+        missing.delete(path);
         if (reverted === conflict) conflicts.add(path);
         else if (reverted?.kind === "rebuilt" && entry?.kind !== "rebuilt") missing.set(path, reverted);
         else if (reverted && reverted.kind !== "rebuilt") target.set(path, reverted);
@@ -94,7 +102,8 @@ export async function planUndo(
     }
   }
   // What is lost may lie in one of these, as after a copy.
-  for (const [path, entry] of missing.size > moved.size ? unwanted : []) {
+  const isAnyLost = [...missing.keys()].some((path) => !moved.has(path) && !isCacheFolder(path));
+  for (const [path, entry] of isAnyLost ? unwanted : []) {
     left.add(path);
     target.set(path, entry);
   }
