@@ -69,6 +69,10 @@ function explainWrite(command: string, output: string, limits: Limits): string |
   const paths = pathsIn(lines, workspace);
   const held = readOnly.find((path) => isWithin(path, workspace) && lines.includes(relative(workspace, path)));
   if (held) return `The sandbox keeps ${held} read-only, since it can later run outside. ${outsideGrant(command)}`;
+  const busy = /(?:remove|rmdir|rename|move) ['‘]([^'’]+)/.exec(
+    linesWith(/resource busy|EBUSY/i, lines).join("\n"),
+  )?.[1];
+  if (busy) return `The sandbox keeps ${busy} from being removed or renamed. An ignored folder can be emptied instead.`;
   // The other errors have many causes, except on macOS, where they are how the sandbox refuses.
   if (!(process.platform === "darwin" ? lines : /read-only|EROFS/i.test(lines))) return undefined;
   const outside = paths.findLast((path) => !isWithin(path, workspace) && !/^\/(usr\/)?bin\/(ba)?sh$/.test(path));

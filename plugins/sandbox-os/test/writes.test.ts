@@ -98,6 +98,18 @@ forEachUser((machine) => {
     expect((await machine.run(workspace, "touch .gitignore", limits)).why).toContain('may change only ["src"]');
   });
 
+  test("such a step can remove a build's output and make it again", async () => {
+    const files = { "dist/old.js": "", "coverage/a/index.html": "", "out/kept": "1", "data/db": "", "src/": "" };
+    const workspace = machine.folder({ ".gitignore": "dist/\ncoverage\nout\ndata\n", ...files });
+    const run = (command) => machine.run(workspace, command, { writable: ["src"], mayWriteIgnored: true });
+    expect(await run("rm -r dist coverage && mkdir dist && cp out/kept dist/new.js")).toEqual(quiet);
+    expect([names(workspace, "dist"), exists(workspace, "coverage")]).toEqual([["new.js"], false]);
+    expect(await run("echo 2 > dist/new.js")).toEqual(quiet);
+    expect([read(workspace, "dist/new.js"), read(workspace, "out/kept")]).toEqual(["2\n", "1"]);
+    expect((await run("touch stray")).code).toBe(1);
+    expect((await run("rm -r data")).why).toContain("keeps data from being removed");
+  });
+
   test("command text, output and exit codes pass through", async () => {
     const text = `it's "a" $HOME \`id\` \\n ! * é\n\t%s`;
     const command = `cat <<'END'\n${text}\nEND\necho "$#" >&2; exit 42 # comment`;

@@ -11,18 +11,18 @@ const maxNamed = 10;
 const { stages, readOnly, ignoredIn }: Plan = JSON.parse(readFileSync(process.argv[2] as string, "utf8"));
 const ignored = ignoredIn ? new (await import("./ignored.js")).Ignored(ignoredIn) : undefined;
 const refused: string[] = [];
-const removed: string[] = [];
+/** Each with whether it was a folder. */
+const removed = new Map<string, boolean>();
 
-function copyBack({ folder, staging }: Stage, { name, stamp }: Stage["declared"][number]): void {
+function copyBack({ folder, staging }: Stage, { name, stamp, wasFolder = false }: Stage["declared"][number]): void {
   const [from, to] = [join(staging, name), join(folder, name)];
   if (realPath(dirname(to)) !== dirname(to)) throw new Error("its folder is now a link");
   const made = realPath(dirname(from)) === dirname(from) ? entryAt(from) : undefined;
-  if (made && stampOf(made) === stamp) return;
+  if (made && stampOf(from) === stamp) return;
   if (!made) {
-    if (stamp !== undefined) removed.push(to);
+    if (stamp !== undefined) removed.set(to, wasFolder);
     return;
   }
-  if (stamp !== undefined && made.isDirectory()) rmSync(to, { force: true });
 
   mkdirSync(dirname(to), { recursive: true });
   const filter = (source: string) => {
@@ -33,6 +33,7 @@ function copyBack({ folder, staging }: Stage, { name, stamp }: Stage["declared"]
   const beside = join(dirname(to), `.docket-copy-${process.pid}`);
   try {
     cpSync(from, beside, { ...exactCopy, filter });
+    if (stamp !== undefined && (made.isDirectory() || wasFolder)) rmSync(to, { recursive: wasFolder, force: true });
     renameSync(beside, to);
   } finally {
     rmSync(beside, { recursive: true, force: true });
@@ -41,8 +42,7 @@ function copyBack({ folder, staging }: Stage, { name, stamp }: Stage["declared"]
 
 function changedCopies({ folder, staging, others }: Stage): string[] {
   return others.flatMap(({ name, stamp }) => {
-    const now = stamp && entryAt(join(staging, name));
-    return stamp === (now && stampOf(now)) ? [] : join(folder, name);
+    return !stamp || stamp === stampOf(join(staging, name)) ? [] : join(folder, name);
   });
 }
 
@@ -80,9 +80,11 @@ for (const staged of stages) {
     else if (!entryAt(path)) save(path, () => copyBack(staged, { name }));
   }
   // Where only ignored paths are open, any other write would have failed.
-  const isReadOnly = staged.declared.every(({ name }) => ignored?.has(join(staged.folder, name), false));
+  const isReadOnly = staged.declared.every(({ name, wasFolder = false }) =>
+    ignored?.has(join(staged.folder, name), wasFolder),
+  );
   if (isReadOnly && refused.length > before) process.exitCode = 1;
 }
 note("Not saved, because this step may not write there", refused);
-if (refused.length > 0) note("Not removed, in case it was moved there", removed);
-else for (const path of removed) save(path, () => rmSync(path, { force: true }));
+if (refused.length > 0) note("Not removed, in case it was moved there", [...removed.keys()]);
+else for (const [path, recursive] of removed) save(path, () => rmSync(path, { recursive, force: true }));

@@ -1,8 +1,8 @@
+import { hash } from "node:crypto";
 import {
   constants,
   copyFileSync,
   cpSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   readlinkSync,
@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { entriesOf } from "@docket-agent/kit/paths";
 import { entryAt, parentsOf } from "../paths.js";
 
 /*
@@ -23,7 +24,8 @@ import { entryAt, parentsOf } from "../paths.js";
 /** An entry, by its path from the folder. `stamp` identifies the copy that the command was given, if it got one. */
 interface StagedEntry {
   readonly name: string;
-  readonly stamp?: string;
+  readonly stamp?: string | undefined;
+  readonly wasFolder?: boolean;
 }
 
 export interface Stage {
@@ -52,12 +54,18 @@ const smallBytes = 256_000;
 const maxCopiedBytes = 64_000_000;
 const maxEntries = 20_000;
 
-export const stampOf = (found: Stats): string => [found.ino, found.size, found.mode, found.mtimeMs].join();
+/** Changes with what is at the path, and for a folder with anything in it. */
+export function stampOf(path: string): string | undefined {
+  const found = entryAt(path);
+  if (!found) return undefined;
+  const inner = found.isDirectory() ? entriesOf(path).map(({ name }) => stampOf(join(path, name))) : [];
+  return hash("sha256", [found.ino, found.size, found.mode, found.mtimeMs, ...inner].join(), "base64url");
+}
 
 export const exactCopy = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
 
 /**
- * Prepares, under `parent`, a staging folder for each folder that holds one of `paths`: files, or paths yet to be made.
+ * Prepares, under `parent`, a staging folder for each folder that holds one of `paths`, which are copied or yet to be made.
  * Each of `open` gets one too, for new ignored paths, unless it is too large.
  */
 export async function stage(paths: readonly string[], open: readonly string[], parent: string): Promise<Stage[]> {
@@ -83,7 +91,7 @@ async function stageFolder(folder: string, names: readonly string[], staging: st
       `The sandbox cannot open only ${names[0]} for writing in ${folder}, which has more than ${most} ${what}. ` +
         "Use the file tools, or let the step write the whole folder.",
     );
-  const copied = (name: string) => ({ name, stamp: stampOf(lstatSync(join(staging, name))) });
+  const copied = (name: string) => ({ name, stamp: stampOf(join(staging, name)) });
   const entries = readdirSync(folder).filter((name) => !names.includes(name));
   if (entries.length > maxEntries) throw tooMany(maxEntries, "entries");
   mkdirSync(staging);
@@ -101,7 +109,7 @@ async function stageFolder(folder: string, names: readonly string[], staging: st
   const declared = names.map((name) => {
     if (name.includes("/") || !entryAt(join(folder, name))) return { name };
     cpSync(join(folder, name), join(staging, name), exactCopy);
-    return copied(name);
+    return { ...copied(name), wasFolder: entryAt(join(staging, name))?.isDirectory() === true };
   });
   return { folder, staging, others, declared };
 }

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { shellLine } from "@docket-agent/kit/text";
@@ -8,6 +8,7 @@ import { entryAt, isWithinAny, outermost, realPath } from "../paths.js";
 import type { Repositories } from "../repositories.js";
 import type { Scratch } from "../scratch.js";
 import { bind, type Mount } from "./mounts.js";
+import { isSmallOutput } from "./output-folders.js";
 import { type Plan, stage } from "./stage.js";
 
 /** How a command's writes reach the host. */
@@ -36,10 +37,15 @@ export async function planWrites(
   const writable = outermost([...roots, ...(ignored?.existing ?? [])]).filter(
     (path) => !isWithinAny(path, closed) && !isHidden(path, limits),
   );
-  const folders = writable.filter((path) => entryAt(path)?.isDirectory());
+  const isCopied = (path: string) =>
+    !limits.isService &&
+    ignored?.workingFolders.includes(dirname(path)) &&
+    ![...roots, ...closed, ...limits.hidden].some((inner) => isWithin(inner, path)) &&
+    isSmallOutput(path);
+  const folders = writable.filter((path) => entryAt(path)?.isDirectory() && !isCopied(path));
   // A service never exits, so nothing would be copied back.
   const single = limits.isService ? [] : writable.filter((path) => !folders.includes(path));
-  const open = (ignored?.workingFolders ?? []).filter((path) => !isWithinAny(path, [...folders, ...closed]));
+  const open = (ignored?.workingFolders ?? []).filter((path) => !isWithinAny(path, [...writable, ...closed]));
   const stages = await stage(single, limits.isService ? [] : open, scratch.folder);
   const staged = [
     ...stages.flatMap(({ folder, others }) =>
