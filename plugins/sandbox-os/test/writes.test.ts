@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exists, forEachUser, names, read, tryEach } from "./support/machine.js";
+import { exists, forEachUser, names, pause, read, tryEach, until } from "./support/machine.js";
 
 const quiet = { code: 0, output: "" };
 
@@ -108,6 +108,42 @@ forEachUser((machine) => {
     expect([read(workspace, "dist/new.js"), read(workspace, "out/kept")]).toEqual(["2\n", "1"]);
     expect((await run("touch stray")).code).toBe(1);
     expect((await run("rm -r data")).why).toContain("keeps data from being removed");
+  });
+
+  test("only what it changed in an output folder is saved, so what others wrote there meanwhile stays", async () => {
+    const files = { "lib/main.py": "old", "lib/stale": "", "lib/x": "", "dist/a/old.js": "", "src/": "" };
+    const workspace = machine.folder({ ".gitignore": "lib\ndist\n", ...files });
+    const build = "rm -r lib/stale lib/x dist; mkdir -m 700 lib/x lib/cache; touch lib/x/y lib/cache/mine";
+    const limits = { writable: ["src"], mayWriteIgnored: true };
+    const running = machine.run(workspace, `${build}; ${pause("src/it")}`, limits);
+    await until(() => exists(workspace, "src/it.started"));
+    machine.write(workspace, { "lib/main.py": "edited", "lib/cache/theirs": "", "dist/new.js": "", "src/it.go": "" });
+    expect(await running).toEqual(quiet);
+    expect(machine.outside(workspace, "find lib dist -type f | LC_ALL=C sort; cat lib/main.py; stat -c %a lib/x")).toBe(
+      "dist/new.js\nlib/cache/mine\nlib/cache/theirs\nlib/main.py\nlib/x/y\nedited700\n",
+    );
+    expect(names(workspace, "dist")).toEqual(["new.js"]);
+  });
+
+  test("an output folder that cannot be copied whole is written in place", async () => {
+    const files = { "dist/locked/a": "", "out/private": "", "src/": "" };
+    const workspace = machine.folder({ ".gitignore": "dist\nout\nbuild\n", ...files });
+    const run = (command) => machine.run(workspace, command, { writable: ["src"], mayWriteIgnored: true });
+    machine.outside(workspace, "chmod 555 dist/locked; chmod 0 out/private");
+    expect(await run("touch dist/new out/new; chmod 755 dist/locked; rm dist/locked/a")).toEqual(quiet);
+    machine.outside(workspace, "mkdir build $(seq 1001)");
+    expect(await run("touch build/new")).toEqual(quiet);
+    expect(machine.outside(workspace, "find build dist out -type f | sort")).toBe(
+      "build/new\ndist/new\nout/new\nout/private\n",
+    );
+  });
+
+  test("staged paths are saved in a workspace that lies in a hidden folder, as a worktree does", async () => {
+    const home = machine.folder({ "tree/.gitignore": "dist\nout\n", "tree/dist/old": "", "tree/a": "" });
+    const limits = { writable: ["a", "b"], hidden: [home], mayWriteIgnored: true };
+    const command = "echo 1 | tee a b dist/old > /dev/null; mkdir out; echo 1 > out/new";
+    expect(await machine.run(`${home}/tree`, command, limits)).toEqual(quiet);
+    expect(machine.outside(`${home}/tree`, "cat a b dist/old out/new")).toBe("1\n1\n1\n1\n");
   });
 
   test("command text, output and exit codes pass through", async () => {

@@ -1,28 +1,48 @@
 // A program: it runs outside the sandbox once the command has ended, so what it prints joins the command's output.
 
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { isWithin } from "@docket-agent/kit/paths";
-import { entryAt, isWithinAny, realPath } from "../paths.js";
-import { exactCopy, type Plan, type Stage, stampOf } from "./stage.js";
+import { entriesOf, isWithin } from "@docket-agent/kit/paths";
+import { entryAt, isWithinAny, outermost, realPath } from "../paths.js";
+import { exactCopy, type Plan, type Stage, type StagedEntry, stampOf } from "./stage.js";
 
 const maxNamed = 10;
 const { stages, readOnly, ignoredIn }: Plan = JSON.parse(readFileSync(process.argv[2] as string, "utf8"));
 const ignored = ignoredIn ? new (await import("./ignored.js")).Ignored(ignoredIn) : undefined;
 const refused: string[] = [];
-/** Each with whether it was a folder. */
+/** Each with whether it was a folder, which comes after what it held. */
 const removed = new Map<string, boolean>();
 
-function copyBack({ folder, staging }: Stage, { name, stamp, wasFolder = false }: Stage["declared"][number]): void {
-  const [from, to] = [join(staging, name), join(folder, name)];
+/** Saves a copied folder entry by entry, since others may have written in the real one meanwhile. */
+function copyEntries(staged: Stage, { name, stamp, inner = [] }: StagedEntry, mode: number): void {
+  const [from, to] = [join(staged.staging, name), join(staged.folder, name)];
+  const known = new Set(inner.map((each) => each.name));
+  const added = readdirSync(from).flatMap((each) => (known.has(join(name, each)) ? [] : { name: join(name, each) }));
+  const isChanged = stampOf(from) !== stamp;
+  if (isChanged && !entryAt(to)?.isDirectory()) {
+    rmSync(to, { force: true });
+    mkdirSync(to, { recursive: true });
+  }
+  for (const entry of [...inner, ...added]) copyBack(staged, entry, true);
+  if (isChanged) chmodSync(to, mode);
+}
+
+function copyBack(staged: Stage, entry: StagedEntry, isInCopy = entry.inner !== undefined): void {
+  const { name, stamp, inner } = entry;
+  const [from, to, wasFolder] = [join(staged.staging, name), join(staged.folder, name), inner !== undefined];
   if (realPath(dirname(to)) !== dirname(to)) throw new Error("its folder is now a link");
   const made = realPath(dirname(from)) === dirname(from) ? entryAt(from) : undefined;
-  if (made && stampOf(from) === stamp) return;
   if (!made) {
+    for (const each of inner ?? []) copyBack(staged, each);
     if (stamp !== undefined) removed.set(to, wasFolder);
     return;
   }
+  if (made.isDirectory() && isInCopy) {
+    copyEntries(staged, entry, made.mode);
+    return;
+  }
+  if (stampOf(from) === stamp) return;
 
   mkdirSync(dirname(to), { recursive: true });
   const filter = (source: string) => {
@@ -64,6 +84,12 @@ function save(path: string, change: () => void): void {
   }
 }
 
+/** A folder stays for what others have put in it. */
+function remove(path: string, wasFolder: boolean): void {
+  if (!wasFolder) rmSync(path, { force: true });
+  else if (entryAt(path)?.isDirectory() && entriesOf(path).length === 0) rmdirSync(path);
+}
+
 function note(what: string, paths: readonly string[]): void {
   if (paths.length > 0) console.error(`[${what}: ${firstFew(paths, maxNamed)}]`);
 }
@@ -80,11 +106,10 @@ for (const staged of stages) {
     else if (!entryAt(path)) save(path, () => copyBack(staged, { name }));
   }
   // Where only ignored paths are open, any other write would have failed.
-  const isReadOnly = staged.declared.every(({ name, wasFolder = false }) =>
-    ignored?.has(join(staged.folder, name), wasFolder),
-  );
+  const isReadOnly = staged.declared.every(({ name, inner }) => ignored?.has(join(staged.folder, name), !!inner));
   if (isReadOnly && refused.length > before) process.exitCode = 1;
 }
 note("Not saved, because this step may not write there", refused);
-if (refused.length > 0) note("Not removed, in case it was moved there", [...removed.keys()]);
-else for (const [path, recursive] of removed) save(path, () => rmSync(path, { recursive, force: true }));
+if (refused.length > 0 || process.exitCode)
+  note("Not removed, in case it was moved there", outermost([...removed.keys()]));
+else for (const [path, wasFolder] of removed) save(path, () => remove(path, wasFolder));

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import {
   constants,
   copyFileSync,
@@ -12,7 +11,6 @@ import {
 } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { entriesOf } from "@docket-agent/kit/paths";
 import { entryAt, parentsOf } from "../paths.js";
 
 /*
@@ -22,10 +20,11 @@ import { entryAt, parentsOf } from "../paths.js";
  */
 
 /** An entry, by its path from the folder. `stamp` identifies the copy that the command was given, if it got one. */
-interface StagedEntry {
+export interface StagedEntry {
   readonly name: string;
   readonly stamp?: string | undefined;
-  readonly wasFolder?: boolean;
+  /** What a copied folder held. */
+  readonly inner?: readonly StagedEntry[];
 }
 
 export interface Stage {
@@ -46,7 +45,7 @@ export interface Plan {
 }
 
 /** Bubblewrap takes 9,000 arguments, and its time grows with the square of the mounts. */
-const maxMounts = 1000;
+export const maxMounts = 1000;
 /** So a folder with more entries than this has its small files copied. */
 const fewEntries = 50;
 const smallBytes = 256_000;
@@ -54,12 +53,10 @@ const smallBytes = 256_000;
 const maxCopiedBytes = 64_000_000;
 const maxEntries = 20_000;
 
-/** Changes with what is at the path, and for a folder with anything in it. */
+/** Changes with what is at the path. A folder's entries have their own. */
 export function stampOf(path: string): string | undefined {
   const found = entryAt(path);
-  if (!found) return undefined;
-  const inner = found.isDirectory() ? entriesOf(path).map(({ name }) => stampOf(join(path, name))) : [];
-  return hash("sha256", [found.ino, found.size, found.mode, found.mtimeMs, ...inner].join(), "base64url");
+  return found && (found.isDirectory() ? [found.mode] : [found.ino, found.size, found.mode, found.mtimeMs]).join();
 }
 
 export const exactCopy = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
@@ -91,7 +88,11 @@ async function stageFolder(folder: string, names: readonly string[], staging: st
       `The sandbox cannot open only ${names[0]} for writing in ${folder}, which has more than ${most} ${what}. ` +
         "Use the file tools, or let the step write the whole folder.",
     );
-  const copied = (name: string) => ({ name, stamp: stampOf(join(staging, name)) });
+  const copied = (name: string): StagedEntry => {
+    const path = join(staging, name);
+    const inner = entryAt(path)?.isDirectory() && readdirSync(path).map((each) => copied(join(name, each)));
+    return { name, stamp: stampOf(path), ...(inner && { inner }) };
+  };
   const entries = readdirSync(folder).filter((name) => !names.includes(name));
   if (entries.length > maxEntries) throw tooMany(maxEntries, "entries");
   mkdirSync(staging);
@@ -109,7 +110,7 @@ async function stageFolder(folder: string, names: readonly string[], staging: st
   const declared = names.map((name) => {
     if (name.includes("/") || !entryAt(join(folder, name))) return { name };
     cpSync(join(folder, name), join(staging, name), exactCopy);
-    return { ...copied(name), wasFolder: entryAt(join(staging, name))?.isDirectory() === true };
+    return copied(name);
   });
   return { folder, staging, others, declared };
 }

@@ -53,7 +53,9 @@ export async function planWrites(
     ),
     ...stages.map(({ folder, staging }) => bind("--bind", folder, staging)),
   ];
-  const plan = { stages, readOnly: [...closed, ...limits.hidden], ignoredIn: ignored && limits.workspace };
+  // A worktree or a fork lies in Docket's home, which is hidden.
+  const hidden = limits.hidden.filter((path) => !isWithin(limits.workspace, path));
+  const plan = { stages, readOnly: [...closed, ...hidden], ignoredIn: ignored && limits.workspace };
   return { writable: folders, readOnly, staged, copyBack: stages.length > 0 ? copyBack(plan, scratch) : undefined };
 }
 
