@@ -33,7 +33,7 @@ function search(roots: readonly string[]): string[] {
     for (const entry of entriesOf(folder)) {
       const { name } = entry;
       if (!entry.isDirectory()) {
-        if (formatOf(name)) files.push(join(folder, name));
+        if (formatOf(join(folder, name))) files.push(join(folder, name));
       } else if (folders.size < maxFolders && !/^(node_modules|\.git|\.?venv|target|vendor)$/.test(name)) {
         folders.add(join(folder, name));
       }

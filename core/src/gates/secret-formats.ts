@@ -12,6 +12,8 @@ const localSettings = /^(local|key|keystore)\.properties$|^local\.settings\.json
 const namedForSecrets =
   /(^|[._-])(secret|credential)s?([._-].*)?\.(json|ya?ml|toml|ini|cfg|conf|properties)$|^\.?(secrets?|credentials)$/i;
 const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|password|api_?key|secret_key)(\.txt)?$/i;
+/** As in `locales/de/auth.json`, where `password` names the label of a field. */
+const translations = /\/(locales?|i18n|l10n|langs?|translations|messages)\/([^/]+\.)?[a-z]{2}([_-]\w{2,4})?[/.][^/]+$/i;
 
 /** An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. */
 export function formatOf(path: string): "env" | "settings" | "key" | undefined {
@@ -19,6 +21,7 @@ export function formatOf(path: string): "env" | "settings" | "key" | undefined {
   if (keyFile.test(name) && !envFile.test(name)) return "key";
   if (/example|sample|template|\.dist$/i.test(name)) return undefined;
   if (envFile.test(name)) return "env";
+  if (translations.test(path)) return undefined;
   return [toolsLogins, localSettings, namedForSecrets].some((kind) => kind.test(name)) ? "settings" : undefined;
 }
 
@@ -40,16 +43,25 @@ const pair = new RegExp(pairName.source + pairValue.source, "gm");
 /** A longer file is data, and each value found in it would slow all later masking. */
 const maxSettingsLength = 100_000;
 
+/** Its value may look random, and is for anyone to see. */
+const isIdentifier = (name: string) =>
+  /(^|[._-])(id|arn|image|tag|version|commit|sha|digest|checksum)$/i.test(name) && !isSecretName(name);
+
 function settingsIn(text: string): Named[] {
-  const pairs = [...text.slice(0, maxSettingsLength).matchAll(pair)];
-  return pairs.map(([, name = "", double, single, bare = ""]) => [name, double ?? single ?? bare]);
+  let skippedTo = 0;
+  return [...text.slice(0, maxSettingsLength).matchAll(pair)].flatMap((match): Named[] => {
+    const [whole, name = "", double, single, bare = ""] = match;
+    const value = double ?? single ?? bare;
+    if (isIdentifier(name)) skippedTo = match.index + whole.length + value.length;
+    return match.index < skippedTo ? [] : [[name, value]];
+  });
 }
 
 const isSecretVariable = (name: string) => isSecretName(name) && !isAboutSecret(name);
 
 /** Stricter, since settings also refer to secrets that are kept elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
 const isSecretSetting = (name: string, value: string) =>
-  !/\{\{|^https?:/.test(value) &&
+  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|(true|false|null)[,}\]]+$)/.test(value) &&
   (/pass(word|wd|phrase)?$/i.test(name) ||
     (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)));
 
