@@ -24,6 +24,14 @@ test("verified work is committed with no identity set, and apply merges it besid
   expect(home.sh("ls; tail -1 list.txt")).toBe("list.txt\n21");
 });
 
+test("apply does not say that git ignores an environment that it leaves out", async () => {
+  const home = await checkout();
+  const task = await home.run([write(".venv/pyvenv.cfg"), write(".venv/bin/pip"), write("new.txt")]);
+  expect((await home.apply(task)).notes).toEqual([
+    expect.stringMatching(/^Not merged, since each is ignored by git, installed, .*: .*\.venv\/bin\/pip/),
+  ]);
+});
+
 test("a worktree with no change removes itself", async () => {
   const home = await checkout("mkdir node_modules; echo A=1 > .env");
   const task = await home.run([]);

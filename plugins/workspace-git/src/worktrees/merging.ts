@@ -76,14 +76,15 @@ export function gitMerging({ error }: Host, git: Git): Merging {
     const left = paths.filter((path) => !installed.includes(path));
     const inSubmodules = left.filter((path) => submodules.some((each) => isWithin(path, each)));
     const untracked = left.filter((path) => isInside(join(worktree.folder, path)));
-    const ignored = untracked.filter((path) => !inSubmodules.includes(path));
+    const others = untracked.filter((path) => !inSubmodules.includes(path));
     const { setAside } = layoutOf(worktree);
     const notes = [
       installed.length > 0 && "The task changed installed dependencies. Install them in your checkout too.",
       inSubmodules.length > 0 &&
         `The task changed files of a submodule, which are not merged, and its checks ran with them: ${some(inSubmodules)}. ` +
           `Those that it did not delete are in ${setAside}: copy them into your checkout, and commit them in the submodule.`,
-      ignored.length > 0 && `Not merged, since git ignores them, and set aside in ${setAside}: ${some(ignored)}`,
+      others.length > 0 &&
+        `Not merged, since each is ignored by git, installed, built or copied from your checkout. Set aside in ${setAside}: ${some(others)}`,
     ].filter((note) => note !== false);
     return { untracked, notes };
   }
