@@ -152,7 +152,7 @@ export interface Operator {
   reopen(input: Order<{ readonly text?: string | undefined }>): Promise<TaskDetail>;
   /**
    * What the task, or one step or attempt, has changed. Secrets are masked. With `summary`, the patch is left empty.
-   * Without `all`, what the first setup wrote and the checks' output are only named.
+   * Without `all`, what the setup installed and the checks' output are only named.
    */
   diff(
     input: ById<Part & { readonly summary?: boolean | undefined; readonly all?: boolean | undefined }>,

@@ -1,12 +1,13 @@
 import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
-import type { Diff, FileChange, Workspaces } from "../contract/workspace.js";
+import type { Change, Diff, Workspaces } from "../contract/workspace.js";
 import { type Changes, changesFor, outputNotes, sharedNotes } from "../dispatcher/workspace/stretches.js";
 import type { Secrets } from "../gates/secrets.js";
 import { attemptNamed, ownView } from "../task/attempts/rules.js";
 import { some } from "../task/clip.js";
 import { isOver, planOf, type Task } from "../task/state.js";
 import { isDirty, type Stretch, wroteUnsaved } from "../task/writes.js";
+import { withoutSetup } from "./setup-output.js";
 
 const maxPatchBytes = 16_000_000;
 
@@ -71,26 +72,6 @@ async function changesOfAttempt(
   return { whole, shown: whole, notes: [] };
 }
 
-/** The files that were there by name, and the new ones of each top folder by the deepest folder that holds them all. */
-function placesOf(files: readonly FileChange[]): string[] {
-  const places = new Map<string, string>();
-  for (const { path, status } of files) {
-    const key = status === "added" ? path.replace(/\/.*/s, "/") : path;
-    let place = places.get(key) ?? path;
-    while (place !== path && !(place.endsWith("/") && path.startsWith(place))) place = place.replace(/[^/]+\/?$/, "");
-    places.set(key, place);
-  }
-  return [...places.values()];
-}
-
-/** A new virtual environment, say, would bury the work, so what the setup made is only named. */
-async function setupNotes(task: Task, stretch: Stretch, workspaces: () => Promise<Workspaces>): Promise<string[]> {
-  const { whole } = await changesFor(task, [stretch], undefined, workspaces);
-  const { files } = await (await workspaces()).diff(task.entry.authority, whole);
-  const places = some(placesOf(files), 20);
-  return [...stretch.notes, ...(files.length > 0 ? [`The diff leaves out what the setup wrote: ${places}`] : [])];
-}
-
 export async function diffOf(
   task: Task,
   { step, attempt, summary, all }: Omit<Parameters<Operator["diff"]>[0], "id">,
@@ -104,9 +85,13 @@ export async function diffOf(
   const { whole, shown, notes } = await (attempt
     ? changesOfAttempt(task, attempt, workspaces)
     : changesOf(task, step, workspaces, setup ? 1 : 0));
-  if (setup && !attempt && !step) notes.push(...(await setupNotes(task, setup, workspaces)));
+  let changes: readonly Change[] = all ? whole : shown;
+  if (setup?.to && !attempt) {
+    const rest = await withoutSetup(task, { from: setup.from, to: setup.to }, shown, await workspaces());
+    notes.push(...(step ? [] : [...setup.notes, ...rest.ofFirst]), ...rest.ofLater);
+    changes = rest.changes;
+  }
   secrets.addGranted(task.entry.authority.secrets);
-  const changes = all ? whole : shown;
   if (changes.length === 0) return { files: [], refs: [], patch: "", notes: secrets.maskAll(notes) };
   const { output, ...diff } = await (await workspaces()).diff(
     task.entry.authority,

@@ -83,18 +83,21 @@ test("before is after the setup and has what the user did meanwhile, and a fork 
   expect(readdirSync(join(host.home, "worktrees/forks"))).toEqual([]);
 });
 
-test("the diff only names what the first setup wrote, shows what a later one wrote, and an undo takes both back", async () => {
+test("the diff only names what the first setup wrote, shows what a later one wrote elsewhere, and an undo takes both back", async () => {
   const host = await hostWith([write("code", "new\n"), done(), write("more", "x\n"), done()], () => {});
   host.write("lock", "old\n");
   const made = ".venv/bin/pip .venv/pyvenv.cfg src/a.egg-info/A src/a.egg-info/B";
-  const setup = `mkdir -p .venv/bin src/a.egg-info; touch ${made}; echo new > lock; if [ -e code ]; then touch late; fi`;
+  const setup = `mkdir -p .venv/bin src/a.egg-info; touch ${made}; echo new > lock; if [ -e code ]; then touch late .venv/bin/new; echo 2 > .venv/bin/pip; fi`;
   const { id } = await host.run({ setup, checks: ["true"] });
   const first = await host.operator.diff({ id });
   expect(first.files.map(({ path }) => path)).toEqual(["code"]);
   expect(first.patch).not.toContain(".venv");
-  expect(first.notes).toEqual(["The diff leaves out what the setup wrote: .venv/, lock, src/a.egg-info/"]);
+  expect(first.notes).toEqual(["The diff leaves out what the first setup wrote: .venv/, lock, src/a.egg-info/"]);
   await host.resume(await host.operator.continue({ id, text: "One more." }));
-  expect((await host.operator.diff({ id })).files.map(({ path }) => path)).toEqual(["code", "late", "more"]);
+  const second = await host.operator.diff({ id });
+  expect(second.files.map(({ path }) => path)).toEqual(["code", "late", "more"]);
+  expect(second.notes).toEqual([...first.notes, "The diff leaves out what a later setup wrote in: .venv/"]);
+  expect((await host.operator.diff({ id, all: true })).patch).toContain(".venv/bin/new");
   await host.operator.undo({ id });
   expect(readdirSync(host.workspace)).toEqual(["lock"]);
 });
