@@ -13,7 +13,8 @@ const namedForSecrets =
   /(^|[._-])(secret|credential)s?([._-].*)?\.(json|ya?ml|toml|ini|cfg|conf|properties)$|^\.?(secrets?|credentials)$/i;
 const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|password|api_?key|secret_key)(\.txt)?$/i;
 /** As in `locales/de/auth.json`, where `password` names the label of a field. */
-const translations = /\/(locales?|i18n|l10n|langs?|translations|messages)\/([^/]+\.)?[a-z]{2}([_-]\w{2,4})?[/.][^/]+$/i;
+const translations =
+  /\/(locales?|i18n|l10n|translations|(lang|messages)(?=\/[\w-]+\/auth\.json$))\/([^/]+\.)?[a-z]{2}([_-]\w{2,4})?[/.][^/]+$/i;
 
 /** An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. */
 export function formatOf(path: string): "env" | "settings" | "key" | undefined {

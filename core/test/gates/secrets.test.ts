@@ -92,6 +92,7 @@ test.each([
   ["android/keystore.properties", "storePassword=Store-value-1", "Store-value-1"],
   ["config/master.key", `${hex}\n`, hex],
   ["secrets/db_password.txt", "Compose-value-1\r\n", "Compose-value-1"],
+  ["messages/db/secrets.yml", "password: Queue-value-1", "Queue-value-1"],
   [".secret", `${hex}\n`, hex],
 ])("the secret in %s is masked, also in a diff that removes the file", (name, text, value) => {
   const masked = /^it is \[docket masked [\w.]+\]$/;
@@ -107,6 +108,7 @@ test.each([
   ["push-secret.yaml", "# The password for it\nremoteKey: login-1\npassword: |-\ntoken_uri: https://a.invalid/oauth2"],
   [".github/workflows/secrets.yml", "token: ${{ secrets.GITHUB_TOKEN }}\npassword: '${{ secrets.PASSWORD }}'"],
   ["locales/de/auth.json", '{"password": "Passwort", "forgotPassword": "Passwort vergessen?"}'],
+  ["messages/en/auth.json", '{"confirmPassword": "Confirm your password"}'],
   ["i18n/credentials.en-GB.json", '{"invalidToken": "That token has expired"}'],
   ["credentials.json", '{"token": null, "usePassword": true, "password": null}'],
   ["config/secrets.yml", 'password: <%= ENV["DB"] %>\napi_key: !vault |\ntoken: "%env(TOKEN)%"'],
