@@ -125,6 +125,21 @@ forEachUser((machine) => {
     expect(names(workspace, "dist")).toEqual(["new.js"]);
   });
 
+  test("a command starts while another keeps replacing the files of an output folder", async () => {
+    const workspace = machine.folder({ ".gitignore": "dist\n", "dist/": "", "src/": "" });
+    const rebuilding = machine.run(
+      workspace,
+      "touch on; while [ -e on ]; do touch $(seq -f dist/%g 99); rm dist/*; done",
+    );
+    await until(() => exists(workspace, "on"));
+    const results = [];
+    while (results.length < 4)
+      results.push(await machine.run(workspace, "true", { writable: ["src"], mayWriteIgnored: true }));
+    machine.outside(workspace, "rm on");
+    await rebuilding;
+    expect(results).toEqual(Array(4).fill(quiet));
+  });
+
   test("an output folder that cannot be copied whole is written in place", async () => {
     const files = { "dist/locked/a": "", "out/private": "", "src/": "" };
     const workspace = machine.folder({ ".gitignore": "dist\nout\nbuild\n", ...files });

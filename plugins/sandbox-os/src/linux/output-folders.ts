@@ -22,8 +22,9 @@ export function isSmallOutput(folder: string): boolean {
   let bytes = 0;
   for (const path of paths) {
     const found = entryAt(path);
-    const needed = found?.isDirectory() ? 0o700 : 0o400;
-    if (!found || found.uid !== process.getuid?.() || (found.mode & needed) !== needed) return false;
+    if (!found) continue;
+    const needed = found.isDirectory() ? 0o700 : 0o400;
+    if (found.uid !== process.getuid?.() || (found.mode & needed) !== needed) return false;
     if (found.isDirectory()) for (const { name } of entriesOf(path)) paths.push(join(path, name));
     else if (found.isFile() || found.isSymbolicLink()) bytes += found.size;
     else return false;

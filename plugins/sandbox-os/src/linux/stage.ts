@@ -1,7 +1,9 @@
 import {
+  chmodSync,
   constants,
   copyFileSync,
   cpSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readlinkSync,
@@ -109,10 +111,24 @@ async function stageFolder(folder: string, names: readonly string[], staging: st
     throw tooMany(maxMounts, "folders and files that are too large to copy");
   const declared = names.map((name) => {
     if (name.includes("/") || !entryAt(join(folder, name))) return { name };
-    cpSync(join(folder, name), join(staging, name), exactCopy);
+    copyWhatStays(join(folder, name), join(staging, name));
     return copied(name);
   });
   return { folder, staging, others, declared };
+}
+
+/** A build that runs beside the command may remove entries while they are copied. */
+function copyWhatStays(from: string, to: string): void {
+  try {
+    const found = lstatSync(from);
+    if (found.isDirectory()) {
+      mkdirSync(to);
+      chmodSync(to, found.mode);
+      for (const name of readdirSync(from)) copyWhatStays(join(from, name), join(to, name));
+    } else cpSync(from, to, exactCopy);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  }
 }
 
 /** A link is always copied, since a mount would follow it. */
