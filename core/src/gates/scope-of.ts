@@ -40,6 +40,7 @@ export function inScope(task: Task, step: Step, policy: Policy): Task & Scoped {
 export function scopeOf(task: Scoped, policy: Policy): Scope {
   const { authority } = task.entry;
   const { id = task.id, copy, hidden = namedByHiddenChecks(task.entry) } = task.fork ?? {};
+  // `services` and `writes` are set later. Having the keys now keeps those copies fast.
   const scope = { services: [], id, copy, hidden, authority, writes: undefined, checks: writtenChecks(task.entry) };
   const declared = Object.entries(authority.services ?? {}).map(
     ([name, service]): ServicePlan => ({

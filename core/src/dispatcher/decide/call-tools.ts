@@ -25,6 +25,7 @@ export function callTools(
   const [{ number: step, plan, approval }, { policy }] = [own, runtime.toolbox];
   const task = inScope(draft.task, own, policy);
   const isAgents = !plan.call && runtime.models[own.tier]?.agent !== undefined;
+  // The new keys come first, since a spread that then adds keys is many times slower in Node 20.
   const scope = { saved: round.snapshot(own), isAgents, ...scopeOf(task, policy), writes: writesOf(plan) };
   const admit = (call: ToolCall) => runtime.toolbox.admit(call, scope);
   const answer = (outcome: ToolOutcome) => void draft.add({ type: "tool_returned", step, ms: 0, ...outcome });
