@@ -39,13 +39,15 @@ async function read(home: Home, id: string, time: Time, compacts = false): Promi
   });
 }
 
-/** Changes a bit in the first record of the largest archive file. */
+/** Changes a bit in the largest archive file. Its first record may hold no event, and losing that would block nothing. */
 function damage(ledger: string): void {
   const folder = join(ledger, "archive");
   const paths = readdirSync(folder).map((name) => join(folder, name));
   const [path = ""] = paths.sort((a, b) => statSync(b).size - statSync(a).size);
   const bytes = readFileSync(path);
-  bytes.writeUInt8(bytes.readUInt8(20) ^ 1, 20);
+  const headingWithEvents = bytes.toString("latin1").search(/,"b?e+",/);
+  assert.ok(headingWithEvents > 0);
+  bytes.writeUInt8(bytes.readUInt8(headingWithEvents) ^ 1, headingWithEvents);
   writeFileSync(path, bytes);
 }
 
