@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { startScriptedModel } from "@docket-agent/core/testing";
+import { manualClock, startScriptedModel } from "@docket-agent/core/testing";
 import { distribution, ledgerOf, loadBase, openHost } from "@docket-agent/deployment-base";
 import { onTestFinished } from "vitest";
 import { drive, merged } from "./drive.js";
@@ -77,10 +77,13 @@ export async function makeHome(parts: Cast = {}, { config = {}, env = {}, under 
     startDocket(args, { cwd: workspace, env: { DOCKET_HOME: home, HOME: root, ...env }, under });
 
   /** Opens the host in this process, with the plugins in `folders` beside the bundled ones. */
-  async function open(...folders) {
-    const plugins = [...options.plugins, ...folders];
-    return drive(await openHost({ ...options, mode: "work", plugins, importing: distribution.importing }), workspace);
-  }
+  const openWith = async (more) =>
+    drive(await openHost({ ...options, mode: "work", importing: distribution.importing, ...more }), workspace);
+  const open = (...folders) => openWith({ plugins: [...options.plugins, ...folders] });
+
+  /** With the time of a fixture's last event. The orders that its tasks allow change once an approval expires. */
+  const openAsWritten = (tasks) =>
+    openWith({ clock: manualClock(Math.max(...tasks.flatMap(({ logs }) => logs.map(({ at }) => at)))) });
 
   return {
     ...folders,
@@ -88,6 +91,7 @@ export async function makeHome(parts: Cast = {}, { config = {}, env = {}, under 
     configure,
     configuredLedger,
     open,
+    openAsWritten,
     start,
     docket: (...args) => start(...args).ended,
     /** The models that were asked, in order. */

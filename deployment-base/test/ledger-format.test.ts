@@ -43,7 +43,7 @@ test("a ledger of format 2 opens whole, with its tombstones, and stays so throug
   const { home, answers } = await homeOf("ledger-format-2");
   const { streams, gone, tasks } = answers;
   expect((await home.docket("ledger", "verify", "--json")).json).toMatchObject({ ok: true, streams, notes: [] });
-  const host = await home.open();
+  const host = await home.openAsWritten(tasks);
   const { operator } = host;
   expect((await operator.list({})).tasks).toMatchObject(tasks.map(({ listed }) => listed));
   await expectWhole(host, tasks);

@@ -57,9 +57,10 @@ test.for([
   const { query: sql, url } = await server();
   await sql(fixture("ledger.sql", format));
   const section = { url, schema: `format_${format}` };
-  const node = await (await makeHome({}, { config: { ledger: { store: "postgres", ...section } } })).open();
-  expect(await driver.verify(driver.options.parse(section))).toMatchObject({ faults: [] });
   const stored = JSON.parse(fixture("answers.json", format));
+  const home = await makeHome({}, { config: { ledger: { store: "postgres", ...section } } });
+  const node = await home.openAsWritten(stored);
+  expect(await driver.verify(driver.options.parse(section))).toMatchObject({ faults: [] });
   expect(stored).toHaveLength(tasks);
   for (const { shown, logs } of stored) {
     expect(await node.operator.show({ id: shown.id })).toMatchObject(shown);
