@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { parseEnv } from "node:util";
-import { isAboutSecret, isSecretName, keyLine, passwordsIn, privateKey } from "./secret-shapes.js";
+import { isSecretName, isSecretVariable, keyLine, passwordsIn, privateKey } from "./secret-shapes.js";
 
 /** The kinds of file that people keep secrets in, and how each is read. */
 
@@ -58,28 +58,27 @@ function settingsIn(text: string): Named[] {
   });
 }
 
-const isSecretVariable = (name: string) => isSecretName(name) && !isAboutSecret(name);
-
 /** Stricter, since settings also refer to secrets that are kept elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
 const isSecretSetting = (name: string, value: string) =>
   !/\{\{|^(https?:|<%|%env\(|![a-z]+$|(true|false|null)[,}\]]+$)/.test(value) &&
   (/pass(word|wd|phrase)?$/i.test(name) ||
     (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)));
 
-function keysIn(path: string, text: string): Named[] {
+function keyLinesIn(text: string): Named[] {
   const blocks = text.match(/BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g) ?? [];
-  const lines = (blocks.join().match(keyLine) ?? []).map((line): Named => [privateKey, line]);
-  return /^\S+$/.test(text.trim()) ? [...lines, [basename(path), text.trim()]] : lines;
+  return (blocks.join().match(keyLine) ?? []).map((line) => [privateKey, line]);
 }
+
+const loneValueIn = (path: string, text: string): Named[] =>
+  /^\S+$/.test(text.trim()) ? [[basename(path), text.trim()]] : [];
 
 /** The secrets in a text of the file at that path. A value that `example`, an env file, has too is no secret. */
 export function secretsIn(path: string, text: string, example = ""): Named[] {
   const format = formatOf(path);
-  if (format === "key") return keysIn(path, text);
+  if (format === "key") return [...keyLinesIn(text), ...loneValueIn(path, text)];
   const shown = new Set(variablesIn(example).map(([, value]) => value));
-  const found = format === "env" ? variablesIn(text) : [...settingsIn(text), ...keysIn(path, text)];
-  return found.flatMap(([name, value]): Named[] => {
-    if (name === privateKey) return [[name, value]];
+  const found = format === "env" ? variablesIn(text) : [...settingsIn(text), ...loneValueIn(path, text)];
+  const values = found.flatMap(([name, value]): Named[] => {
     if (!/^[\w.-]+$/.test(name) || shown.has(value) || /^(|true|false|null|none)$/i.test(value)) return [];
     const passwords = passwordsIn(value);
     if (passwords.length > 0) return passwords.map((password) => [name, password]);
@@ -87,6 +86,7 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
     const isNamed = format === "env" ? isSecretVariable(name) : isSecretSetting(name, value);
     return isNamed || looksRandom ? [[name, value]] : [];
   });
+  return [...values, ...keyLinesIn(text)];
 }
 
 /** The secrets in what a unified diff shows of such files, before and after. */

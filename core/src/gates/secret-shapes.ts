@@ -13,8 +13,10 @@ const secretName =
 export const isSecretName = (name: string): boolean => secretName.test(name.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_"));
 
 /** The name is that of a fact about a secret, such as where it is kept. */
-export const isAboutSecret = (name: string): boolean =>
+const isAboutSecret = (name: string): boolean =>
   /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN)S?$/i.test(name);
+
+export const isSecretVariable = (name: string): boolean => isSecretName(name) && !isAboutSecret(name);
 
 /** What people give a local server that wants no key, or leave as its password. Masking these would only damage ordinary text. */
 export const isPlaceholder = (value: string): boolean =>
@@ -71,7 +73,7 @@ const shapes: readonly Shape[] = [
     pattern: /\b([A-Z][A-Z0-9_]{2,80}=["']?)([\w+/=-]{16,})(?![\w+/=.($-])/g,
     holds: (before, value) => {
       const name = before.replace(/=.*/, "");
-      return isSecretName(name) && !isAboutSecret(name) && /\d/.test(value) && !isPlaceholder(value);
+      return isSecretVariable(name) && /\d/.test(value) && !isPlaceholder(value);
     },
   },
 ];

@@ -1,10 +1,10 @@
 import { type Readable, SecretFiles } from "./secret-files.js";
 import { secretsInDiff } from "./secret-formats.js";
 import {
-  isAboutSecret,
   isCommonText,
   isPlaceholder,
   isSecretName,
+  isSecretVariable,
   keyLine,
   leastLength,
   marker,
@@ -33,7 +33,7 @@ export class Secrets {
     // Only values that look like keys: a short or wordy one may well be ordinary text too.
     for (const [name, value = ""] of Object.entries(env)) {
       const looksLikeKey = /^(?=.*\d)[\w+=-][\w+=/.-]{19,}$/.test(value);
-      if (looksLikeKey && isSecretName(name) && !isAboutSecret(name)) this.add(name, value);
+      if (looksLikeKey && isSecretVariable(name)) this.add(name, value);
       this.#addFound(passwordsIn(value).map((password) => [name, password]));
     }
   }

@@ -166,10 +166,12 @@ test("a private key is masked behind line numbers, and a key file's lines wherev
   const lines = [pem("BEGIN"), random(64), `${random(20)}==`, pem("END")];
   const numbered = lines.map((line, at) => `certs/k.pem:${at + 1}:${line}`).join("\n");
   expect(new Secrets({}).maskFound(numbered)).not.toContain(random(10));
-  const { secrets } = withFiles({ "certs/k.pem": lines.join("\n") });
-  expect(secrets.maskFound(`k.pem:2:${random(64)} ${random(60)}`)).toBe(
-    `k.pem:2:[docket masked private key] ${random(60)}`,
-  );
+  for (const name of ["certs/k.pem", ".env.key"]) {
+    const { secrets } = withFiles({ [name]: lines.join("\n") });
+    expect(secrets.maskFound(`k.pem:2:${random(64)} ${random(60)}`)).toBe(
+      `k.pem:2:[docket masked private key] ${random(60)}`,
+    );
+  }
 });
 
 test.each([".git/HEAD", ".git"])("the env file of the checkout around a workspace is found by its %s", (mark) => {
