@@ -50,6 +50,9 @@ forEachUser((machine) => {
       "/mnt/tool/bin/t",
       "/mnt/tool/lib/a",
     ]);
+    machine.write(disk, needles("c/Users/someone/id"));
+    const withDrive = { env: { PATH: `/mnt/c:${process.env.PATH}` } };
+    expect((await host.run("/mnt/shop", "cat /mnt/c/Users/someone/id", withDrive)).code).toBe(1);
     expect((await host.run("/mnt/shop", "cat ../other/.env")).why).toContain("--read /mnt/other/.env");
     await host.end();
   });

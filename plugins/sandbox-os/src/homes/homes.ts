@@ -17,7 +17,7 @@ export interface Homes {
   readonly links: readonly { readonly path: string; readonly target: string }[];
 }
 
-const usualHomes = ["/home", "/root", "/Users"];
+const usualHomes = ["/home", "/root", "/Users", "/mnt/c/Users"];
 /** Other disks, backups and other people's projects are in these. Most machines have them empty. */
 const dataFolders = ["/mnt", "/media", "/srv", "/var/www"];
 
