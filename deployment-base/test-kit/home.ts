@@ -76,9 +76,10 @@ export async function makeHome(parts: Cast = {}, { config = {}, env = {}, under 
   const start = (...args) =>
     startDocket(args, { cwd: workspace, env: { DOCKET_HOME: home, HOME: root, ...env }, under });
 
-  /** Opens the host in this process, with the plugins in `folders` beside the bundled ones. */
   const openWith = async (more) =>
     drive(await openHost({ ...options, mode: "work", importing: distribution.importing, ...more }), workspace);
+
+  /** Opens the host in this process, with the plugins in `folders` beside the bundled ones. */
   const open = (...folders) => openWith({ plugins: [...options.plugins, ...folders] });
 
   /** With the time of a fixture's last event. The orders that its tasks allow change once an approval expires. */

@@ -217,8 +217,20 @@ export class Run {
       if (releases.length > 0) draft.add({ type: "ran_with", releases });
     }
     const [runtime, isAttended] = [this.#runtime, this.#isAttended()];
-    const workspace = { writer, fork, snapshot, askForSnapshot: () => this.#writer.askForSnapshot() };
-    const round = { draft, runtime, strategy, sessions, isAttended, calls, takeSlot, ...workspace };
+    const askForSnapshot = () => this.#writer.askForSnapshot();
+    const round = {
+      draft,
+      runtime,
+      strategy,
+      sessions,
+      isAttended,
+      calls,
+      takeSlot,
+      writer,
+      fork,
+      snapshot,
+      askForSnapshot,
+    };
     await sessions.nextRequests();
     do {
       sessions.hasNews = false;
