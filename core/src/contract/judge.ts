@@ -176,7 +176,7 @@ export interface JudgeContext {
   read(when: When, paths: readonly string[]): Promise<(Uint8Array | undefined)[]>;
   /** The time that this takes, and the first run of each command in it, do not count against the deadline. */
   fork(options: ForkOptions): Promise<JudgeFork>;
-  /** Whether the check could have effects beyond the workspace, as with a granted host or no sandbox. */
+  /** Whether the check could have effects beyond the workspace. False once it has run and used no granted host. */
   reachesOutside(check: string): boolean;
   /** What workers may have left outside the task's change, such as `a service` or `caches`. No fork has it. */
   marks(): Promise<readonly string[]>;

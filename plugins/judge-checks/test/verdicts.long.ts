@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { makeHome, write } from "@docket-agent/test-kit/home";
 import { hasSandbox, need } from "@docket-agent/test-kit/need";
 import { call, done, lastMessage } from "@docket-agent/test-kit/script";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 
 beforeEach((context) => need(context, hasSandbox, "bubblewrap"));
 
@@ -114,6 +116,21 @@ test("a check that reaches outside runs again only when the verdict depends on i
   expect(await runsAfter(put("value", "2"))).toEqual(["completed", 1]);
   // Once for each of the worker's two reports, and once as it was.
   expect(await runsAfter(put("tests/a.sh", "exit 0"))).toEqual(["waiting", 3]);
+});
+
+test("a granted host spares a check its other runs only if the check connects to it", async () => {
+  let connections = 0;
+  const server = createServer((socket) => socket.end(String(++connections))).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const { port } = server.address();
+  const resultOf = async (command) => {
+    const host = await hostWith([put("value", "2"), done()], project);
+    return checksVerdict(await host.run({ checks: [command], network: [`localhost:${port}`] })).checks[0];
+  };
+  expect(await resultOf(check)).toMatchObject({ now: "passed", before: "failed" });
+  const { now, before } = await resultOf(`cat < /dev/tcp/127.0.0.1/${port} && ${check}`);
+  expect([now, before, connections]).toEqual(["passed", undefined, 1]);
 });
 
 test("a copy elsewhere proves nothing of a changed check that names the real workspace", async () => {

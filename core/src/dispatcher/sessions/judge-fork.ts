@@ -17,7 +17,7 @@ export interface Forking {
   readonly work: Work;
   readonly toolbox: Toolbox;
   readonly deadline: Deadline;
-  readonly watch: OutsideWatch | undefined;
+  readonly watch: OutsideWatch;
   readonly stepCheck: string | undefined;
   /** Those that this judge may run. */
   readonly hiddenChecks: readonly string[];
@@ -63,7 +63,7 @@ export async function openFork(options: ForkOptions, forking: Forking): Promise<
       const isCheck = command === stepCheck || checks.includes(command);
       const as = hiddenChecks.includes(command) ? forHidden : isCheck ? forCheck : forOwn;
       const running = toolbox.runCheck({ command, timeoutMs }, as, { stepCheck: command, saved: undefined }, signal);
-      return deadline.excuse(`${id} ${command}`, watch?.during(command, as, running) ?? running);
+      return deadline.excuse(`${id} ${command}`, watch.during(command, as, running));
     },
     tools: toolbox.catalog.specsFor(entry.authority),
     async call(call, maxShown) {

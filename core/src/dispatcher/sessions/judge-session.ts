@@ -88,8 +88,8 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
   let deadline: Deadline | undefined;
   const forks: ReturnType<typeof openFork>[] = [];
   const intent = task.steps[step - 1]?.open?.intent;
-  const mayReachOutside = intent?.type === "judge_called" && intent.reach === "outside";
-  const watch = mayReachOutside ? new OutsideWatch(runtime.toolbox, task.createdAt) : undefined;
+  const watch = new OutsideWatch(runtime.toolbox, task.createdAt);
+  const stayedInside = () => (intent?.type === "judge_called" && intent.reach ? watch.runsOutside === 0 : undefined);
 
   const contextFor = (given: Deadline): JudgeContext => {
     const { signal } = given;
@@ -131,14 +131,15 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
       ask: (role, question, timeoutMs) => complete(role, requestFor(question), timeoutMs),
       run(command, timeoutMs) {
         const running = means.runCheck(command, timeoutMs, signal);
-        return given.excuse(`run ${command}`, watch?.during(command, task, running) ?? running);
+        return given.excuse(`run ${command}`, watch.during(command, task, running));
       },
       change: (paths, all) => work.change({ paths, all }),
       snapshots: () => work.snapshots(),
       list: (when) => work.list(when),
       read: (when, paths) => work.read(when, paths),
       fork: (how) => handled(fork(how).then(({ fork }) => fork)),
-      reachesOutside: (check) => reachOfCheck(check, task, runtime.toolbox.policy) !== "workspace",
+      reachesOutside: (check) =>
+        !watch.ranInside.has(check) && reachOfCheck(check, task, runtime.toolbox.policy) !== "workspace",
       marks: () => work.marks(started, runtime.toolbox.sandbox),
       hiddenChecks,
     };
@@ -171,7 +172,7 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
       ...soFar(),
       insteadOf: judge === call.judge ? undefined : call.judge.id,
       given: evidence === record && record.findings.length === 0 ? undefined : evidence,
-      stayedInside: watch?.stayedInside,
+      stayedInside: stayedInside(),
     };
   } catch (thrown) {
     options.signal.throwIfAborted();
@@ -187,7 +188,7 @@ export async function askJudge(call: JudgeCall, means: JudgeMeans, options: Call
       ...(wait && { ms: 0 }),
       reason: refusal ?? reason,
       unsent,
-      stayedInside: watch?.stayedInside,
+      stayedInside: stayedInside(),
     };
   } finally {
     deadline?.expire(ended);
