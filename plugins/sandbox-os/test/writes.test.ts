@@ -110,6 +110,22 @@ forEachUser((machine) => {
     expect((await run("rm -r data")).why).toContain("keeps data from being removed");
   });
 
+  test("a build at the root can make and remake the output of each package", async () => {
+    const packages = {
+      "pkgs/a/package.json": "{}",
+      "pkgs/a/dist/old.js": "",
+      "pkgs/b/pom.xml": "",
+      "pkgs/b/src/x": "",
+    };
+    const build = `rm -r pkgs/a/dist; mkdir pkgs/a/dist pkgs/b/target; touch pkgs/a/dist/new.js pkgs/b/target/x
+      echo new > pkgs/b/src/x; ${tryEach("echo x > pkgs/a/package.json")}`;
+    const workspace = machine.folder({ ".gitignore": "dist\ntarget\n", build, ...packages });
+    const limits = { writable: ["pkgs/b/src/x"], mayWriteIgnored: true };
+    expect(await machine.run(workspace, "sh build", limits)).toEqual(quiet);
+    expect([names(workspace, "pkgs/a/dist"), names(workspace, "pkgs/b/target")]).toEqual([["new.js"], ["x"]]);
+    expect(read(workspace, "pkgs/b/src/x")).toBe("new\n");
+  });
+
   test("only what it changed in an output folder is saved, so what others wrote there meanwhile stays", async () => {
     const files = { "lib/main.py": "old", "lib/stale": "", "lib/x": "", "dist/a/old.js": "", "src/": "" };
     const workspace = machine.folder({ ".gitignore": "lib\ndist\n", ...files });

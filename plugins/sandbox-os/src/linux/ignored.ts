@@ -9,6 +9,10 @@ const always = ignore().add(
   "__pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .hypothesis/ .tox/ .nox/ .coverage node_modules/".split(" "),
 );
 
+/** A build puts its output beside such a file. */
+const manifest = /^(package\.json|pom\.xml|build\.gradle(\.kts)?)$/;
+
+const maxPackages = 20;
 const maxFolders = 500;
 const maxFound = 100;
 const maxRulesBytes = 1_000_000;
@@ -32,17 +36,19 @@ export class Ignored {
     return always.ignores(from(this.workspace));
   }
 
-  /** The ignored folders that exist, from the top down and within a bound. */
-  folders(): string[] {
-    const [pending, found] = [[this.workspace], [] as string[]];
+  /** The ignored folders that exist, and the packages outside them, from the top down and within a bound. */
+  folders(): { ignored: string[]; packages: string[] } {
+    const [pending, found, packages] = [[this.workspace], [] as string[], [] as string[]];
     for (let next = 0; next < Math.min(pending.length, maxFolders); next++) {
       const folder = pending[next] as string;
-      for (const entry of entriesOf(folder).filter((each) => each.isDirectory() && each.name !== ".git")) {
+      const entries = entriesOf(folder);
+      if (entries.some(({ name }) => manifest.test(name))) packages.push(folder);
+      for (const entry of entries.filter((each) => each.isDirectory() && each.name !== ".git")) {
         const path = join(folder, entry.name);
         (this.has(path, true) ? found : pending).push(path);
       }
     }
-    return found.slice(0, maxFound);
+    return { ignored: found.slice(0, maxFound), packages: packages.slice(0, maxPackages) };
   }
 
   #rulesIn(folder: string): Ignore {

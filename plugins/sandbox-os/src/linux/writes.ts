@@ -66,22 +66,25 @@ function isHidden(path: string, { workspace, hidden }: Limits): boolean {
   return covering.includes(path) || (covering.length > 0 && !entryAt(path)?.isDirectory());
 }
 
-/** Tools put their output where they run: in the workspace, or in a folder that the command names. */
+/** Tools put their output where they run: in the workspace, in a package, or in a folder that the command names. */
 async function ignoredPaths(command: string, { workspace, hidden }: Limits, roots: readonly string[]) {
   if (roots.includes(workspace)) return undefined;
   const ignored = new (await import("./ignored.js")).Ignored(workspace);
+  const found = ignored.folders();
+  const isInSight = (path: string) => !hidden.some((each) => isWithin(path, each) && isWithin(each, workspace));
   const named = (command.match(/[\w@./-]+/g) ?? [])
     .slice(0, 100)
     .map((word) => resolve(workspace, word))
     .filter((path) => isWithin(path, workspace) && entryAt(path)?.isDirectory() && realPath(path) === path)
-    .filter((path) => !hidden.some((each) => isWithin(path, each) && isWithin(each, workspace)));
-  const workingFolders = [...new Set([workspace, ...named])].slice(0, 1 + maxEntered);
+    .filter(isInSight);
+  const entered = [...new Set([workspace, ...named])].slice(0, 1 + maxEntered);
+  const workingFolders = [...new Set([...entered, ...found.packages.filter(isInSight)])];
   const files = workingFolders
     .flatMap((folder) => entriesOf(folder).flatMap((entry) => (entry.isFile() ? join(folder, entry.name) : [])))
     // A project's .env is ignored too, but is nobody's output.
     .filter((path) => !/env/.test(path.slice(workspace.length)) && ignored.has(path, false))
     .filter((path) => (entryAt(path)?.size ?? 0) < smallFileBytes);
-  return { workingFolders, existing: [...ignored.folders(), ...files] };
+  return { workingFolders, existing: [...found.ignored, ...files] };
 }
 
 function copyBack(plan: Plan, scratch: Scratch): string {
