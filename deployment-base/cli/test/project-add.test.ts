@@ -53,6 +53,8 @@ test.each([
     "cargo fetch && go mod download",
     ["cargo test", "go test ./..."],
   ],
+  [{ "Cargo.toml": "[package]\n[workspace]\nmembers = []" }, "cargo fetch", ["cargo test --workspace"]],
+  [{ "Cargo.toml": "[workspace]\ndefault-members = []" }, "cargo fetch", ["cargo test"]],
   [{ "pom.xml": "", mvnw: "" }, "", ["./mvnw -B test"]],
   [{ "build.gradle.kts": "" }, "", ["gradle --no-daemon test"]],
   [{ Makefile: "test := 1\ncheck: all\n" }, "", ["make check"]],

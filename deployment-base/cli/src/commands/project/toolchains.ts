@@ -123,14 +123,20 @@ function python({ has, read }: Folder): Toolchain | undefined {
   return toolchain("pip", setup, activated(".venv"));
 }
 
-function compiled({ has }: Folder): (Toolchain | false)[] {
+/** A plain `cargo test` leaves out a workspace's members if its root is a package too. Default members are a choice. */
+const cargoTest = (manifest: string) =>
+  /^\s*\[workspace[\].]/m.test(manifest) && !/^\s*default-members/m.test(manifest)
+    ? "cargo test --workspace"
+    : "cargo test";
+
+function compiled({ has, read }: Folder): (Toolchain | false)[] {
   const [maven, gradle] = [has("mvnw") ? "./mvnw" : "mvn", has("gradlew") ? "./gradlew" : "gradle"];
   const gradleFiles = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
   return [
     has("Cargo.toml") && {
       name: "Cargo",
       setup: "cargo fetch",
-      checks: ["cargo test"],
+      checks: [cargoTest(read("Cargo.toml"))],
       registry: "cargo",
       lockfiles: ["Cargo.lock"],
     },
