@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Authority } from "../contract/task.js";
 import { formatOf, type Named, secretsIn } from "./secret-formats.js";
@@ -10,12 +10,12 @@ const searchAgainMs = 10_000;
 const maxRemembered = 1000;
 const examples = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 
-function entriesOf(folder: string): Dirent[] {
+/** What is gone, or closed to the host, is closed to every tool too. */
+function ifReadable<T>(read: () => T): T | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return read();
   } catch {
-    // It is gone, a file, or closed to this user, and so to a command too.
-    return [];
+    return undefined;
   }
 }
 
@@ -30,7 +30,7 @@ function search(roots: readonly string[]): string[] {
   const folders = new Set(roots);
   const files = roots.filter((root) => formatOf(root));
   for (const folder of folders) {
-    for (const entry of entriesOf(folder)) {
+    for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       const { name } = entry;
       if (!entry.isDirectory()) {
         if (formatOf(join(folder, name))) files.push(join(folder, name));
@@ -43,6 +43,14 @@ function search(roots: readonly string[]): string[] {
 }
 
 const textOf = (file: string) => new TextDecoder().decode(readFileSync(file));
+const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
+
+/** A link does not count, since it may lead to the very secrets. */
+function exampleBeside(file: string): string | undefined {
+  const isPlain = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile();
+  const example = examples.map((name) => join(dirname(file), name)).find(isPlain);
+  return example && ifReadable(() => textOf(example));
+}
 
 /** Finds the files with secrets that tasks can read, and reads each again once it has changed. */
 export class SecretFiles {
@@ -52,8 +60,8 @@ export class SecretFiles {
   /** The secrets that no earlier call has given. `target` is a path that is about to be read. */
   newSecrets(readable: Readable, target = readable.workspace): Named[] {
     if (this.#stamps.size > maxRemembered) this.#stamps.clear();
-    const named = formatOf(target) ? [target] : [];
-    return [...new Set([...this.#filesOf(readable), ...named])].flatMap((file) => this.#read(file));
+    const files = new Set([...this.#filesOf(readable), ...(formatOf(target) ? [target] : [])]);
+    return [...files].flatMap((file) => ifReadable(() => this.#read(file)) ?? []);
   }
 
   /** The real path and the text of each that is no key file. */
@@ -75,21 +83,12 @@ export class SecretFiles {
   }
 
   #read(file: string): Named[] {
-    if (!existsSync(file)) return [];
-    try {
-      const found = statSync(file);
-      const stamp = `${found.ino} ${found.size} ${found.ctimeMs}`;
-      if (!found.isFile() || found.size > maxBytes || this.#stamps.get(file) === stamp) return [];
-      this.#stamps.set(file, stamp);
-      const example = examples.map((name) => join(dirname(file), name)).find(isFile);
-      return secretsIn(file, textOf(file), example && textOf(example));
-    } catch {
-      // What the host cannot read, no tool can.
-      return [];
-    }
+    const found = statSync(file, { throwIfNoEntry: false });
+    const stamp = `${found?.ino} ${found?.size} ${found?.ctimeMs}`;
+    if (!found?.isFile() || found.size > maxBytes || this.#stamps.get(file) === stamp) return [];
+    this.#stamps.set(file, stamp);
+    return secretsIn(file, textOf(file), formatOf(file) === "key" ? "" : exampleBeside(file));
   }
 }
-
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
 export type Readable = Pick<Authority, "workspace" | "worktree" | "read">;

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { Secrets } from "../../dist/host/index.js";
@@ -8,12 +8,13 @@ import { temporaryFolder } from "../support.js";
 const random = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(5).slice(0, length);
 const pem = (edge) => `-----${edge} OPENSSH PRIVATE KEY-----`;
 
-function withFiles(files) {
+function withFiles(files, links = {}) {
   const [workspace, secrets] = [temporaryFolder(), new Secrets({})];
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(workspace, name)), { recursive: true });
     writeFileSync(join(workspace, name), text);
   }
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(workspace, name));
   secrets.addFromFiles({ workspace });
   return { workspace, secrets };
 }
@@ -74,6 +75,12 @@ test("an env file's secrets are masked, however it was saved, and its settings a
     "DATABASE_URL=postgres://app:[docket masked DATABASE_URL]@db/shop",
   ]);
   expect(secrets.maskFound(`a tiny shop\n${settings}`)).toBe(`a tiny shop\n${settings}`);
+});
+
+test.each([".env.example", ".env"])("an example that is a link to %s leaves no secret unmasked", (target) => {
+  const files = { ".env": "API_TOKEN=first-value1", "master.key": "second-value1" };
+  const { secrets } = withFiles(files, { ".env.example": target });
+  expect(secrets.maskFound("first-value1 second-value1")).not.toContain("value1");
 });
 
 const hex = "9f86d081884c7d659a2feaa0c55ad015";
