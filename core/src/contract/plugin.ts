@@ -115,6 +115,8 @@ export interface Host {
   spawn(argv: readonly string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams;
   /** Adds to the secrets that the host masks and keeps from commands. Call it during `setup`, or as soon as the value is known. */
   keepSecret(name: string, value: string): void;
+  /** Whether its name is that of an env file, such as `.env.local` or `.dev.vars`. */
+  isEnvFile(path: string): boolean;
   error(code: ErrorCode, message: string, details?: ErrorDetails): CodedError;
 }
 

@@ -98,6 +98,8 @@ export interface ApplyPlan {
   readonly files: readonly FileChange[];
   /** The task's files that no commit holds, from the worktree's root. They are set aside, and not removed with it. */
   readonly untracked: readonly string[];
+  /** The same for those that its checks write too. They spare no task from a prune. */
+  readonly output: readonly string[];
   readonly notes: readonly string[];
 }
 
@@ -216,9 +218,9 @@ export interface Workspaces {
   removeIfUnchanged(worktree: Worktree): Promise<boolean>;
   /**
    * Changes nothing in the checkout, and throws `apply_conflict` if the branch cannot be merged into it. `changed` has
-   * the paths that the task changed, so that the notes can name those that the branch does not hold.
+   * the paths that the task changed, and `work` its changes, to tell which the branch does not hold.
    */
-  planApply(worktree: Worktree, message: string, changed: readonly string[]): Promise<ApplyPlan>;
+  planApply(worktree: Worktree, message: string, changed: readonly string[], work: Change[]): Promise<ApplyPlan>;
   /** Carries a plan out, and removes the worktree and its branch. If it is cut off, a new plan finishes it. */
   apply(worktree: Worktree, plan: ApplyPlan): Promise<void>;
   /** What removing a task's worktree and branch might lose, and how to take it, with no final stop. Nothing if it is safe. */

@@ -16,12 +16,14 @@ const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|passwo
 const translations =
   /\/(locales?|i18n|l10n|translations|(lang|messages)(?=\/[\w-]+\/auth\.json$))\/([^/]+\.)?[a-z]{2}([_-]\w{2,4})?[/.][^/]+$/i;
 
+export const isEnvFile = (path: string): boolean => envFile.test(basename(path));
+
 /** An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. */
 export function formatOf(path: string): "env" | "settings" | "key" | undefined {
   const name = basename(path);
-  if (keyFile.test(name) && !envFile.test(name)) return "key";
+  if (keyFile.test(name) && !isEnvFile(name)) return "key";
   if (/example|sample|template|\.dist$/i.test(name)) return undefined;
-  if (envFile.test(name)) return "env";
+  if (isEnvFile(name)) return "env";
   if (translations.test(path)) return undefined;
   return [toolsLogins, localSettings, namedForSecrets].some((kind) => kind.test(name)) ? "settings" : undefined;
 }

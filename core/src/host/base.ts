@@ -7,6 +7,7 @@ import type { LedgerDriver } from "../contract/ledger.js";
 import type { Clock, Host } from "../contract/plugin.js";
 import type { Worktrees } from "../contract/worktree.js";
 import { spawnInGroup as spawn } from "../gates/process.js";
+import { isEnvFile } from "../gates/secret-formats.js";
 import type { Secrets } from "../gates/secrets.js";
 import type { Intake } from "../operator/submit.js";
 import { systemClock } from "./clock.js";
@@ -68,8 +69,8 @@ export function createBase(options: BaseOptions): Base {
   );
   const errors = httpErrors((text) => secrets.mask(text));
   const http = { ...errors, ...connect(errors.statusError) };
-  const keepSecret = secrets.add.bind(secrets);
-  const helpers = { coreVersion, home, roles, log, http, clock, fields, spawn, keepSecret, error: codedError };
+  const [keepSecret, error] = [secrets.add.bind(secrets), codedError];
+  const helpers = { coreVersion, home, roles, log, http, clock, fields, spawn, keepSecret, isEnvFile, error };
   return {
     config,
     helpers,

@@ -9,6 +9,7 @@ import { assertSeen } from "../task/seen.js";
 import type { Task } from "../task/state.js";
 import { commitMessage } from "../task/views/commit-message.js";
 import { mustSettle } from "../task/writes.js";
+import { changesOf } from "./changes.js";
 import { onceLetGo, withTurn } from "./exclusive.js";
 
 function worktreeToApply(task: Task): Worktree {
@@ -42,7 +43,8 @@ export async function apply(
           const settled = await settleWorktree(task, folders);
           task = await journal.change(id, (draft) => draft.add(settled), { claim });
         }
-        const plan = await workspaces.planApply(worktree, commitMessage(task, "all"), task.filesChanged);
+        const { shown } = await changesOf(task, undefined, folders.workspaces);
+        const plan = await workspaces.planApply(worktree, commitMessage(task, "all"), task.filesChanged, shown);
         const { from, to, files, notes } = plan;
         await journal.change(id, (draft) => {
           worktreeToApply(draft.task);

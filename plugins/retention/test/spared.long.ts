@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeHome, write } from "@docket-agent/test-kit/home";
 import { call, done } from "@docket-agent/test-kit/script";
@@ -8,11 +8,12 @@ import { ask, filesWith, git, makeRepository } from "./support.js";
 const worker = ({ messages, turn }) =>
   turn === 0 ? call("shell", { command: /Run: (.*)/.exec(messages[1].content)[1] }) : done();
 
-async function withWorktree(command = "echo 1 > made.txt") {
+async function withWorktree(command = "echo 1 > made.txt", checks = []) {
   const home = await makeHome({ worker });
+  write(join(home.workspace, "test/.gitignore"), "coverage/\n");
   makeRepository(home.workspace);
   const host = await home.open();
-  const task = await host.run({ task: `Run: ${command}`, worktree: true });
+  const task = await host.run({ task: `Run: ${command}`, worktree: true, checks });
   await host.idle();
   const prune = (more) => ask(host, "prune", { before: Date.now() + 1000, ...more });
   const inCheckout = (...args) => git(home.workspace, ...args);
@@ -70,6 +71,24 @@ test("a task is spared for the files that its apply set aside, and their folder 
   await host.operator.apply({ id: task.id });
   expect((await prune()).spared).toEqual([{ id: task.id, why: expect.stringContaining(`${folder}.ignored`) }]);
 }, 120_000);
+
+test.each([
+  ["", []],
+  ["echo 1 > test/coverage/mine", ["mine"]],
+])(
+  "what a check writes spares no task, though the worker wrote it first, and then: %s",
+  async (more, kept) => {
+    const check = "mkdir -p test/coverage; date +%N > test/coverage/all";
+    const { host, task, prune, folder } = await withWorktree(`${check}; echo 1 > made.txt; ${more}`, [check]);
+    const { notes } = await host.operator.apply({ id: task.id });
+    expect(notes.join()).toContain(`${folder}.output: test/coverage/all`);
+    expect(readdirSync(`${folder}.output/test/coverage`)).toEqual(["all"]);
+    expect((await prune()).spared).toHaveLength(kept.length);
+    if (kept.length > 0) expect(readdirSync(`${folder}.ignored/test/coverage`)).toEqual(kept);
+    else expect(existsSync(`${folder}.output`)).toBe(false);
+  },
+  120_000,
+);
 
 test("an erase of a task that was pruned asks before it empties the aside folder", async () => {
   const { docket, home } = await makeHome();

@@ -28,8 +28,8 @@ export default {
   config,
   setup(host, settings) {
     const git = createGit(host.spawn);
-    const snapshots = gitSnapshots(host, git, { ...settings, skip: settings.skip.map(toBytePath) });
-    host.hooks.workspaces.tap(name, (register) => register({ ...snapshots, ...gitMerging(host, git) }));
+    const { outputOf, ...snapshots } = gitSnapshots(host, git, { ...settings, skip: settings.skip.map(toBytePath) });
+    host.hooks.workspaces.tap(name, (register) => register({ ...snapshots, ...gitMerging(host, git, { outputOf }) }));
     host.hooks.worktrees.tap(name, (register) => register(gitWorktrees(host, git)));
   },
 } satisfies Plugin<z.output<typeof config>>;

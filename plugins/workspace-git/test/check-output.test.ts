@@ -6,7 +6,7 @@ import { homeWith } from "./support/undo.js";
 
 beforeEach((context) => need(context, hasSandbox, "a sandbox"));
 
-const project = `git init -q -b main; printf 'coverage/\\n*.db\\n*.log\\n.env\\n' > .gitignore
+const project = `git init -q -b main; printf 'coverage/\\n*.db\\n*.log\\n.env\\n.dev.vars\\n' > .gitignore
   for name in test.db dev.db kept.log .env; do echo mine > $name; done; git add .; git add -f kept.log; git commit -qm first`;
 const check = "sh code";
 const writesOutput = "mkdir -p coverage/html; echo $$ > coverage/html/a; echo $$ > coverage/b; echo run >> test.db";
@@ -60,14 +60,14 @@ test("output that the user has since made again holds up no undo or redo, and co
 });
 
 test("nothing becomes output by the worker's doing, nor does a tracked file or an env file", async () => {
-  const changes = "for name in dev.db kept.log .env hidden forced.log; do echo check >> $name; done";
+  const changes = "for name in dev.db kept.log .env .dev.vars hidden forced.log; do echo check >> $name; done";
   const calls = [
     code(`${writesOutput}; ${changes}; git add -f forced.log`),
     shell("echo worker >> dev.db; echo hidden >> .gitignore; git rm -q --cached kept.log"),
   ];
   const { diff, told } = await ran(calls);
   const shown = await diff();
-  expect(pathsOf(shown)).toEqual([".env", ".gitignore", "code", "dev.db", "forced.log", "hidden", "kept.log"]);
+  expect(pathsOf(shown).join(" ")).toBe(".dev.vars .env .gitignore code dev.db forced.log hidden kept.log");
   expect(shown.patch).toContain(" mine\n+worker\n+check\n");
   expect(shown.notes).toEqual([note]);
   for (const path of [...pathsOf(shown), "test.db", "coverage/"]) expect(JSON.stringify(told)).toContain(path);

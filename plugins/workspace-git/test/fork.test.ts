@@ -39,6 +39,16 @@ test("a fork of a subfolder has the checkout around it, and names what it lacks"
   );
 });
 
+const ownRules = `${committed}; echo '*.tmp' > .git/info/exclude; echo '*.bak' > ../ignored; git config core.excludesFile "$PWD/../ignored"
+  git config core.fileMode false; git config core.pager cat; chmod +x app/a; touch app/b.tmp app/c.bak app/new`;
+
+test.each(["", "app"])("git in a fork of '%s' ignores what it does in the workspace", async (under) => {
+  const at = project(`mkdir app; touch app/a; ${ownRules}`, under);
+  const fork = await at.workspaces.fork(at.place, { at: await at.snapshot() });
+  expect(sh(fork.root, "git status --short; git config core.pager || :")).toBe("?? app/new\n");
+  sh(fork.root, "test app/new -nt app/b.tmp");
+});
+
 test("a fork of a worktree is on its branch", async () => {
   const home = await checkout();
   const { authority } = await home.run([write("a", "a\n")]);

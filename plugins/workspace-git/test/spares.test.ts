@@ -23,6 +23,7 @@ const changes = [
   "rm -rf node_modules/b/lib",
   "rm -rf node_modules",
   "mkdir -p __pycache__; echo p > __pycache__/p",
+  "echo t > a.tmp; echo '*.tmp' > .git/info/exclude",
   "git add -A; git commit -qm More --allow-empty",
 ];
 const script = fc
@@ -53,8 +54,9 @@ test("a spare is what a new fork would be, whatever was done to it and to the wo
   const examples = [
     [changes.slice(6, 11).join("\n"), changes.slice(0, 3).join("\n")],
     [changes.at(-1), changes.slice(6, 11).concat(changes.at(-1)).join("\n")],
+    ["", changes.at(-2)],
   ];
-  await fc.assert(fc.asyncProperty(script, script, holds), { seed: 20, numRuns: 4, examples });
+  await fc.assert(fc.asyncProperty(script, script, holds), { seed: 20, numRuns: 5, examples });
   expect(reused).toBeGreaterThan(2);
 });
 

@@ -4,6 +4,7 @@ import { configFields as fields } from "../../contract/fields.js";
 import type { HttpClient, HttpRequest, HttpResponse } from "../../contract/http.js";
 import type { Host, Plugin } from "../../contract/plugin.js";
 import { spawnInGroup as spawn } from "../../gates/process.js";
+import { isEnvFile } from "../../gates/secret-formats.js";
 import { Secrets } from "../../gates/secrets.js";
 import { systemClock } from "../../host/clock.js";
 import { configSchemaOf, type Registered, setUp, type Taps } from "../../host/plugins/set-up.js";
@@ -38,6 +39,7 @@ export async function loadPlugin(
     clock: systemClock,
     fields,
     keepSecret: known.add.bind(known),
+    isEnvFile,
     spawn,
     error: codedError,
   };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { branchTip, type Entry, isInGit, isOwn, movesRef, type Pair } from "../snapshots/entry.js";
+import { branchTip, changesSetting, type Entry, isInGit, isOwn, movesRef, type Pair } from "../snapshots/entry.js";
 import { isCacheFolder } from "../snapshots/rebuilt.js";
 import type { Store } from "../snapshots/store.js";
 import type { Sides } from "./carry.js";
@@ -22,8 +22,7 @@ async function stagesTheSame(before: Entry | undefined, after: Entry | undefined
 /** Whether these changes could make git answer differently. */
 export async function changesGit(pairs: readonly Pair[], store: Store): Promise<boolean> {
   const inGit = pairs.filter(({ path }) => isInGit(path));
-  const isSetting = (path: string) => /\/(\.git|config(\.worktree)?|(info|hooks)\/[^/]+)$/.test(path);
-  if (inGit.some((pair) => movesRef(pair) || pair.path === branchTip || isSetting(pair.path))) return true;
+  if (inGit.some((pair) => movesRef(pair) || pair.path === branchTip || changesSetting(pair))) return true;
   for (const { path, before, after } of inGit)
     if (path.endsWith("/index") && !(await stagesTheSame(before, after, store))) return true;
   return false;

@@ -39,5 +39,6 @@ export async function workHeld(worktree: Worktree, taskId: string, git: Git): Pr
 
 export async function discard(worktree: Worktree, git: Git): Promise<void> {
   await remove(worktree, await tipIfAny(worktree, git), git);
-  await removeTree(layoutOf(worktree).setAside);
+  const { setAside, outputAside } = layoutOf(worktree);
+  for (const folder of [setAside, outputAside]) await removeTree(folder);
 }

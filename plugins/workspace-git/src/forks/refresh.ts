@@ -4,7 +4,7 @@ import { mirrorPackages } from "../copies/mirror.js";
 import { relocate } from "../copies/relocate.js";
 import { removeTree } from "../copies/tree.js";
 import { pathsIn } from "../git.js";
-import { displayPath, hasContent, isOwn, isSaved, movesRef, type Pair } from "../snapshots/entry.js";
+import { changesSetting, displayPath, hasContent, isOwn, isSaved, movesRef, type Pair } from "../snapshots/entry.js";
 import { holdsOutput, holdsPackages } from "../snapshots/rebuilt.js";
 import { restore } from "../snapshots/restore.js";
 import type { Source } from "../snapshots/source.js";
@@ -70,7 +70,7 @@ export async function refresh(
   }
   if (hasCopied) await relocate(folder, { from: place.workspace, to: folder }, true);
 
-  if (since.some(movesRef)) {
+  if (since.some((pair) => movesRef(pair) || changesSetting(pair))) {
     await removeTree(join(folder, ".git"));
     const repository = await repositoryOf(await store.entries(workspace.id), source);
     if (repository) await writeRepository(repository, folder, source);

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { copyFile, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin } from "@docket-agent/kit/paths";
@@ -16,19 +16,36 @@ export interface Repository {
   /** A commit, or `ref: ` and a ref. */
   readonly head: string;
   readonly refs: ReadonlyMap<string, string>;
+  /** The bytes of each of `ownRules` that it has. */
+  readonly rules: ReadonlyMap<string, Buffer>;
+}
+
+/** These files and settings of a repository decide what git ignores or takes for changed, and run nothing. */
+const ownRules = ["info/exclude", "info/attributes"];
+const ownSettings = "^core\\.(excludesfile|attributesfile|filemode|autocrlf|eol)$";
+
+async function rulesFrom(read: (name: string) => Promise<Buffer> | undefined): Promise<Map<string, Buffer>> {
+  const rules = new Map<string, Buffer>();
+  for (const name of ownRules) {
+    const bytes = await read(name);
+    if (bytes) rules.set(name, bytes);
+  }
+  return rules;
 }
 
 export async function repositoryOf(entries: Entries, { place, store, git }: Source): Promise<Repository | undefined> {
   const { workspace, worktree } = place;
-  const textAt = async (path: string) => {
+  const bytesAt = (path: string) => {
     const entry = entries.get(path);
-    return entry?.kind === "file" ? `${await store.read(entry)}`.trim() : undefined;
+    return entry?.kind === "file" ? store.read(entry) : undefined;
   };
+  const textAt = async (path: string) => (await bytesAt(path))?.toString().trim();
   const own = `${workspaceRoot}/.git`;
   const ownHead = await textAt(`${own}/HEAD`);
   if (ownHead) {
     const refs = await refsIn(own, entries, store);
-    return { root: workspace, gitFolder: join(workspace, ".git"), head: ownHead, refs };
+    const rules = await rulesFrom((name) => bytesAt(`${own}/${name}`));
+    return { root: workspace, gitFolder: join(workspace, ".git"), head: ownHead, refs, rules };
   }
 
   const ask = async (cwd: string, ...args: string[]) =>
@@ -49,12 +66,16 @@ export async function repositoryOf(entries: Entries, { place, store, git }: Sour
     const branch = await ask(root, "symbolic-ref", "--quiet", "HEAD");
     return branch ? `ref: ${branch}` : ask(root, "rev-parse", "HEAD");
   };
-  return { root, gitFolder, refs, head: (await textAt(`${adminRoot}/HEAD`)) ?? (await live()) };
+  const rules = await rulesFrom((name) =>
+    isFile(join(gitFolder, name)) ? readFile(join(gitFolder, name)) : undefined,
+  );
+  return { root, gitFolder, refs, rules, head: (await textAt(`${adminRoot}/HEAD`)) ?? (await live()) };
 }
 
 /**
  * Gives the fork a git folder of its own, with the commits, the tags and the files of HEAD. It borrows no objects, since
- * the fork may be shown in the original's place, and takes no config or hook. Gives the files that git ignores.
+ * the fork may be shown in the original's place, and takes no hook, and no config but `ownSettings`.
+ * Gives the files that git ignores.
  */
 export async function writeRepository(
   repository: Repository,
@@ -72,6 +93,15 @@ export async function writeRepository(
   await git.run(init, { cwd: root, config: { "init.defaultRefFormat": "files" } });
   const shallow = join(repository.gitFolder, "shallow");
   if (isFile(shallow)) await copyFile(shallow, join(own, "shallow"));
+  await mkdir(join(own, "info"), { recursive: true });
+  for (const [name, bytes] of repository.rules) await writeFile(join(own, name), bytes);
+  const settings = await git.attempt(["config", "-z", "--get-regexp", ownSettings], {
+    cwd: root,
+    env: { GIT_DIR: repository.gitFolder },
+  });
+  // A key that has no value is true.
+  for (const [key = "", value = "true"] of pathsIn(settings).map((each) => each.split(/\n(.*)/s)))
+    await git.run(["config", "--", key, value], inFork);
 
   const objects = join(repository.gitFolder, "objects");
   const alternates = existsSync(objects) ? `"${objects.replace(/["\\]/g, "\\$&")}"` : "";

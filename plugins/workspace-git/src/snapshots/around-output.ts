@@ -1,8 +1,7 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
-import { checkOutput } from "./check-output.js";
-import { pairsIn } from "./diff.js";
+import { writtenByChecks } from "./check-output.js";
 import { toBytePath, workspaceRoot } from "./entry.js";
 import { planUndo } from "./plan-undo.js";
 import { Roots } from "./roots.js";
@@ -21,8 +20,7 @@ export async function planAroundOutput(
   const { store, place } = source;
   const [plan, [first]] = [await planUndo(now, changes, store), changes];
   if (plan.conflicts.length === 0 || !first) return plan;
-  const runs = work.filter(({ checks }) => checks);
-  const output = await checkOutput(runs, await Promise.all(runs.map((run) => pairsIn(run, store))), source);
+  const output = await writtenByChecks(work, source);
   const pathOf = (name: string) => name.replace(/\/$/, "");
   const clashing = [...new Set(output.values())].filter((name) =>
     plan.conflicts.some((path) => isWithin(path, pathOf(name))),

@@ -3,10 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import type { Change } from "@docket-agent/core";
 import { bytePathsIn } from "../git.js";
 import { adminRoot, displayPath, isFile, isIn, isOwn, isSaved, type Pair, parentOf, workspaceRoot } from "./entry.js";
+import { pairsIn } from "./pairs.js";
 import type { Source } from "./source.js";
-
-/** A project's env files are ignored too, but are nobody's output. */
-const isEnvFile = (path: string) => /\/\.env[^/]*$|\.env$/.test(path);
 
 /** The folders that lead to a path, outermost first. */
 const foldersTo = (path: string): string[] =>
@@ -74,7 +72,8 @@ export async function checkOutput(
     for (const pair of all[at] ?? []) {
       const { path, before, after } = pair;
       if (!isOwn(pair) || !(isFile(before) || isFile(after))) continue;
-      const mayBe = checks !== undefined && isSaved(pair) && !isIn(path, checks.edited) && !isEnvFile(path);
+      // A project's env files are ignored too, but are nobody's output.
+      const mayBe = checks !== undefined && isSaved(pair) && !isIn(path, checks.edited) && !source.isEnvFile(path);
       isByChecks.set(path, mayBe && isByChecks.get(path) !== false);
     }
   }
@@ -85,4 +84,10 @@ export async function checkOutput(
   const ignored = await Promise.all([start, end].map((snapshot) => ignoredIn(snapshot, asked, source)));
   const isIgnored = (path: string) => ignored.every((each) => each.has(path));
   return new Map(files.filter(isIgnored).map((path) => [path, displayPath(placesOf(path).find(isIgnored) ?? path)]));
+}
+
+/** The same for every file that the checks in `work` have written, whatever else has changed it too. */
+export async function writtenByChecks(work: readonly Change[], source: Source): Promise<Map<string, string>> {
+  const runs = work.filter(({ checks }) => checks);
+  return checkOutput(runs, await Promise.all(runs.map((run) => pairsIn(run, source.store))), source);
 }

@@ -1,28 +1,12 @@
 import type { Change, FileChange, Workspaces } from "@docket-agent/core";
 import { wholeLines } from "../git.js";
 import { checkOutput } from "./check-output.js";
-import {
-  displayPath,
-  type Entry,
-  hasContent,
-  isFile,
-  isIn,
-  isOwn,
-  isSame,
-  leadsTo,
-  type Pair,
-  workspaceRoot,
-} from "./entry.js";
+import { displayPath, type Entry, hasContent, isFile, isOwn, isSame, type Pair, workspaceRoot } from "./entry.js";
 import { conflict, revertEntry } from "./merge.js";
+import { pairsIn } from "./pairs.js";
 import { refChanges } from "./ref-changes.js";
 import type { Source } from "./source.js";
 import type { Store } from "./store.js";
-
-/** What a change did within its paths. The folders that lead to one may be the step's too. */
-export async function pairsIn({ from, to, paths = ["."], except = [] }: Change, store: Store): Promise<Pair[]> {
-  const pairs = await store.compare(from, to);
-  return pairs.filter(({ path }) => (isIn(path, paths) || leadsTo(path, paths)) && !isIn(path, except));
-}
 
 /**
  * Each path's changes as one, as if nobody else had written between them. Where somebody changed the very same lines,

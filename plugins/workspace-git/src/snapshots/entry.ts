@@ -81,6 +81,8 @@ export const isOwn = ({ path }: Pair): boolean => !isInGit(path);
 export const isSaved = ({ before, after }: Pair): boolean =>
   [before, after].every((entry) => !entry || entry.kind === "folder" || hasContent(entry));
 export const movesRef = ({ path }: Pair): boolean => isInGit(path) && /\/(refs\/|packed-refs$|HEAD$)/.test(path);
+export const changesSetting = ({ path }: Pair): boolean =>
+  isInGit(path) && /\/(\.git|config(\.worktree)?|(info|hooks)\/[^/]+)$/.test(path);
 
 /** Only folders lead to the path. Where two snapshots are mixed, one may have a link where the other has a folder. */
 export function isReachable(path: string, entries: ReadonlyMap<string, Entry>): boolean {

@@ -1,6 +1,5 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { pairsIn } from "./diff.js";
 import {
   adminRoot,
   branchTip,
@@ -13,6 +12,7 @@ import {
   parentOf,
 } from "./entry.js";
 import { conflict, revertEntry, revertValue } from "./merge.js";
+import { pairsIn } from "./pairs.js";
 import { isCacheFolder } from "./rebuilt.js";
 import { type Entries, gitFolderOf } from "./refs.js";
 import { revertGit } from "./revert-git.js";

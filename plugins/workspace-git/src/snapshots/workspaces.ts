@@ -8,10 +8,12 @@ import { Forks } from "../forks/forks.js";
 import { Holders } from "../forks/holders.js";
 import { openLasting } from "../forks/lasting.js";
 import type { Git } from "../git.js";
-import type { Merging } from "../worktrees/merging.js";
+import type { Merging, Outputs } from "../worktrees/merging.js";
 import { snapshotAfter } from "./after-writing.js";
 import { planAroundOutput } from "./around-output.js";
+import { writtenByChecks } from "./check-output.js";
 import { diff } from "./diff.js";
+import { displayPath } from "./entry.js";
 import { Heartbeats } from "./heartbeat.js";
 import { Indexes } from "./indexes.js";
 import { planUndo } from "./plan-undo.js";
@@ -22,7 +24,8 @@ import { Roots } from "./roots.js";
 import { Store } from "./store.js";
 import { type Settings, take } from "./take.js";
 
-export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings): Omit<Workspaces, keyof Merging> {
+export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Workspaces, keyof Merging> & Outputs {
+  const { home, error, isEnvFile } = host;
   const [heartbeats, indexes] = [new Heartbeats(), new Indexes()];
   const holders = new Holders(home);
   const storeNameOf = ({ workspace, worktree }: Place) => hash("sha256", worktree?.source ?? workspace).slice(0, 24);
@@ -31,7 +34,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     // Beside the worktrees, which several nodes share.
     return new Store(join(home, "worktrees/snapshots", store), git, indexes, holder);
   }
-  const sourceOf = (place: Place, signal?: AbortSignal) => ({ place, store: storeOf(place), git, signal });
+  const sourceOf = (place: Place, signal?: AbortSignal) => ({ place, store: storeOf(place), git, signal, isEnvFile });
   const forks = new Forks(join(home, "worktrees/forks"));
   const snapshot = (place: Place, signal?: AbortSignal) => take(place, storeOf(place), git, settings, signal);
 
@@ -83,6 +86,7 @@ export function gitSnapshots({ home, error }: Host, git: Git, settings: Settings
     },
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
     diff: diffOrSummary,
+    outputOf: async (place, work) => [...(await writtenByChecks(work, sourceOf(place))).keys()].map(displayPath),
     planUndo: async (place, changes, work = []) =>
       planAroundOutput((await snapshot(place)).id, changes, work, sourceOf(place)),
     async restore(place, plan, again) {

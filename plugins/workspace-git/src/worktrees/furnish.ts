@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { Worktree } from "@docket-agent/core";
+import type { Host, Worktree } from "@docket-agent/core";
 import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { copyCargoTarget, isCargoTarget } from "../copies/cargo.js";
 import { relocate } from "../copies/relocate.js";
@@ -10,7 +10,7 @@ import { type Git, pathsIn } from "../git.js";
 import { layoutOf } from "./layout.js";
 
 const dependencyFolder = /(^|\/)(node_modules|bower_components|vendor|Pods|\.yarn|\.bundle|[^/]+\.egg-info)(\/|$)/;
-const neededFile = /^(\.env([._-].+|rc)?|.+\.env|\.dev\.vars|\.flaskenv|\.pnp\..+)$/i;
+const yarnsIndex = /^\.pnp\./i;
 /** Without its lockfile a worktree would get other versions than the checkout has. */
 const lockfile =
   /(^|\/)((Cargo|Gemfile|Pipfile|composer|poetry|pdm|uv|yarn|bun)\.lockb?|package-lock\.json|pnpm-lock\.yaml|go\.work(\.sum)?|\.python-version)$/;
@@ -41,8 +41,12 @@ function isFree(path: string): boolean {
   return isFolder && !lstatSync(path, { throwIfNoEntry: false });
 }
 
+export interface Furnishing extends Pick<Host, "isEnvFile"> {
+  readonly git: Git;
+}
+
 /** Gives a new worktree copies of what the checkout needs and git does not hold: dependencies and env files. */
-export async function furnish(worktree: Worktree, git: Git, signal: AbortSignal): Promise<void> {
+export async function furnish(worktree: Worktree, { git, isEnvFile }: Furnishing, signal: AbortSignal): Promise<void> {
   const { repository, folder } = worktree;
   const list = async (cwd: string, ...args: string[]) =>
     pathsIn(await git.run(["ls-files", "-z", ...args], { cwd, signal, maxBytes: 1e9 }));
@@ -64,7 +68,8 @@ export async function furnish(worktree: Worktree, git: Git, signal: AbortSignal)
     const isNeeded =
       installed.includes(path) ||
       dependencyFolder.test(path) ||
-      neededFile.test(basename(path)) ||
+      yarnsIndex.test(basename(path)) ||
+      isEnvFile(path) ||
       existsSync(join(source, "pyvenv.cfg"));
     if (!isSubmodule && !isNeeded && !isCargoTarget(source)) continue;
     if (!existsSync(source) || copied.some((each) => isWithin(path, each))) continue;

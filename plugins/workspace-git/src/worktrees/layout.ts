@@ -20,6 +20,8 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
     start: `${folder}.start`,
     /** Where an apply leaves the task's files that git ignores. */
     setAside: `${folder}.ignored`,
+    /** Where it leaves those that the checks write too, and so can make again. */
+    outputAside: `${folder}.output`,
     /** A marker file that exists while the worktree is being made or removed, and so holds nobody's work. */
     makingMarker: `${folder}.making`,
     /** The git folder that confined commands use. See `quarantine.ts`. */

@@ -7,7 +7,7 @@ import type { LimitFunction } from "p-limit";
 import { removeTree } from "../copies/tree.js";
 import { sync } from "../disk.js";
 import { type Git, inGitFolder, noFilters, withLongTimeout } from "../git.js";
-import { furnish } from "./furnish.js";
+import { type Furnishing, furnish } from "./furnish.js";
 import { headOf, isOnBranch, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { replace } from "./mirror.js";
@@ -29,7 +29,7 @@ export const isMade = (worktree: Worktree): boolean =>
 export async function make(
   worktree: Worktree,
   occasion: Occasion,
-  git: Git,
+  { git, isEnvFile }: Furnishing,
   oneAtATime: LimitFunction,
   stopped: AbortSignal,
 ): Promise<void> {
@@ -59,7 +59,7 @@ export async function make(
   // What the branch holds beyond its base may be a worker's.
   if (!absent) await git.run([...checkOut, "HEAD"], { cwd: folder, signal, config: await noFilters(git, shared) });
 
-  await furnish(worktree, git, signal);
+  await furnish(worktree, { git, isEnvFile }, signal);
   // Git uses the index file's time to tell which entries it may trust.
   await cp(join(admin, "index"), index, { preserveTimestamps: true });
   // The marker must be gone for good before a worker starts, or after a power cut its work would be deleted as a

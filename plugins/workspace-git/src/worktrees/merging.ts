@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import type { ApplyPlan, FileChange, Host, Workspaces, Worktree } from "@docket-agent/core";
+import type { ApplyPlan, Change, FileChange, Host, Place, Workspaces, Worktree } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
 import { shellWord } from "@docket-agent/kit/text";
@@ -17,13 +17,28 @@ import { isMade, remove } from "./make.js";
 
 export type Merging = Pick<Workspaces, "commit" | "removeIfUnchanged" | "planApply" | "apply">;
 
+/** The paths that a task changed, and its changes. */
+type Done = [changed: readonly string[], work: Change[]];
+
+export interface Outputs {
+  /** The ignored files that the checks in `work` have written, relative to the workspace. */
+  outputOf(place: Place, work: readonly Change[]): Promise<string[]>;
+}
+
 const some = (paths: readonly string[]) => firstFew(paths, 20);
 /** A file that is there, and not by way of a link. */
 const isInside = (path: string) => existsSync(path) && realpathSync.native(path) === path && statSync(path).isFile();
 const byHand = "Take the work by hand, with the git commands that docket show gives.";
 
+async function move(paths: readonly string[], from: string, to: string): Promise<void> {
+  for (const path of paths) {
+    await mkdir(dirname(join(to, path)), { recursive: true });
+    await rename(join(from, path), join(to, path));
+  }
+}
+
 /** What becomes of a worktree once its task has ended. */
-export function gitMerging({ error }: Host, git: Git): Merging {
+export function gitMerging({ error }: Host, git: Git, { outputOf }: Outputs): Merging {
   /** Two applies would share a checkout's scratch folder, if tasks take no turns. */
   const oneAtATime = pLimit(1);
   const conflict = (what: string, next: string) => error("apply_conflict", `${what}\nNothing was changed. ${next}`);
@@ -63,21 +78,26 @@ export function gitMerging({ error }: Host, git: Git): Merging {
   }
 
   /** What the task changed that is in no commit. */
-  async function leftOut(worktree: Worktree, tip: string, changed: readonly string[], { options }: Checkout) {
+  async function leftOut(worktree: Worktree, tip: string, [changed, work]: Done, { options }: Checkout) {
     const lines = pathsIn(await git.run(["ls-tree", "-r", "-z", tip], options));
     const [tracked, submodules] = [
       new Set(lines.map((line) => line.slice(line.indexOf("\t") + 1))),
       submodulesIn(lines),
     ];
-    const paths = changed
-      .map((path) => join(relative(worktree.repository, worktree.source), path))
-      .filter((path) => !tracked.has(path));
+    const fromRoot = (path: string) => join(relative(worktree.repository, worktree.source), path);
+    const paths = changed.map(fromRoot).filter((path) => !tracked.has(path));
     const installed = paths.filter((path) => /(^|\/)(node_modules|site-packages)\//.test(path));
     const left = paths.filter((path) => !installed.includes(path));
     const inSubmodules = left.filter((path) => submodules.some((each) => isWithin(path, each)));
-    const untracked = left.filter((path) => isInside(join(worktree.folder, path)));
+    const present = left.filter((path) => isInside(join(worktree.folder, path)));
+    const place = { workspace: worktree.source, worktree };
+    // If the snapshots cannot tell, every file counts as work.
+    const written = present.length > 0 ? await outputOf(place, work).catch(() => []) : [];
+    const byChecks = new Set(written.map(fromRoot));
+    const isOutput = (path: string) => byChecks.has(path) && !inSubmodules.includes(path);
+    const [output, untracked] = [present.filter(isOutput), present.filter((path) => !isOutput(path))];
     const others = untracked.filter((path) => !inSubmodules.includes(path));
-    const { setAside } = layoutOf(worktree);
+    const { setAside, outputAside } = layoutOf(worktree);
     const notes = [
       installed.length > 0 && "The task changed installed dependencies. Install them in your checkout too.",
       inSubmodules.length > 0 &&
@@ -85,17 +105,19 @@ export function gitMerging({ error }: Host, git: Git): Merging {
           `Those that it did not delete are in ${setAside}: copy them into your checkout, and commit them in the submodule.`,
       others.length > 0 &&
         `Not merged, since each is ignored by git, installed, built or copied from your checkout. Set aside in ${setAside}: ${some(others)}`,
+      output.length > 0 &&
+        `Ignored by git and written by the checks, so kept only until the task is pruned, in ${outputAside}: ${some(output)}`,
     ].filter((note) => note !== false);
-    return { untracked, notes };
+    return { untracked, output, notes };
   }
 
-  async function planApply(worktree: Worktree, message: string, changed: readonly string[]): Promise<ApplyPlan> {
+  async function planApply(worktree: Worktree, message: string, ...done: Done): Promise<ApplyPlan> {
     const checkout = await Checkout.at(worktree.repository, git);
     if (checkout.isInTheMiddle)
       throw conflict("Your checkout is in the middle of a merge, a rebase or the like.", "Finish or abort that first.");
     await commitAll(worktree, message);
     const [from, tip] = [await headOf(worktree, git), await tipOf(worktree, git)];
-    if (!tip) return { from, to: from, files: [], untracked: [], notes: [] };
+    if (!tip) return { from, to: from, files: [], untracked: [], output: [], notes: [] };
     const to = await mergedCommit(worktree, from, tip, message, checkout);
     const edits = await checkout.edits(from, to);
     const needFilter = await filtered(
@@ -118,7 +140,7 @@ export function gitMerging({ error }: Host, git: Git): Merging {
       const status = before.startsWith("0") ? "added" : after.startsWith("0") ? "deleted" : "modified";
       return { path: fromBytePath(path), status, added, removed };
     });
-    return { from, to, files, ...(await leftOut(worktree, tip, changed, checkout)) };
+    return { from, to, files, ...(await leftOut(worktree, tip, done, checkout)) };
   }
 
   return {
@@ -135,7 +157,7 @@ export function gitMerging({ error }: Host, git: Git): Merging {
       return isUnchanged;
     },
     planApply: (...given) => oneAtATime(planApply, ...given),
-    apply: (worktree, { from, to, untracked }) =>
+    apply: (worktree, { from, to, untracked, output }) =>
       oneAtATime(async () => {
         const [checkout, tip] = [await Checkout.at(worktree.repository, git), await tipOf(worktree, git)];
         if (from === to) await checkout.clearOwnLock();
@@ -145,11 +167,8 @@ export function gitMerging({ error }: Host, git: Git): Merging {
             await refuseClashes(checkout, edits);
           });
         }
-        for (const path of untracked) {
-          const target = join(layoutOf(worktree).setAside, path);
-          await mkdir(dirname(target), { recursive: true });
-          await rename(join(worktree.folder, path), target);
-        }
+        await move(untracked, worktree.folder, layoutOf(worktree).setAside);
+        await move(output, worktree.folder, layoutOf(worktree).outputAside);
         await remove(worktree, tip, git);
       }),
   };

@@ -8,7 +8,7 @@ import { environment } from "./environment.js";
 import { isMade, make } from "./make.js";
 import { plan } from "./plan.js";
 
-export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
+export function gitWorktrees({ home, error, log, isEnvFile }: Host, git: Git): Worktrees {
   const oneAtATime = pLimit(1);
   const commands = new Commands(git, log);
   return {
@@ -20,7 +20,7 @@ export function gitWorktrees({ home, error, log }: Host, git: Git): Worktrees {
     async open(worktree, signal, occasion) {
       try {
         const wasThere = isMade(worktree);
-        await make(worktree, occasion, git, oneAtATime, signal);
+        await make(worktree, occasion, { git, isEnvFile }, oneAtATime, signal);
         // A host may have stopped during a command.
         await commands.leaveQuarantineIfIdle(worktree);
         if (worktree.pinned) return;
