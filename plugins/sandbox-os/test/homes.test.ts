@@ -39,6 +39,24 @@ forEachUser((machine) => {
     ]);
   });
 
+  test.each([true, false])(
+    "logins and personal files among the caches stay hidden, with overlays: %s",
+    async (overlays) => {
+      freshHome(
+        needles(`.ivy2/.credentials .ivy2/cache/jar .gradle/daemon/8.5/out.log .local/share/uv/credentials/all.toml
+        .local/share/gem/credentials .cache/mozilla/page moved/huggingface/token moved/pip/wheel rust/credentials.toml`),
+      );
+      const env = { XDG_CACHE_HOME: join(machine.home, "moved"), CARGO_HOME: join(machine.home, "rust") };
+      const host = machine.newHost(env);
+      const command = `mkdir -p ~/.gradle/daemon/own && { ${findNeedles}; }`;
+      expect(lines(await host.run(machine.folder(), command, { env, config: { overlays } }))).toEqual([
+        "./.ivy2/cache/jar",
+        "./moved/pip/wheel",
+      ]);
+      await host.end();
+    },
+  );
+
   test("on another disk, a command reads its project, its toolchain and its grants, and is told of the rest", async () => {
     const disk = machine.folder(needles("shop/main.js other/.env backup/id tool/bin/t tool/lib/a granted/file"));
     const withDisk = ["--dev-bind", "/", "/", "--bind", disk, "/mnt", "--", process.execPath];
