@@ -17,6 +17,8 @@ export interface Policy {
   readonly isSandboxOff: boolean;
   /** Real paths that no tool may touch. */
   hidden(): readonly string[];
+  /** Real paths in the scope's workspace that count as those in `runsLater` do. */
+  runByGit(scope: Scope): readonly string[];
 }
 
 /** A service of the task's, and what the gates say of its command. */
@@ -139,13 +141,8 @@ export const writtenChecks = ({ checks, steps = [] }: Pick<Task["entry"], "check
 ];
 
 /** `target` is the real path of what the call names. A grant is the exact command, so nothing can ride along on it. */
-export function gate(
-  tool: string,
-  access: Access,
-  target: string,
-  { authority, writes, saved, hidden }: Scope,
-  policy: Policy,
-): GateResult {
+export function gate(tool: string, access: Access, target: string, scope: Scope, policy: Policy): GateResult {
+  const { authority, writes, saved, hidden } = scope;
   const { workspace, tools, allow, allowOutside, read = [] } = authority;
   const refused = denied(tool, access.type === "command" ? access.command : undefined, policy);
   if (refused) return { refused };
@@ -166,7 +163,9 @@ export function gate(
         return { refused: `This step may change only these paths: ${JSON.stringify(writes)}.` };
       }
       const path = relative(workspace, target);
-      const isRisky = path.split(sep).some((part) => runsLater.includes(part.toLowerCase()));
+      const isRisky =
+        path.split(sep).some((part) => runsLater.includes(part.toLowerCase())) ||
+        policy.runByGit(scope).some((each) => contains(each, target));
       const isUnsaved = saved?.unsaved.some((each) => contains(each, target));
       const needsApproval =
         (isRisky && `${path} can later run outside the sandbox.`) ||

@@ -1,7 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Authority } from "../contract/task.js";
-import { formatOf, type Named, secretsIn } from "./secret-formats.js";
+import { checkoutsOf, gitSettings } from "./git-settings.js";
+import { entriesOf, ifReadable } from "./readable.js";
+import { formatOf, type Named, secretsIn, secretsInGitSettings } from "./secret-formats.js";
 
 /** The search goes by depth and stops here, so that its cost does not grow with the tree. */
 const maxFolders = 400;
@@ -10,27 +12,11 @@ const searchAgainMs = 10_000;
 const maxRemembered = 1000;
 const examples = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 
-/** What is gone, or closed to the host, is closed to every tool too. */
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** The checkouts that hold a folder, up to its repository. In a linked worktree or a submodule `.git` is a file. */
-function checkoutsOf(folder: string): string[] {
-  if (existsSync(join(folder, ".git/HEAD"))) return [folder];
-  const above = folder === dirname(folder) ? [] : checkoutsOf(dirname(folder));
-  return existsSync(join(folder, ".git")) ? [folder, ...above] : above;
-}
-
 function search(roots: readonly string[]): string[] {
   const folders = new Set(roots);
   const files = roots.filter((root) => formatOf(root));
   for (const folder of folders) {
-    for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    for (const entry of entriesOf(folder)) {
       const { name } = entry;
       if (!entry.isDirectory()) {
         if (formatOf(join(folder, name))) files.push(join(folder, name));
@@ -52,34 +38,53 @@ function exampleBeside(file: string): string | undefined {
   return example && ifReadable(() => textOf(example));
 }
 
+interface Found {
+  readonly at: number;
+  readonly files: readonly string[];
+  /** Git's settings seldom change, so they are read only with each search. */
+  readonly gitFiles: readonly string[];
+  /** Their secrets, until they have been given. */
+  readonly inGit: Named[];
+}
+
 /** Finds the files with secrets that tasks can read, and reads each again once it has changed. */
 export class SecretFiles {
-  readonly #found = new Map<string, { readonly at: number; readonly files: readonly string[] }>();
+  readonly #found = new Map<string, Found>();
   readonly #stamps = new Map<string, string>();
+
+  constructor(private readonly env: NodeJS.ProcessEnv) {}
 
   /** The secrets that no earlier call has given. `target` is a path that is about to be read. */
   newSecrets(readable: Readable, target = readable.workspace): Named[] {
     if (this.#stamps.size > maxRemembered) this.#stamps.clear();
-    const files = new Set([...this.#filesOf(readable), ...(formatOf(target) ? [target] : [])]);
-    return [...files].flatMap((file) => ifReadable(() => this.#read(file)) ?? []);
+    const { files, inGit } = this.#search(readable);
+    const all = new Set([...files, ...(formatOf(target) ? [target] : [])]);
+    return [...inGit.splice(0), ...[...all].flatMap((file) => ifReadable(() => this.#read(file)) ?? [])];
   }
 
   /** The real path and the text of each that is no key file. */
   texts(readable: Readable): [string, string][] {
-    const files = this.#filesOf(readable).filter((file) => formatOf(file) !== "key" && this.#stamps.has(file));
-    return files.filter(isFile).map((file) => [realpathSync.native(file), textOf(file)]);
+    const { files, gitFiles } = this.#search(readable);
+    const read = files.filter((file) => formatOf(file) !== "key" && this.#stamps.has(file));
+    return [...read, ...gitFiles].filter(isFile).map((file) => [realpathSync.native(file), textOf(file)]);
   }
 
-  #filesOf({ workspace, worktree, read = [] }: Readable): string[] {
+  #search({ workspace, worktree, read = [] }: Readable): Found {
     if (this.#found.size > maxRemembered) this.#found.clear();
     const key = [workspace, ...read].join("\0");
     let found = this.#found.get(key);
     if (!found || performance.now() - found.at > searchAgainMs) {
       const checkouts = worktree ? [worktree.repository, worktree.folder] : checkoutsOf(workspace);
-      found = { at: performance.now(), files: search([workspace, ...checkouts, ...read]) };
+      const settings = [...gitSettings(checkouts, this.env).files].filter(([, text]) => text);
+      found = {
+        at: performance.now(),
+        files: [...search([workspace, ...checkouts, ...read]), `${workspace}/.env`],
+        gitFiles: settings.map(([file]) => file),
+        inGit: settings.flatMap(([, text]) => secretsInGitSettings(text)),
+      };
       this.#found.set(key, found);
     }
-    return [...found.files, `${workspace}/.env`];
+    return found;
   }
 
   #read(file: string): Named[] {

@@ -1,14 +1,22 @@
 import { basename } from "node:path";
 import { parseEnv } from "node:util";
-import { isSecretName, isSecretVariable, keyLine, passwordsIn, privateKey } from "./secret-shapes.js";
+import {
+  isIdentifier,
+  isSecretVariable,
+  keyLine,
+  passwordsIn,
+  privateKey,
+  randomRunsIn,
+  signInsIn,
+} from "./secret-shapes.js";
 
 /** The kinds of file that people keep secrets in, and how each is read. */
 
 export type Named = [name: string, value: string];
 
 const envFile = /^\.env([._-]|rc$|$)|\.env$|^\.dev\.vars$|^\.flaskenv$/i;
-const toolsLogins = /^\.(npmrc|yarnrc(\.yml)?|pypirc|netrc)$|^auth\.json$|\.tfvars(\.json)?$/i;
-const localSettings = /^(local|key|keystore)\.properties$|^local\.settings\.json$/i;
+const toolsLogins = /^\.(npmrc|yarnrc(\.yml)?|pypirc|netrc)$|^(auth|\.?mcp)\.json$|^kubeconfig$|\.tfvars(\.json)?$/i;
+const localSettings = /^(local|key|keystore)\.properties$|^(local\.settings|settings\.local)\.json$/i;
 const namedForSecrets =
   /(^|[._-])(secret|credential)s?([._-].*)?\.(json|ya?ml|toml|ini|cfg|conf|properties)$|^\.?(secrets?|credentials)$/i;
 const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|password|api_?key|secret_key)(\.txt)?$/i;
@@ -46,10 +54,6 @@ const pair = new RegExp(pairName.source + pairValue.source, "gm");
 /** A longer file is data, and each value found in it would slow all later masking. */
 const maxSettingsLength = 100_000;
 
-/** Its value may look random, and is for anyone to see. */
-const isIdentifier = (name: string) =>
-  /(^|[._-])(id|arn|image|tag|version|commit|sha|digest|checksum)$/i.test(name) && !isSecretName(name);
-
 function settingsIn(text: string): Named[] {
   let skippedTo = 0;
   return [...text.slice(0, maxSettingsLength).matchAll(pair)].flatMap((match): Named[] => {
@@ -84,12 +88,18 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
     if (!/^[\w.-]+$/.test(name) || shown.has(value) || /^(|true|false|null|none)$/i.test(value)) return [];
     const passwords = passwordsIn(value);
     if (passwords.length > 0) return passwords.map((password) => [name, password]);
-    const looksRandom = value.match(/[a-z\d]{20,}/gi)?.some((run) => /\d/.test(run) && /\D/.test(run));
     const isNamed = format === "env" ? isSecretVariable(name) : isSecretSetting(name, value);
-    return isNamed || looksRandom ? [[name, value]] : [];
+    return isNamed || randomRunsIn(value).length > 0 ? [[name, value]] : [];
   });
-  return [...values, ...keyLinesIn(text)];
+  const inner = signInsIn(text).filter(([, value]) => !example.includes(value));
+  return [...values, ...inner, ...keyLinesIn(text)];
 }
+
+/** A value that only looks random is none here, since git's settings name commits, branches and public keys. */
+export const secretsInGitSettings = (text: string): Named[] => [
+  ...settingsIn(text).filter(([name, value]) => !/askpass/i.test(name) && isSecretSetting(name, value)),
+  ...signInsIn(text),
+];
 
 /** The secrets in what a unified diff shows of such files, before and after. */
 export const secretsInDiff = (patch: string): Named[] =>

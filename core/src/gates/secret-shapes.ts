@@ -8,7 +8,7 @@ export const leastLength = 8;
 
 /** A name such as `maxTokensField` is about a limit, and `GIT_CONFIG_KEY_0` names a setting. */
 const secretName =
-  /((?<!^GIT_CONFIG_)KEY|(?<!^MAX\w*)TOKEN)S?\d*(_|$)|SECRET|PASS(W|PHRASE)|CREDENTIAL|AUTHORIZATION|COOKIE|(^|_)(AUTH|PASS)$|._PWD$/i;
+  /((?<!^GIT_CONFIG_)KEY|(?<!^MAX\w*)TOKEN)S?\d*(_|$)|SECRET|PASS(W|PHRASE)|CREDENTIAL|AUTHORIZATION|COOKIE|MNEMONIC|(^|_)(AUTH|PASS)$|._(PWD?|PAT|SALT)$/i;
 
 export const isSecretName = (name: string): boolean => secretName.test(name.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_"));
 
@@ -16,11 +16,16 @@ export const isSecretName = (name: string): boolean => secretName.test(name.repl
 const isAboutSecret = (name: string): boolean =>
   /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN)S?$/i.test(name);
 
+/** Its value may look random, and is for anyone to see. */
+export const isIdentifier = (name: string): boolean =>
+  /(^|[._-])(id|arn|image|tag|version|commit|sha\d*|hash|digest|checksum|ref|revision|branch)$/i.test(name) &&
+  !isSecretName(name);
+
 export const isSecretVariable = (name: string): boolean => isSecretName(name) && !isAboutSecret(name);
 
 /** What people give a local server that wants no key, or leave as its password. Masking these would only damage ordinary text. */
 export const isPlaceholder = (value: string): boolean =>
-  /^(lm-studio|not-needed|placeholder|sk-no-key-required|postgres|password|passwd|secret|changeme|minioadmin|admin|guest|mysql|development|production|localhost|x+|\*+)$|^(\$?\{.*\}|\$\(.*|\$[A-Z_]+|<.*>|%s|%\(\w+\)s|your[-_][a-z_-]+)$/i.test(
+  /^(lm-studio|not-needed|placeholder|sk-no-key-required|postgres|password|passwd|secret|changeme|changeit|x-oauth-basic|minioadmin|admin|guest|mysql|development|production|localhost|x+|\*+)$|^(\$?\{.*\}|\$\(.*|\$[A-Z_]+|<.*>|%s|%\(\w+\)s|your[-_][a-z_-]+)$/i.test(
     value,
   );
 
@@ -48,8 +53,30 @@ const keys = [
 const urlPassword = /(:\/\/[^\s/:@"'`]{0,100}:)([^\s/"'`]{1,200})(?=@)/g;
 const isRealPassword = (password: string) => !/^[a-z]{1,4}$/i.test(password) && !isPlaceholder(password);
 
+/** A forge or a registry also takes a token in place of the user's name. */
+const urlToken = /(:\/\/)([\w-]{20,200})(?=(?::[^\s/@"'`]{0,200})?@)/g;
+
+/** Runs of letters and digits that are too long to be words. */
+export const randomRunsIn = (text: string): string[] =>
+  (text.match(/[a-z\d]{20,}/gi) ?? []).filter((run) => /\d/.test(run) && /\D/.test(run));
+
 export const passwordsIn = (text: string): string[] =>
   [...text.matchAll(urlPassword)].map(([, , password = ""]) => password).filter(isRealPassword);
+
+/** In a connection string, a query, a list of options or a header, and in Go's `user:password@tcp(host)`. */
+const signIns = [
+  /(?<![a-z])([a-z]{0,30}(?:pass(?:word|wd)|pwd|secret|token|(?:api|access|account)[_-]?key)|sig|signature)=([^\s;&,"'\\/~][^\s;&,"'\\]{0,999})/gi,
+  /\b(bearer|basic|(?<=authorization["']?: *["']?)token) +((?=\S{0,99}(?:\d|=))[\w+/=.~-]{12,4000})/gi,
+  /(?<![\w.-])([\w.-]{1,100}):([^\s/]{1,200})@(?:tcp|unix)\(/g,
+];
+
+/** The secrets that a longer value holds, each with the word that goes before it. */
+export const signInsIn = (text: string): [name: string, value: string][] =>
+  signIns
+    .flatMap((pattern) =>
+      Array.from(text.matchAll(pattern), ([, name = "", value = ""]): [string, string] => [name, value]),
+    )
+    .filter(([, value]) => isRealPassword(value) && !/^(false|\d{1,7})$/i.test(value));
 
 interface Shape {
   readonly name: string;
@@ -66,6 +93,7 @@ const shapes: readonly Shape[] = [
       /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----)((?:(?:(?!-----END).){0,300}?[A-Za-z0-9+/=]{40,}){1,500}(?:.{0,300}?(?=-----END))?)/gs,
   },
   { name: "key", pattern: new RegExp(`()\\b(${keys.map(({ source }) => source).join("|")})`, "g") },
+  { name: "key", pattern: urlToken, holds: (_, token) => randomRunsIn(token).length > 0 },
   { name: "password", pattern: urlPassword, holds: (_, password) => isRealPassword(password) },
   {
     // As in an env file that was not found, or an old version of one.

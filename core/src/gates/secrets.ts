@@ -2,6 +2,7 @@ import { type Readable, SecretFiles } from "./secret-files.js";
 import { secretsInDiff } from "./secret-formats.js";
 import {
   isCommonText,
+  isIdentifier,
   isPlaceholder,
   isSecretName,
   isSecretVariable,
@@ -11,11 +12,16 @@ import {
   maskShapes,
   passwordsIn,
   privateKey,
+  randomRunsIn,
   shapeNames,
+  signInsIn,
 } from "./secret-shapes.js";
 
 const escaped = (text: string) =>
   text.replace(/[^\w]/g, (character) => (character < "\x80" ? `\\${character}` : character));
+
+/** A path may have a hash in it, as those of Nix do. */
+const holdsPath = /(^|[\s:=]|-[a-z])~?\/(?!\/)/i;
 
 /** The secrets that the host knows, and the rules that keep them out of records, prompts and commands. */
 export class Secrets {
@@ -23,18 +29,22 @@ export class Secrets {
   readonly #granted = new Set<string>();
   /** Value and name, longest value first, so that a secret inside another does not break the outer match. */
   #known: (readonly [string, string])[] = [];
-  /** Values that could be ordinary text, each with its name. They are masked only where they follow that name. */
-  readonly #short = new Map<string, readonly [RegExp, string]>();
+  /** Values that may be no secret, each with its name. They are masked only in what is found, and commands get them. */
+  readonly #doubtful = new Map<string, readonly [RegExp, string]>();
   readonly #keyLines = new Set<string>();
-  readonly #files = new SecretFiles();
+  readonly #files: SecretFiles;
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
+    this.#files = new SecretFiles(env);
     // Only values that look like keys: a short or wordy one may well be ordinary text too.
     for (const [name, value = ""] of Object.entries(env)) {
       const looksLikeKey = /^(?=.*\d)[\w+=-][\w+=/.-]{19,}$/.test(value);
       if (looksLikeKey && isSecretVariable(name)) this.add(name, value);
-      this.#addFound(passwordsIn(value).map((password) => [name, password]));
+      this.#addFound([...passwordsIn(value).map((password) => [name, password] as const), ...signInsIn(value)]);
+      if (isIdentifier(name) || holdsPath.test(value)) continue;
+      // A long name that ends in a number is no key.
+      for (const run of randomRunsIn(value)) if (/\d\D/.test(run)) this.#addDoubtful(name, "", run);
     }
   }
 
@@ -64,11 +74,14 @@ export class Secrets {
     for (const [name, value] of found) {
       if (name === privateKey) this.#keyLines.add(value);
       else if (!isCommonText(value)) this.add(name, value);
-      else if (!isPlaceholder(value)) {
-        const pattern = new RegExp(`(\\b${escaped(name)}["']? *[=:] *["']?)${escaped(value)}(?!\\w)`, "g");
-        this.#short.set(pattern.source, [pattern, name]);
-      }
+      // It could be ordinary text too, so it is masked only where it follows its name.
+      else if (!isPlaceholder(value)) this.#addDoubtful(name, `\\b${escaped(name)}["']? *[=:] *["']?`, value);
     }
+  }
+
+  #addDoubtful(name: string, before: string, value: string): void {
+    const pattern = new RegExp(`(${before})${escaped(value)}(?![a-zA-Z0-9])`, "g");
+    this.#doubtful.set(pattern.source, [pattern, name]);
   }
 
   /** What to tell the operator if this host lacks one of these variables. */
@@ -87,10 +100,20 @@ export class Secrets {
   /** For text from files, commands and servers, which may hold secrets that the host has never seen. */
   maskFound(text: string): string {
     let masked = this.mask(text);
-    for (const [pattern, name] of this.#short.values()) masked = masked.replace(pattern, `$1${marker}${name}]`);
-    masked = maskShapes(masked);
+    for (const [pattern, name] of this.#doubtful.values()) masked = masked.replace(pattern, `$1${marker}${name}]`);
+    masked = this.#maskPieces(maskShapes(masked));
     if (this.#keyLines.size === 0) return masked;
     return masked.replace(keyLine, (line) => (this.#keyLines.has(line) ? `${marker}${privateKey}]` : line));
+  }
+
+  /** A search, a pager or a test runner may cut a long key short. */
+  #maskPieces(text: string): string {
+    const keys = this.#known.filter(([value]) => value.length > 24 && !/\s|:\/\//.test(value));
+    if (keys.length === 0) return text;
+    return text.replace(/[\w+/-]{16,}/g, (piece) => {
+      const key = /\d[a-z]/i.test(piece) && keys.find(([value]) => value.includes(piece));
+      return key ? `${marker}${key[1]}]` : piece;
+    });
   }
 
   /** A diff also shows what such a file held before. */
@@ -116,7 +139,7 @@ export class Secrets {
   /** True when writing this text would put a mask where a secret was. */
   holdsMask(text: string): boolean {
     if (!text.includes(marker)) return false;
-    const names = [...this.#known, ...this.#short.values()].map(([, name]) => name);
+    const names = [...this.#known, ...this.#doubtful.values()].map(([, name]) => name);
     return [...names, ...shapeNames].some((name) => text.includes(`${marker}${name}]`));
   }
 
@@ -133,7 +156,7 @@ export class Secrets {
   environment(granted: readonly string[]): NodeJS.ProcessEnv {
     const isSecret = (name: string, value: string) =>
       !/^(PATH|HOME|TMPDIR)$/.test(name) &&
-      (isSecretName(name) || this.#granted.has(name) || this.maskFound(value) !== value);
+      (isSecretName(name) || this.#granted.has(name) || maskShapes(this.mask(value)) !== value);
     const kept = Object.entries(this.#env).filter(
       ([name, value = ""]) => granted.includes(name) || !isSecret(name, value),
     );

@@ -7,6 +7,7 @@ import type { Worktrees } from "../contract/worktree.js";
 import { clip } from "../task/clip.js";
 import { type Running, startProcess } from "./process.js";
 import { type GateResult, runsLater, type Scope } from "./rules.js";
+import { runByGit } from "./run-by-git.js";
 import type { Secrets } from "./secrets.js";
 
 /** Under what the process keeps, so that a secret which its cut has split is gone after this one. */
@@ -34,17 +35,16 @@ export interface ShellSetting {
 export const ownFiles = ({ hidden = [], copies }: ShellSetting): string[] => [...hidden, ...(copies?.() ?? [])];
 
 /** Git needs to write in `.git`, so only the parts that it runs are held. In a worktree `.git` is a file. */
-function confinement(
-  { id, authority: { workspace, network, read }, writes = ["."], saved, checks, copy, hidden: own = [] }: Scope,
-  hidden: readonly string[],
-): Confinement {
+function confinement(scope: Scope, hidden: readonly string[]): Confinement {
+  const { id, authority, writes = ["."], saved, checks, copy, hidden: own = [] } = scope;
+  const { workspace, network, read } = authority;
   const inside = (path: string) => join(workspace, path);
   const gitIsFile = statSync(inside(".git"), { throwIfNoEntry: false })?.isFile();
   const readOnly = runsLater.flatMap((name) => (name === ".git" && !gitIsFile ? [".git/hooks", ".git/config"] : name));
   return {
     workspace,
     writable: writes.map(inside),
-    readOnly: [...readOnly.map(inside), ...(saved?.unsaved ?? [])],
+    readOnly: [...readOnly.map(inside), ...runByGit(scope), ...(saved?.unsaved ?? [])],
     readable: read,
     checks,
     hidden: [...hidden, ...own],

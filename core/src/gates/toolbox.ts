@@ -35,6 +35,7 @@ import {
   type Scope,
   writtenChecks,
 } from "./rules.js";
+import { runByGit } from "./run-by-git.js";
 import { type Scoped, scopeOf } from "./scope-of.js";
 import { Scopes } from "./scopes.js";
 import type { Secrets } from "./secrets.js";
@@ -121,7 +122,15 @@ export class Toolbox {
       return probed.why;
     };
     const hidden = () => [...ownFiles(setting), ...(setting.sandbox?.hidden?.() ?? [])];
-    this.policy = { deny: [], grant: [], ...setting.policy, noSandbox, hidden, isSandboxOff: !setting.sandbox };
+    this.policy = {
+      deny: [],
+      grant: [],
+      ...setting.policy,
+      noSandbox,
+      hidden,
+      runByGit,
+      isSandboxOff: !setting.sandbox,
+    };
   }
 
   async close(): Promise<void> {

@@ -9,7 +9,8 @@ const random = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(5).slice(0, length);
 const pem = (edge) => `-----${edge} OPENSSH PRIVATE KEY-----`;
 
 function withFiles(files, links = {}) {
-  const [workspace, secrets] = [temporaryFolder(), new Secrets({})];
+  const workspace = temporaryFolder();
+  const secrets = new Secrets({ HOME: join(workspace, "home") });
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(workspace, name)), { recursive: true });
     writeFileSync(join(workspace, name), text);
@@ -26,6 +27,8 @@ test.each([
   [`sk_live_${random(24)} xoxb-1${random(40)}`, "[docket masked key] [docket masked key]"],
   [`Bearer eyJ${random(17)}.eyJ${random(30)}.${random(43)}`, "Bearer [docket masked key]"],
   ["postgres://app:p@ss1@db/shop", "postgres://app:[docket masked password]@db/shop"],
+  [`https://${random(40)}@git.invalid/shop`, "https://[docket masked key]@git.invalid/shop"],
+  [`https://${random(40)}:x-oauth-basic@git.invalid`, "https://[docket masked key]:x-oauth-basic@git.invalid"],
   ["redis://:hunter2@cache", "redis://:[docket masked password]@cache"],
   [`a.yml:3:  - DB_PASSWORD=${random(16)}`, "a.yml:3:  - DB_PASSWORD=[docket masked value]"],
   [
@@ -45,6 +48,7 @@ test.each([
   "task-list-item-with-a-long-name-2 sk-spinner-rotating-plane-large",
   'TOKEN=$(cat file) API_KEY="$1" SORT_KEY=created_at_descending KEY_FILE=certs/server2024key',
   `if (text.startsWith("${pem("BEGIN")}")) return`,
+  "https://first-name-and-last-name@git.invalid Authorization: Basic dXNlcjpwYXNz",
   "commit 3fd155a16cf58adc57e480d8ee7dba03489ad47a",
 ])("ordinary text is left alone: %s", (text) => {
   expect(new Secrets({}).maskFound(text)).toBe(text);
@@ -101,6 +105,13 @@ test.each([
   ["secrets/db_password.txt", "Compose-value-1\r\n", "Compose-value-1"],
   ["messages/db/secrets.yml", "password: Queue-value-1", "Queue-value-1"],
   [".secret", `${hex}\n`, hex],
+  [".mcp.json", '{"headers":{"Authorization":"Bearer Mcp-value-1-of-2"}}', "Mcp-value-1-of-2"],
+  [".claude/settings.local.json", '{"env":{"DD_API_KEY":"Agent-value-1"}}', "Agent-value-1"],
+  [".env", 'DB="Server=db;User Id=sa;Password=Inner-value-1;"', "Inner-value-1"],
+  [".env", "DB=jdbc:postgresql://db/shop?user=app&password=Query-value-1&ssl=true", "Query-value-1"],
+  [".env", "DB=app:Go-value-1@tcp(db:3306)/shop", "Go-value-1"],
+  [".env", 'AUTH_HEADER="Bearer Header-value-1"', "Header-value-1"],
+  [".env", "DB_PW=Short-value-1", "Short-value-1"],
 ])("the secret in %s is masked, also in a diff that removes the file", (name, text, value) => {
   const masked = /^it is \[docket masked [\w.]+\]$/;
   expect(withFiles({ [name]: text }).secrets.maskFound(`it is ${value}`)).toMatch(masked);
@@ -145,16 +156,62 @@ test("commands get no variable with a secret in its name or its value, and get t
     GIT_CONFIG_KEY_0: "user.name",
     OLDPWD: "/",
     TEST_URL: "postgres://postgres:postgres@localhost",
+    JAVA_TOOL_OPTIONS: "-Djavax.net.ssl.trustStorePassword=changeit -Dsecret=/run/secret -Dmax.token=4096",
   };
-  const names = "APIKEY apiKey AWS_ACCESS_KEY_ID KEY2 NPM_TOKEN PGPASSWORD MYSQL_PWD SMTP_PASS npm_config__authToken";
+  const names =
+    "APIKEY apiKey AWS_ACCESS_KEY_ID KEY2 NPM_TOKEN PGPASSWORD MYSQL_PWD SMTP_PASS npm_config__authToken DB_PW EXT_PAT MNEMONIC";
   const held = {
     ...Object.fromEntries(names.split(" ").map((name) => [name, "x"])),
     DATABASE_URL: "postgres://app:hunter2@db/shop",
     DEPLOY: `ghp_${random(36)}`,
+    STORAGE: `AccountName=shop;AccountKey=${random(30)}==;Protocol=https`,
+    MAVEN_OPTS: "-Xmx1g -Dnexus.password=Option-value-1",
+    RPC_URL: "https://rpc.invalid/v2?apikey=Query-value-1",
+    GIT_CONFIG_VALUE_0: `Authorization: Basic ${random(18)}==`,
+    PIP_INDEX_URL: `https://${random(32)}@packages.invalid/simple`,
   };
   const secrets = new Secrets({ ...kept, ...held });
   expect(secrets.environment([])).toEqual(kept);
   expect(secrets.environment(["DATABASE_URL"])).toEqual({ ...kept, DATABASE_URL: held.DATABASE_URL });
+});
+
+test("a variable that only looks random reaches commands, and its value no model", () => {
+  const doubtful = { HOOK: `https://hooks.invalid/T01/${random(24)}`, SESSION: `${hex}==` };
+  const plain = {
+    CI_COMMIT_SHA: "3fd155a16cf58adc57e480d8ee7dba03489ad47a",
+    CFLAGS: "-I/nix/store/0c7c96gikmzv87i7lv3vq5s1cmfjd6zf-zlib/include",
+    PROJECT: "customerPortalRedesign2027",
+  };
+  const secrets = new Secrets({ ...doubtful, ...plain });
+  expect(secrets.environment([])).toEqual({ ...doubtful, ...plain });
+  expect(Object.values({ ...doubtful, ...plain }).map((value) => secrets.maskFound(value))).toEqual([
+    "https://hooks.invalid/T01/[docket masked HOOK]",
+    "[docket masked SESSION]==",
+    ...Object.values(plain),
+  ]);
+});
+
+test("a long key that a tool has cut is masked, and a word that a secret holds is not", () => {
+  const { secrets } = withFiles({ ".env": `API_TOKEN=${random(100)}\nSECRET=my_shop_production_secret_value` });
+  expect(secrets.maskFound(`"${random(30)}…" '…${random(100).slice(-17)}' my_shop_production`)).toBe(
+    `"[docket masked API_TOKEN]…" '…[docket masked API_TOKEN]' my_shop_production`,
+  );
+});
+
+test("the secrets in git's settings are masked, wherever git finds them, and its other settings are not", () => {
+  const plain = `[user]\nsigningKey = ${hex}\n[core]\naskPass = /usr/bin/ksshaskpass\n[credential]\nhelper = store`;
+  const { secrets } = withFiles({
+    ".git": "gitdir: main/.git/worktrees/one\n",
+    "main/.git/worktrees/one/commondir": "../..\n",
+    "main/.git/config": '[http "https://git.invalid/"]\n\textraheader = AUTHORIZATION: basic Header+value1==',
+    "home/.gitconfig": `\ufeff${plain}\n[includeIf "gitdir:~/work/"]\r\n\tpath = "~/work settings" ; mine`,
+    "home/work settings": "[github]\ntoken = Included-value-1\n[include]\npath = .gitconfig",
+    "home/.config/git/config": '[credential]\nhelper = "!f() { echo password=Helper-value-1; }; f"',
+  });
+  expect(secrets.maskFound("Header+value1== Included-value-1 Helper-value-1")).toMatch(
+    /^(\[docket masked \w+\] ?){3}$/,
+  );
+  expect(secrets.maskFound(plain)).toBe(plain);
 });
 
 test("a password is masked whatever its name or its signs, and a plain word only after its name", () => {
