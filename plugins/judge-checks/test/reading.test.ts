@@ -19,6 +19,10 @@ test.each([
     "Maven",
     "[ERROR] Tests run: 6, Failures: 2, Errors: 0, Skipped: 1, Time elapsed: 1 s\n[ERROR] Tests run: 6, Failures: 2, Errors: 0, Skipped: 1",
   ],
+  ["pnpm -r", "packages/a test:   2 passing (4ms)\npackages/b test:       Tests  2 failed | 1 passed | 1 skipped (4)"],
+  ["Turborepo", "@shop/web:test:unit: Tests:       2 failed, 1 skipped, 3 passed, 6 total"],
+  ["Lerna", "@shop/web: # pass 3\n@shop/web: # fail 2\n@shop/web: # skipped 1"],
+  ["Yarn's workspaces", "[@shop/web]:   3 passing (4ms)\n[@shop/web]:   1 pending\n[@shop/web]:   2 failing"],
 ])("the counts of %s are read", (_, output) => {
   expect(countsIn(output)).toEqual({ passed: 3, failed: 2, skipped: 1 });
 });

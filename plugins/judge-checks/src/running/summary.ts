@@ -13,11 +13,15 @@ const summaryLine =
   /^[#ℹ] (tests|pass|fail|skipped|todo) +\d+$|^\s+\d+ (passing|failing|pending)\b|^\s*Tests:? +\d+ |^=* ?\d+ (passed|failed|skipped|errors?|deselected|xfailed)\b.* in [\d.]+s|^Ran \d+ tests? in|^(OK|FAILED)( \(.*\))?$|^test result: |^(\[\w+\] )?Tests run: \d+(, \w+: \d+)+$|^(ok|FAIL) *\t/;
 
 const linesOf = (output: string) => stripVTControlCharacters(output).split(/\r?\n/);
-const summaryOf = (output: string) => linesOf(output).filter((line) => line.length < 300 && summaryLine.test(line));
+/** What pnpm, Yarn, Turborepo and Lerna put before each line of a package's script. */
+const packageName = /^\S+(?: [\w:-]+)??: /;
+const unprefixed = (line: string) => (summaryLine.test(line) ? line : line.replace(packageName, ""));
+const summaryOf = (output: string) =>
+  linesOf(output).filter((line) => line.length < 300 && summaryLine.test(unprefixed(line)));
 
 /** Undefined where the output has no counts, as Go's has not. */
 export function countsIn(output: string): Counts | undefined {
-  const summary = summaryOf(output).join("\n");
+  const summary = summaryOf(output).map(unprefixed).join("\n");
   const sum = (pattern: RegExp) =>
     Array.from(summary.matchAll(pattern)).reduce((total, match) => total + Number(match.slice(1).find(Boolean)), 0);
   const failed = sum(
