@@ -22,7 +22,6 @@ export function asAmend(command: Command): void {
   command
     .description("replace a task's checks, grants or budget")
     .allowExcessArguments()
-    .option("--setup <command>", "readies the workspace, before the task's next edit, command or check")
     .option("--budget <key=value>", "modelCalls, workingTime, tokens or costUsd; repeatable", repeated)
     .option("--add", "add to each list that is given, in place of replacing it")
     .option(

@@ -17,6 +17,7 @@ const withTaskOptions = (command: Command) =>
     .option("--tier <tier>", "run every step on simple, medium or high")
     .option("--check <command>", "must succeed before the task completes; repeatable", repeated)
     .option("--hidden-check <command>", "a check that the worker is not shown; repeatable", repeated)
+    .option("--setup <command>", "readies the workspace before the first edit, command or check, such as npm ci")
     .option("--outcome <text>", "a result that the judges must confirm; repeatable", repeated)
     .option("--allow <command>", "an exact command that may run where there is no sandbox; repeatable", repeated)
     .option("--allow-outside <command>", "an exact command that may run outside the sandbox; repeatable", repeated)

@@ -15,6 +15,7 @@ export interface TaskFlags {
   readonly strategy?: string;
   readonly tier?: string;
   readonly key?: string;
+  readonly setup?: string;
   readonly check?: string[];
   readonly hiddenCheck?: string[];
   readonly outcome?: string[];
@@ -71,6 +72,7 @@ export function readSubmission({ cwd }: Context, text: string | undefined, flags
       strategy: strategy ?? task.strategy,
       tier: tier ?? task.tier,
       key: key ?? task.key,
+      setup: flags.setup ?? task.setup,
       tools: flags.tool ?? task.tools,
       expires: flags.expires ?? task.expires,
       approve: flags.approve ?? task.approve ?? (flags.planOnly ? "plan" : undefined),
