@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { makeHome, startDocket, temporaryFolder } from "@docket-agent/test-kit/home";
@@ -93,6 +94,21 @@ describe("output", () => {
     const id = /^Task (\w+)/.exec(stdout)[1];
     expect((await home.docket("show", id.toUpperCase())).stdout).toBe(stdout);
     expect((await home.docket("logs", id)).stdout).toMatch(/^\d{4}-\S+Z {2}Submitted.*Z {2}Completed\n$/s);
+  });
+
+  test("a long diff of a worktree is left to show, and does not push run's report out of sight", async () => {
+    const home = await makeHome({ worker: [call("write_file", { path: "a", content: "line\n".repeat(100) }), done()] });
+    const identity = ["-c", "user.name=A", "-c", "user.email=a@example.com"];
+    for (const args of [["init"], [...identity, "commit", "--allow-empty", "-m", "Start"]])
+      execFileSync("git", args, { cwd: home.workspace, stdio: "ignore" });
+    const { stdout } = await home.docket("run", "Write.", "--worktree");
+    expect([stdout.includes("+line"), stdout.includes("docket apply")]).toEqual([false, true]);
+    expect((await home.docket("show", /^Task (\w+)/.exec(stdout)[1])).stdout).toContain("+line");
+  });
+
+  test("--setup gives a task its setup", async () => {
+    const { json } = await (await makeHome()).docket("submit", "Build.", "--setup", "make deps", "--json");
+    expect(json.authority.setup).toBe("make deps");
   });
 
   test("a model's text cannot drive the terminal", async () => {

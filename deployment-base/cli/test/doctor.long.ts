@@ -75,6 +75,7 @@ test("a sound home is well, and a wrong config and a lost ledger are each report
   const [well, ill] = await Promise.all([sound.docket("doctor"), broken.docket("doctor", "--json")]);
   expect(well).toMatchObject({ code: 0, stdout: expect.stringContaining("All is well.") });
   expect(well.stdout).toMatch(/^limits\n.+ok +memory: .+ past .+\n.+ok +processes: .+\n.+ok +temporary space: /m);
+  expect(well.stdout).toMatch(/^plugins\n.+ok +\d+ bundled plugins: load\n\nAll is well/m);
   expect(ill.code).toBe(4);
   expect(notOk(ill)).toMatchObject([
     { part: "config", message: expect.stringMatching(/docket\.yaml:\d+: .*Did you mean "model"/) },

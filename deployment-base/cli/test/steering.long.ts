@@ -39,6 +39,7 @@ test("a typed line steers the task, and none of it answers an approval", async (
   await shows("> too late");
   last.release();
   await shows("run: 0");
+  expect(screen().match(/counts as the task's/g)).toHaveLength(1);
   expect(screen()).toMatch(/What you typed was not sent\.\n {2}too late\nTo send it: docket continue \w{12} TEXT/);
   expect((await onlyTask(home)).clarifications).toEqual([long]);
   expect(existsSync(join(home.workspace, "ran"))).toBe(true);

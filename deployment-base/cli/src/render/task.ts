@@ -41,7 +41,16 @@ function describeAttempts({ id, attempts, oneAttemptOnly, steps }: TaskDetail, {
   return ["Attempts", ...lines, ...(oneAttemptOnly ? [oneAttemptOnly] : []), see].join("\n");
 }
 
-function describeWorktree(task: TaskDetail, { command }: Context): string | undefined {
+/** What is printed only when it is asked for. */
+export interface Detail {
+  readonly reports?: boolean | undefined;
+  /** A branch's diff that would push the report off the screen. */
+  readonly longDiff?: boolean;
+}
+
+const shortDiffLines = 40;
+
+function describeWorktree(task: TaskDetail, { command }: Context, { longDiff }: Detail): string | undefined {
   const { id, authority, changes, status, applied } = task;
   if (!authority.worktree) return undefined;
   const { branch, repository } = authority.worktree;
@@ -52,7 +61,7 @@ function describeWorktree(task: TaskDetail, { command }: Context): string | unde
   const mayMerge = next.length > 0 && !isLive(status);
   return [
     `Branch ${branch} of ${repository}, without what was uncommitted there`,
-    ...(diff ? [indented(diff.trimEnd())] : []),
+    ...(diff && (longDiff || diff.split("\n").length <= shortDiffLines) ? [indented(diff.trimEnd())] : []),
     ...notes.map((note) => indented(note)),
     ...(mayMerge && status === "completed" ? ["", `To take the work and clean up: ${apply}`] : []),
     ...(mayMerge ? ["", "To take it by hand", ...next.map((line) => indented(line))] : []),
@@ -110,8 +119,8 @@ function describeWrites(
     .join("\n");
 }
 
-export function describeTask(task: TaskDetail, context: Context, diff?: Diff, reports = false): string {
-  const { command } = context;
+export function describeTask(task: TaskDetail, context: Context, diff?: Diff, detail: Detail = {}): string {
+  const [{ command }, { reports = false }] = [context, detail];
   const { id, status, reason, steps, result, receipt, usage } = task;
   const { setup, services = {} } = task.authority;
   const parts = [
@@ -134,7 +143,7 @@ export function describeTask(task: TaskDetail, context: Context, diff?: Diff, re
       steps.some(({ report }) => report && report !== result) &&
       `For each step's report: ${command(`docket show ${id} --reports`)}`,
     describeWrites(task, diff, context),
-    describeWorktree(task, context),
+    describeWorktree(task, context, detail),
     describeHiddenChecks(task),
     receipt ? `Receipt\n${receiptText(receipt)}` : usage.modelCalls > 0 && describeUsage(usage),
     ...task.approvals.map((approval) => `${describeApproval(approval)}\n${describeChoice(approval, context)}`),

@@ -1,7 +1,7 @@
 import { commandCodes, failureOf, isCommandCode } from "@docket-agent/core/errors";
 import { coreVersion } from "@docket-agent/core/host";
 import type { Context } from "../../context.js";
-import { inventory } from "../../plugins/inventory.js";
+import { type Installed, inventory } from "../../plugins/inventory.js";
 import { lockFile, type Pin, readPins } from "../../plugins/lock.js";
 import { count, indented } from "../../render/text.js";
 import { type Check, homeChecks, outcome, pluginCheck, tryPlugins } from "./checks.js";
@@ -14,6 +14,14 @@ export interface DoctorFlags {
   readonly fullContext?: boolean;
   /** In seconds. */
   readonly timeout?: number;
+}
+
+/** There are dozens of bundled plugins, and a line for each sound one would push the findings out of sight. */
+function withBundledAsOne(checks: readonly Check[], tried: readonly Installed[]): Check[] {
+  const bundled = new Set(tried.flatMap(({ name, version, pin }) => (pin ? [] : `${name} ${version}`)));
+  const sound = checks.filter(({ part, name, status }) => part === "plugins" && status === "ok" && bundled.has(name));
+  const all = { name: count(sound.length, "bundled plugin"), message: "load" };
+  return checks.flatMap((check) => (check === sound[0] ? { ...check, ...all } : sound.includes(check) ? [] : check));
 }
 
 function describe(checks: readonly Check[]): string {
@@ -53,6 +61,6 @@ export async function doctor(context: Context, flags: DoctorFlags): Promise<numb
   }
 
   const failed = checks.filter(({ status }) => status === "failed");
-  context.print({ ok: failed.length === 0, coreVersion, checks }, () => describe(checks));
+  context.print({ ok: failed.length === 0, coreVersion, checks }, () => describe(withBundledAsOne(checks, tried)));
   return Math.max(0, ...failed.map(({ code = "" }) => (isCommandCode(code) ? commandCodes[code].exit : 1)));
 }

@@ -53,7 +53,7 @@ export function show(context: Context, id: string, flags: ShowFlags): Promise<vo
       for (const note of notes) context.say(note);
       return context.print(task, () => receiptMarkdown(task, files));
     }
-    await printTask(context, operator, task, reports);
+    await printTask(context, operator, task, { reports, longDiff: true });
     if (own) sayWhatContinues(context, [task], { serving: false, own });
   });
 }

@@ -4,6 +4,9 @@ import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../../../context.js";
 import { narrator } from "../../../render/narrator.js";
 
+const sharedFolder =
+  "While it runs, what you change in its folder counts as the task's. To work beside a task, give it --worktree.";
+
 /** Tells each task's progress until it settles. `seen` holds how many of each task's events have been told. */
 export async function narrate(
   context: Context,
@@ -22,6 +25,7 @@ export async function narrate(
     const tell = narrator(undefined, seen.get(id) ? (await operator.show({ id })).steps : []);
     const start = performance.now();
     let isHeldBack = false;
+    let mayWarn = maySteer;
     for (let waitMs = 0; ; waitMs = 60_000) {
       const page = await operator.events({ id, from: seen.get(id), waitMs, outputs: "failed" });
       const { events, revision, status } = page;
@@ -29,6 +33,11 @@ export async function narrate(
       seen.set(id, revision);
       const lines = events.flatMap(tell);
       if (lines.length > 0) say(lines.join("\n"));
+      if (mayWarn && events.some(({ type }) => type === "snapshot_taken")) {
+        mayWarn = false;
+        const { authority, attempts } = await operator.show({ id });
+        if (!authority.worktree && !attempts) say(sharedFolder);
+      }
       if (page.more) continue;
       // What was just typed may have moved the task on again.
       if (!isLive(status) && (await steering?.hasSent())) continue;

@@ -2,7 +2,7 @@ import type { Operator, TaskDetail, TaskSummary } from "@docket-agent/core";
 import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../../../context.js";
 import type { Session } from "../../../host/session.js";
-import { describeList, describeTask } from "../../../render/task.js";
+import { type Detail, describeList, describeTask } from "../../../render/task.js";
 import { summaryOf } from "../changes.js";
 
 /** For a command that saw tasks to their end: 3 if any needs the operator, else 1 if any did not complete. */
@@ -15,10 +15,10 @@ export async function printTask(
   context: Context,
   operator: Operator,
   task: TaskDetail,
-  reports = false,
+  detail?: Detail,
 ): Promise<void> {
   const diff = context.json ? undefined : await summaryOf(operator, task);
-  context.print(task, () => describeTask(task, context, diff, reports));
+  context.print(task, () => describeTask(task, context, diff, detail));
 }
 
 export async function printTasks(
