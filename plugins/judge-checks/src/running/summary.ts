@@ -14,7 +14,7 @@ const summaryLine =
 
 const linesOf = (output: string) => stripVTControlCharacters(output).split(/\r?\n/);
 /** What pnpm, Yarn, Turborepo and Lerna put before each line of a package's script. */
-const packageName = /^\S+(?: [\w:-]+)??: /;
+const packageName = /^(\S+|\S+ [\w:-]+): /;
 const unprefixed = (line: string) => (summaryLine.test(line) ? line : line.replace(packageName, ""));
 const summaryOf = (output: string) =>
   linesOf(output).filter((line) => line.length < 300 && summaryLine.test(unprefixed(line)));
