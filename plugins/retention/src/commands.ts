@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { parseArgs } from "node:util";
 import type { CommandContext, Forgotten, Host } from "@docket-agent/core";
 import { count } from "@docket-agent/kit/layout";
 import { age } from "./age.js";
+import type { Elsewhere } from "./elsewhere.js";
 
 const flags = `  --unmerged    even if a worktree or branch has work that is not merged
   --dry-run     only say what would be removed
@@ -21,6 +23,7 @@ Removes a finished task from every file and row, with its snapshots, its worktre
 ${flags}`,
 };
 type Verb = keyof typeof usages;
+type Outcome = Forgotten & { readonly elsewhere?: Elsewhere };
 
 const boolean = { type: "boolean", default: false } as const;
 const options = {
@@ -35,11 +38,11 @@ const maxListed = 20;
 const alsoErased =
   "This also empties the chat sessions that name it, and deletes the files in the ledger's aside folder.";
 const notErased =
-  "Not touched: backups, a ledger that migrate left behind, your own files, and other tasks, whose snapshots have what was in their folder when they ran.\nThe commits of a removed branch stay in its repository until: git gc --prune=now\nChange a secret that has leaked.";
+  "Your own files, and any copy of the home that you made, are not touched.\nThe commits of a removed branch stay in its repository until: git gc --prune=now\nChange a secret that has leaked.";
 
-function listed(heading: string, lines: readonly string[]): string[] {
-  const more = lines.length > maxListed ? [`and ${lines.length - maxListed} more; --json has all`] : [];
-  return lines.length === 0 ? [] : [heading, ...[...lines.slice(0, maxListed), ...more].map((line) => `  ${line}`)];
+function listed(heading: string, lines: readonly string[], max = maxListed): string[] {
+  const more = lines.length > max ? [`and ${lines.length - max} more; --json has all`] : [];
+  return lines.length === 0 ? [] : [heading, ...[...lines.slice(0, max), ...more].map((line) => `  ${line}`)];
 }
 
 const sparedLines = ({ spared }: Forgotten) =>
@@ -48,13 +51,31 @@ const sparedLines = ({ spared }: Forgotten) =>
     spared.map(({ id, why }) => `${id}  ${why}`),
   );
 
-function preview(verb: Verb, plan: Forgotten): string {
+/** Nothing is cut, since the task's neighbours cannot be asked for again once it has gone. */
+function elsewhereLines({ elsewhere }: Outcome): string[] {
+  if (!elsewhere) return [];
+  const { backups, ledgers, evaluations, tasks } = elsewhere;
+  const all = (heading: string, lines: readonly string[]) => listed(heading, lines, lines.length);
+  return [
+    ...all(
+      "Not touched: these backups",
+      backups.map((each) => (existsSync(each) ? each : `${each} (not there now)`)),
+    ),
+    ...all("Not touched: these ledgers, which migrate left behind", ledgers),
+    ...all("Not touched: these evaluations, which have copies of projects", evaluations),
+    ...all("Not touched: these tasks of the same folder, whose records and snapshots have what was there", tasks),
+  ];
+}
+
+function preview(verb: Verb, plan: Outcome): string {
   const rows = plan.removed.map(({ id, createdAt, title }) => `${id}  ${createdAt.slice(0, 10)}  ${title}`);
   const heading = `Would remove ${count(rows.length, "task")} for good, with any snapshots, worktrees and branches:`;
   const none =
     verb === "erase" ? "The task has gone already. Would remove what is left of it." : "There is nothing to remove.";
   const lines = rows.length === 0 ? [none] : listed(heading, rows);
-  return [...lines, ...(verb === "erase" ? [alsoErased] : []), ...sparedLines(plan)].join("\n");
+  return [...lines, ...(verb === "erase" ? [alsoErased] : []), ...elsewhereLines(plan), ...sparedLines(plan)].join(
+    "\n",
+  );
 }
 
 async function isConfirmed(): Promise<boolean> {
@@ -92,9 +113,9 @@ async function run(verb: Verb, host: Host, args: readonly string[], context: Com
     return 0;
   }
   // The ledger is not held while the question waits.
-  async function call(dryRun: boolean): Promise<Forgotten> {
+  async function call(dryRun: boolean): Promise<Outcome> {
     const order = { id: "retention", name: verb, input: { ...target, unmerged, dryRun } };
-    const outcome = (await context.withOperator((operator) => operator.callService(order))).result as Forgotten;
+    const outcome = (await context.withOperator((operator) => operator.callService(order))).result as Outcome;
     const [kept] = verb === "erase" ? outcome.spared : [];
     if (kept) throw host.error("order_refused", `Task ${kept.id} was not erased. ${kept.why}`);
     return outcome;
@@ -113,7 +134,8 @@ async function run(verb: Verb, host: Host, args: readonly string[], context: Com
   const outcome = await call(false);
   const { removed, left } = outcome;
   const erased = removed[0] ? `Erased task ${removed[0].id}.` : "The ledger no longer had that task.";
-  const done = verb === "erase" ? [erased, notErased] : [`Pruned ${count(removed.length, "task")}.`];
+  const done =
+    verb === "erase" ? [erased, ...elsewhereLines(outcome), notErased] : [`Pruned ${count(removed.length, "task")}.`];
   // The title may be the very secret.
   const result = { ...outcome, removed: removed.map(({ id }) => id) };
   print(result, () => [...done, ...sparedLines(outcome), ...left].join("\n"));

@@ -2,6 +2,7 @@ import type { Forgotten, Host, OpenService, ServiceContext, TaskSummary } from "
 import { allHeads, Loop, type Records } from "@docket-agent/kit/service";
 import { answerCalls, parseInput } from "@docket-agent/kit/service/calls";
 import * as z from "zod";
+import { elsewhere } from "./elsewhere.js";
 import type { Config } from "./index.js";
 
 const dayMs = 86_400_000;
@@ -68,9 +69,11 @@ export function open(host: Host, { olderThan, unmerged }: Config, context: Servi
     },
     call: answerCalls(host, "retention", {
       prune: (given) => prune(parseInput(host, inputs.prune, given)),
-      erase(given) {
+      async erase(given) {
         const { id, ...rest } = parseInput(host, inputs.erase, given);
-        return context.forget({ tasks: [id], how: "erased", ...rest });
+        // Only the task says which its folder is, so this comes first.
+        const others = await elsewhere(id, host.home, context.operator);
+        return { ...(await context.forget({ tasks: [id], how: "erased", ...rest })), elsewhere: others };
       },
     }),
     close: async () => loop?.stop(),

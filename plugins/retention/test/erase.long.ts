@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { newLedger } from "@docket-agent/test-kit/cluster";
 import { eventually, makeHome, temporaryFolder, write } from "@docket-agent/test-kit/home";
 import { oneServer, serverTest } from "@docket-agent/test-kit/postgres";
 import { call, done, held, lastMessage } from "@docket-agent/test-kit/script";
@@ -147,7 +148,7 @@ test("an erase beside a task that is at work says what is left, harms nothing, a
   report.release();
   expect((await host.settled(slow)).filesChanged).toEqual(["slow.txt"]);
   await host.idle();
-  expect(await ask(host, "erase", { id })).toEqual({ removed: [], spared: [], left: [] });
+  expect(await ask(host, "erase", { id })).toMatchObject({ removed: [], spared: [], left: [] });
   expect(filesWith(home.home, marker)).toEqual([]);
   expect((await host.operator.diff({ id: slow.id })).patch).toContain("+1");
 }, 120_000);
@@ -212,3 +213,36 @@ test("at a terminal it lists the tasks and asks, and only a yes removes them", a
   press("Y", "Enter");
   await shows(/Pruned 1 task.\nexit 0/);
 }, 120_000);
+
+serverTest("an erase names the copies and the other tasks that it does not reach", async () => {
+  const home = await makeHome();
+  const { docket, workspace, root } = home;
+  write(join(workspace, "app/a"), "");
+  const host = await home.open();
+  const [earlier, inside, leak] = [
+    await host.run({ task: marker }),
+    await host.run({ workspace: join(workspace, "app") }),
+    await host.run(),
+  ];
+  await host.run({ workspace: temporaryFolder() });
+  await host.end();
+  const [backup, gone, evaluation] = [join(root, "backup"), join(root, "gone"), join(home.home, "eval/default")];
+  for (const folder of [backup, gone]) await docket("backup", folder);
+  rmSync(gone, { recursive: true });
+  write(join(evaluation, "results"), "");
+  const ledger = newLedger(await server());
+  home.configure({ ledger });
+  await docket("ledger", "migrate");
+
+  const tasks = [inside.id, earlier.id];
+  const elsewhere = { backups: [backup, gone], ledgers: [join(home.home, "ledger")], evaluations: [evaluation], tasks };
+  expect((await docket("erase", leak.id, "--dry-run", "--json")).json.elsewhere).toEqual(elsewhere);
+  const { stdout } = await docket("erase", leak.id, "--yes");
+  for (const name of Object.values(elsewhere).flat()) expect(stdout).toContain(`\n  ${name}`);
+  expect([stdout.includes(marker), existsSync(backup), existsSync(evaluation)]).toEqual([false, true, true]);
+
+  home.configure({ ledger: { store: "file", path: join(root, "new") } });
+  await docket("ledger", "migrate");
+  const { ledgers } = (await docket("erase", leak.id, "--dry-run", "--json")).json.elsewhere;
+  expect(ledgers).toEqual([join(home.home, "ledger"), expect.stringContaining(ledger.schema)]);
+});

@@ -23,13 +23,16 @@ export function storeInUse(base: HomeBase): { readonly store: string } | undefin
   }
 }
 
-/** Keeps the section as it was written, with its `${NAME}` references, or only its store if it spells out a secret. */
-export function noteStoreInUse(base: HomeBase): void {
+/** The section as it was written, with its `${NAME}` references, or only its store if it spells out a secret. */
+export function ledgerSection(base: HomeBase): string {
   const { writtenLedger, settings, secrets } = base.config;
   const { store } = settings.ledger;
   const whole = JSON.stringify({ ...writtenLedger, store });
-  const text = `${secrets.foundIn(whole) || /\/\/[^/]*:[^/$]*@/.test(whole) ? JSON.stringify({ store }) : whole}\n`;
-  const file = fileOf(base);
+  return secrets.foundIn(whole) || /\/\/[^/]*:[^/$]*@/.test(whole) ? JSON.stringify({ store }) : whole;
+}
+
+export function noteStoreInUse(base: HomeBase): void {
+  const [file, text] = [fileOf(base), `${ledgerSection(base)}\n`];
   if (existsSync(file) && readFileSync(file, "utf8") === text) return;
   writeWhole(file, text, { mode: 0o600 });
 }

@@ -6,7 +6,7 @@ import {
   createBase,
   readManifest,
 } from "@docket-agent/core/host";
-import { backupFolders } from "../files/backup-folders.js";
+import { backupFolders } from "@docket-agent/kit/copies";
 import { configFile, type FileConfig, loadConfig } from "../files/config.js";
 import { learnKeptSecrets } from "../files/kept-secrets.js";
 import { currentProjects } from "../files/projects.js";

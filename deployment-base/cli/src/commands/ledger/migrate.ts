@@ -1,14 +1,17 @@
 import type { LedgerStore, StreamHead } from "@docket-agent/core";
 import { codedError, failureOf } from "@docket-agent/core/errors";
-import { type ConfiguredLedger, configuredLedger, kindsIn } from "@docket-agent/core/host";
+import { type ConfiguredLedger, configuredLedger, kindsIn, ledgerFolderOf } from "@docket-agent/core/host";
+import { noteMigration } from "@docket-agent/kit/copies";
 import type { Context } from "../../context.js";
-import { noteStoreInUse, storeInUse } from "../../files/store-in-use.js";
+import { ledgerSection, noteStoreInUse, storeInUse } from "../../files/store-in-use.js";
 import { type HomeBase, loadBase } from "../../host/base.js";
 import { homeOptions } from "../../host/session.js";
 import { count } from "../../render/text.js";
 import { checksumOf, copy, firstDivergedStream, headsIn } from "./copy.js";
 
 const nameOf = ({ stream }: StreamHead) => stream.replace("/", " ");
+const placeOf = (base: HomeBase) =>
+  base.config.settings.ledger.store === "file" ? ledgerFolderOf(base) : ledgerSection(base);
 
 function sourceSection(base: HomeBase, from: string | undefined): string {
   if (from !== undefined) return /^[\w-]+$/.test(from) ? `{ store: ${from} }` : from;
@@ -89,6 +92,7 @@ export async function migrate(context: Context, { from }: { from?: string }): Pr
         `The copy differs from its source. Stop every node, and migrate again.\n${both}`,
       );
     }
+    noteMigration(context.home, placeOf(oldBase), placeOf(newBase));
     noteStoreInUse(newBase);
     const sizes = `${count(found.streams, "record")}, ${count(found.events, "event")} and ${count(found.values, "large value")}`;
     const lines = [
