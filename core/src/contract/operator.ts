@@ -19,6 +19,8 @@ export interface Hold {
   readonly title: string;
   readonly why: string;
   readonly next: string;
+  /** Set if it is the push of this commit, which the operator can approve. */
+  readonly commit?: string | undefined;
 }
 
 /** What one role spent on one model in one UTC day. */
@@ -143,6 +145,8 @@ export interface Operator {
     readonly ids?: readonly string[] | undefined;
     readonly all?: boolean | undefined;
     readonly code?: string | undefined;
+    /** By whole id. A task refuses the order if it now has another status, but for queued and running. */
+    readonly ifStatus?: Readonly<Record<string, TaskStatus>> | undefined;
     /** For a close. */
     readonly note?: string | undefined;
   }): Promise<OrderedMany>;

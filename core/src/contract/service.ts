@@ -78,7 +78,7 @@ export type ForgetListener = (
  * To show a hold in `operator.holds`, a service keeps this as the summary of the unfinished stream `hold/<task id>`. It
  * counts only while the task is at that `revision`.
  */
-export interface HoldState extends Pick<Hold, "why" | "next"> {
+export interface HoldState extends Pick<Hold, "why" | "next" | "commit"> {
   readonly revision: number;
 }
 

@@ -25,11 +25,7 @@ export async function apply(
   journal: Journal,
   folders: Folders,
 ): Promise<Outcome> {
-  async function asSeen() {
-    const task = await journal.read(id);
-    assertSeen(task, ifRevision);
-    return task;
-  }
+  const asSeen = async () => assertSeen(await journal.read(id), ifRevision);
   const { repository } = worktreeToApply(await asSeen());
   const attempt = () =>
     folders.withClaim(id, (claim) =>

@@ -13,7 +13,8 @@ export async function holdsIn(journal: Journal): Promise<Hold[]> {
     const state: HoldState | null = JSON.parse(summary);
     const head = await headOf(journal.store, streamOf(task));
     if (!state || head?.revision !== state.revision) continue;
-    holds.unshift({ task, title: (await journal.summary(head)).title, why: state.why, next: state.next });
+    const { why, next, commit } = state;
+    holds.unshift({ task, title: (await journal.summary(head)).title, why, next, commit });
   }
   return holds;
 }

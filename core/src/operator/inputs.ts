@@ -97,6 +97,7 @@ export const inputs = {
     order: word(["retry", "cancel", "close"]),
     ids: z.array(z.string().max(200)).min(1).max(limits.tasksPerSubmit).optional(),
     all: z.boolean().optional(),
+    ifStatus: z.record(z.string(), word(taskStatuses)).optional(),
     code: text(100).toLowerCase().optional(),
     note: note.optional(),
   }),

@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { codedError } from "../contract/errors.js";
 import type { OpenMeter } from "../contract/meter.js";
-import type { Operator } from "../contract/operator.js";
+import type { Clarification, Operator } from "../contract/operator.js";
 import type { Clock, Host } from "../contract/plugin.js";
 import type { OpenIndex } from "../contract/task-index.js";
 import type { Worktrees } from "../contract/worktree.js";
@@ -87,6 +87,11 @@ export function createOperator(parts: OperatorParts): Operator {
       if (task.writes.hasForked && isOver(task)) await folders.withClaim(task.id, () => folders.dropForks(task));
       return detailOf(task);
     };
+  async function steerOrFollowUp(draft: Draft, said: Clarification) {
+    if (!isOver(draft.task)) return orders.clarify(draft, said, roles, true);
+    const diff = () => diffOf(draft.task, {}, folders.workspaces, secrets);
+    orders.followUp(draft, said, roles, await earlierWorkOf(draft.task, said.text, diff));
+  }
   const work = () => {
     if (!working) throw codedError("order_refused", "This host was not opened to take or run tasks.");
     return working;
@@ -135,32 +140,21 @@ export function createOperator(parts: OperatorParts): Operator {
       const isSaving = (task: Task) => (isDirty(task) || mustSettle(task)) && working?.dispatcher.isRunning(id);
       return detailOf(await watchers.until(id, (task) => !isLive(task) && !isSaving(task), waitMs));
     },
-    cancel: order(inputs.cancel, orders.cancel, (task, { ifRevision }) => hasRunSince(task, ifRevision)),
+    cancel: order(inputs.cancel, orders.cancel, hasRunSince),
     retry: order(inputs.retry, orders.retry),
     recheck: order(inputs.recheck, orders.recheck),
     accept: order(inputs.accept, (draft, { note, attempt }) => orders.accept(draft, note, attempt), isAttemptAsSeen),
     resolve: order(inputs.resolve, (draft, { happened }) => orders.resolve(draft, happened)),
     clarify: order(inputs.clarify, (draft, said) => orders.clarify(draft, said, roles)),
-    continue: order(inputs.continue, async (draft, said) => {
-      const { task } = draft;
-      if (!isOver(task)) return orders.clarify(draft, said, roles, true);
-      const earlier = await earlierWorkOf(task, said.text, () => diffOf(task, {}, folders.workspaces, secrets));
-      orders.followUp(draft, said, roles, earlier);
-    }),
+    continue: order(inputs.continue, steerOrFollowUp, hasRunSince),
     amend: order(inputs.amend, (draft, input) => amend(draft, input, work().intake, journal.store)),
     approve: order(inputs.approve, (draft, { id }) => orders.approve(draft, id, approvalTimeoutMs)),
     deny: order(inputs.deny, (draft, { id, note }) => orders.deny(draft, id, note)),
     waive: order(inputs.waive, (draft, { outcome, note }) => orders.waive(draft, outcome, note)),
     editPlan: order(inputs.editPlan, (draft, { steps }) => orders.editPlan(draft, steps)),
     replan: order(inputs.replan, (draft, { note }) => orders.replan(draft, note, roles)),
-    async orderMany(given) {
-      const input = parseInput(inputs.orderMany, given);
-      return orderMany(
-        input,
-        journal,
-        async (id, decide) => (await order(inputs.close, decide)({ id, note: input.note })).id,
-      );
-    },
+    orderMany: async (input) =>
+      orderMany(parseInput(inputs.orderMany, input), journal, (decide) => order(inputs.close, decide)),
     close: order(inputs.close, (draft, { note }) => orders.close(draft, note)),
     reopen: order(inputs.reopen, (draft, { text }) => orders.reopen(draft, text, roles)),
     async diff(given) {

@@ -7,7 +7,7 @@ import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
 import { codeOf } from "../task/allowed.js";
 import type { Draft } from "../task/draft.js";
 import { cancel, close, refuse, retry } from "../task/orders.js";
-import { isOver } from "../task/state.js";
+import { isLive, isOver } from "../task/state.js";
 import type { inputs } from "./inputs.js";
 
 type Input = z.output<typeof inputs.orderMany>;
@@ -42,30 +42,28 @@ async function chosen({ order, code }: Input, journal: Journal): Promise<string[
   return ids.reverse();
 }
 
-/** Each task takes or refuses the order by itself. `give` commits one order, and answers with the task's whole id. */
+/** Each task takes or refuses the order by itself. `orderOf` makes an order for one task. */
 export async function orderMany(
   input: Input,
   journal: Journal,
-  give: (id: string, decide: (draft: Draft) => void) => Promise<string>,
+  orderOf: (decide: (draft: Draft) => void) => (input: object) => Promise<{ id: string }>,
 ): Promise<OrderedMany> {
   check(input);
-  const { order, ids, code, note } = input;
+  const { order, ids, code, note, ifStatus } = input;
   const decide = (draft: Draft) => {
+    const seen = ifStatus?.[draft.task.id] ?? draft.task.status.name;
+    const isAsSeen = isLive(draft.task) ? seen === "queued" || seen === "running" : seen === draft.task.status.name;
+    if (!isAsSeen) refuse(draft.task, `the order was given while it was ${seen}`);
     if (code && codeOf(draft.task) !== code) refuse(draft.task, `the order is only for ${code}`);
     // Closing cancels, which somebody who is tidying the book does not mean. A listed task may have been reopened since.
     if (order === "close" && !ids && !code && !isOver(draft.task))
       refuse(draft.task, "the order is for finished tasks");
     ({ retry, cancel, close })[order](draft, note);
   };
-  const refusal = (id: string, thrown: unknown) => {
-    const { code, message } = failureOf(thrown);
-    return { id, code, message };
-  };
-  const answers = await pLimit(atOnce).map(new Set(ids ?? (await chosen(input, journal))), (id) =>
-    give(id, decide).catch((thrown) => refusal(id, thrown)),
-  );
+  const give = (id: string) => orderOf(decide)({ id, note }).catch((thrown) => ({ ...failureOf(thrown), id }));
+  const answers = await pLimit(atOnce).map(new Set(ids ?? (await chosen(input, journal))), give);
   return {
-    done: [...new Set(answers.filter((each) => typeof each === "string"))],
-    refused: answers.filter((each) => typeof each !== "string"),
+    done: [...new Set(answers.flatMap((each) => ("code" in each ? [] : each.id)))],
+    refused: answers.filter((each) => "code" in each).map(({ id, code, message }) => ({ id, code, message })),
   };
 }

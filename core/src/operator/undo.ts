@@ -16,10 +16,7 @@ type UndoOrder = Parameters<Operator["undo"]>[0];
 type Outcome = Omit<Undone, "task"> & { readonly task: Task };
 
 /** Whoever undoes a task that is at work means all that it does until it stops. */
-function asSeen(task: Task, { ifRevision }: UndoOrder): Task {
-  if (!hasRunSince(task, ifRevision)) assertSeen(task, ifRevision);
-  return task;
-}
+const asSeen = (task: Task, order: UndoOrder) => (hasRunSince(task, order) ? task : assertSeen(task, order.ifRevision));
 
 /** Refuses one that has a conflict. */
 async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Folders): Promise<UndoPlan | undefined> {
@@ -30,8 +27,7 @@ async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Fo
   const { removed } = task.writes;
   const work = await changesOf(task, step, workspaces, removed);
   const { whole: changes, notes } = redo ? { whole: task.writes.undos.slice(-1), notes: [] } : work;
-  if (changes.length === 0 && removed !== undefined) return undefined;
-  if (changes.length === 0 && notes.length > 0) throw refused(notes.join(" "));
+  if (changes.length === 0 && removed === undefined && notes.length > 0) throw refused(notes.join(" "));
   if (changes.length === 0) return undefined;
   const plan = await (await workspaces()).planUndo(task.entry.authority, changes, work.shown);
   if (plan.conflicts.length === 0) return { ...plan, notes: [...notes, ...plan.notes] };

@@ -12,7 +12,7 @@ import { noteFor } from "./wording.js";
  * can do it, at any time. With `onlyPublish` it neither comments nor reads comments.
  */
 export const advance = (parts: Parts, id: string, onlyPublish = false): Promise<void> =>
-  moveOn(parts, id, onlyPublish).finally(() => showHold(parts.context.records, id));
+  moveOn(parts, id, onlyPublish).finally(() => showHold(parts.context, id));
 
 async function moveOn(parts: Parts, id: string, onlyPublish: boolean): Promise<void> {
   const { context, forge } = parts;

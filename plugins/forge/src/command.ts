@@ -39,7 +39,6 @@ function stateOf({ task, status, outcome, sent, isEnded, pull }: LinkView, { com
     case "unchanged":
       return ["It has no new commit to send."];
     case "stopped":
-      return [`Not pushed. ${outcome.why}`, ...outcome.advice.split("\n")];
     case "held": {
       const { why, next } = describeHeld(task, outcome);
       return [...why.split("\n"), `Then: ${command(next)}`];

@@ -31,11 +31,17 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
   const { link, task, worktree, base, commit } = work;
   const { id, revision } = task;
   const { branch } = worktree;
-  const stopped = (why: string, advice: string): Outcome => ({ type: "stopped", revision, why, advice });
+  const stopped = (why: string, advice: string, next = `docket forge send ${id}`): Outcome => ({
+    type: "stopped",
+    revision,
+    why,
+    advice,
+    next,
+  });
 
   const local = await outbound.refsIn(worktree.gitFolder);
   if ((local.get(`refs/heads/${branch}`) ?? commit) !== commit) {
-    const advice = `Move ${branch} back to ${commit.slice(0, 12)}, then: docket forge send ${id}`;
+    const advice = `Move ${branch} back to ${commit.slice(0, 12)}.`;
     return stopped("Its branch has moved since the work was verified.", advice);
   }
   local.delete(`refs/heads/${branch}`);
@@ -45,8 +51,9 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
   if (tip && (await outbound.isAncestor(commit, tip))) return undefined;
   if (!tip && (await outbound.isAncestor(commit, baseTip))) return { type: "unchanged", revision };
   if (tip && !(await outbound.isAncestor(tip, commit))) {
-    const advice = `Run git fetch in the checkout, then: docket continue ${id} "Merge commit ${tip.slice(0, 12)}."`;
-    return stopped("The branch on the forge has commits that the task lacks, and Docket never forces a push.", advice);
+    const why = "The branch on the forge has commits that the task lacks, and Docket never forces a push.";
+    const next = `docket continue ${id} "Merge commit ${tip.slice(0, 12)}."`;
+    return stopped(why, "Run git fetch in the checkout.", next);
   }
 
   const concerns = await concernsOf(outbound, {
@@ -63,7 +70,7 @@ async function push(parts: Parts, outbound: Outbound, work: Work): Promise<Outco
 
   const refusal = await outbound.push(commit, branch);
   if (!refusal || (await outbound.fetch(branch))[0] === commit) return undefined;
-  return stopped("The forge refused the push.", `It said: ${refusal}\nTo try again: docket forge send ${id}`);
+  return stopped("The forge refused the push.", `It said: ${refusal}`);
 }
 
 /**
@@ -100,7 +107,7 @@ export async function publish(parts: Parts, link: Link, task: TaskDetail): Promi
     await stored.change("ended", () => ({ pull: { number: unnoted.number, url: unnoted.html_url }, isEnded: true }));
     return;
   }
-  if (why && !unnoted) return record({ type: "stopped", revision, why, advice: `Then: docket forge send ${id}` });
+  if (why && !unnoted) return record({ type: "stopped", revision, why, advice: "", next: `docket forge send ${id}` });
   const work = { link, task, worktree, base, commit };
   const unsent = await Outbound.with(host, repository, worktree, signal, (outbound) => push(parts, outbound, work));
   if (unsent) return record(unsent);

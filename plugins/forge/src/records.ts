@@ -20,13 +20,19 @@ export interface Taken extends Turns {
   readonly refused?: number | undefined;
 }
 
+/** `why` can be published. `advice` is for the operator, and `next` is the command to give after following it. */
+export interface Stop {
+  readonly why: string;
+  readonly advice: string;
+  readonly next?: string | undefined;
+}
+
 /** What came of a task's completed work, as of one revision of the task. */
 export type Outcome = { readonly revision: number } & (
   | { readonly type: "sent" | "unchanged" }
   // An approval is for this `digest` alone.
   | { readonly type: "held"; readonly commit: string; readonly concerns: readonly string[]; readonly digest: string }
-  // `why` can be published, and `advice` is for the operator.
-  | { readonly type: "stopped"; readonly why: string; readonly advice: string }
+  | ({ readonly type: "stopped" } & Stop)
 );
 
 /** Ties a task to its issue and its pull request. Its stream is named after the task, and so is removed with it. */

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import type { FileChange, Operator, TaskDetail, Worktree } from "@docket-agent/core";
 import { eventsSince } from "@docket-agent/kit/service";
+import type { Stop } from "./records.js";
 
 export interface Verified {
   /** Absent if the task has made none. */
   readonly commit: string | undefined;
   readonly files: readonly FileChange[];
   /** Why the commit is not the work that was judged. */
-  readonly fault: { readonly why: string; readonly advice: string } | undefined;
+  readonly fault: Stop | undefined;
 }
 
 /**
@@ -33,11 +34,16 @@ export async function verifiedWork(
   // The first command would otherwise commit the rest, and there is none for a worktree that has left its branch.
   const isWhole = !existsSync(folder) || (next !== undefined && !next.includes(" add --all "));
   const faults = [
-    undone && { why: "Its work was undone.", advice: `To bring it back: docket undo ${id} --redo` },
-    !isWhole && { why: "Its worktree holds work that is not on its branch.", advice: `See: docket show ${id}` },
+    undone && { why: "Its work was undone.", advice: "Bring it back first.", next: `docket undo ${id} --redo` },
+    !isWhole && {
+      why: "Its worktree holds work that is not on its branch.",
+      advice: "Look at that.",
+      next: `docket show ${id}`,
+    },
     events.some((event) => event.type === "turn_taken" && !event.snapshot) && {
       why: "It ran with no snapshots, so no commit is on record as the verified one.",
-      advice: `Push it by hand. See: docket show ${id}`,
+      advice: "Push it by hand.",
+      next: `docket show ${id}`,
     },
   ];
   return { commit, files, fault: faults.find(Boolean) || undefined };

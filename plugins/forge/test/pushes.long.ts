@@ -52,15 +52,39 @@ test("a browser's session approves a held push, for that commit alone", async ()
     return [response.status, await response.json()];
   }
   const [, { session }] = await post("session", token);
-  const { task, next } = await eventually(async () => (await host.operator.holds())[0] ?? expect.unreachable());
-  // The dashboard reads the commit from this command.
-  const [, commit] = /^docket forge approve \w+ (\w+)$/.exec(next);
+  const { task, commit } = await eventually(async () => (await host.operator.holds())[0] ?? expect.unreachable());
   const push = (body, bearer = session) => post(`tasks/${task}/push`, bearer, body);
 
   const refused = [await push({ commit }, "wrong"), await push({}), await push({ commit: "0".repeat(12) })];
   expect([refused.map(([status]) => status), github.git("git branch")]).toEqual([[401, 400, 409], "* main"]);
   expect(await push({ commit })).toMatchObject([200, { outcome: { type: "sent" }, pull: { number: 2 } }]);
   expect(github.git(`git rev-parse --short=12 ${github.pulls()[0].head}`)).toBe(commit);
+  expect(await host.operator.holds()).toEqual([]);
+});
+
+test("a push that the forge refuses waits for the operator until it is sent, or its task is closed", async () => {
+  const shop = await openShop({ repository: { people: [] } });
+  const { github, lines } = shop;
+  const host = await shop.serve();
+  const hook = "$(git rev-parse --git-dir)/hooks/pre-receive";
+  github.git(`printf '#!/bin/sh\\necho Signed commits only.; exit 1' > ${hook}; chmod +x ${hook}`);
+  async function refused(name) {
+    lines.push(write(name, "one\n"));
+    const { id } = await host.submit({ task: `Add ${name}.`, worktree: true });
+    await host.operator.wait({ id, waitMs: 60_000 });
+    await host.order("send", { task: id });
+    return id;
+  }
+  const [id, other] = [await refused("a"), await refused("b")];
+  const why = expect.stringMatching(/refused the push.*Signed commits only/s);
+  expect(await host.operator.holds()).toEqual([
+    { task: id, title: "Add a.", why, next: `docket forge send ${id}` },
+    expect.objectContaining({ task: other }),
+  ]);
+  await host.operator.close({ id: other });
+  expect((await host.order("send", { task: other })).outcome.type).toBe("stopped");
+  github.git(`rm ${hook}`);
+  await host.order("send", { task: id });
   expect(await host.operator.holds()).toEqual([]);
 });
 

@@ -54,6 +54,26 @@ test("a task that makes no progress can be accepted, and a blank note is named b
   expect((await gateway.host.settled(task)).status).toBe("completed");
 });
 
+test("a blocked task's checks are edited on its page, and its work is judged by the new ones", async (context) => {
+  const gateway = await startGateway();
+  const task = await gateway.host.run({ checks: ["true", "test -e absent"], hiddenChecks: ["test -d ."] });
+  expect(task.status).toBe("blocked");
+  const page = await signedIn(context, gateway, `#/tasks/${task.id}`);
+  await button(page, "Change checks…").click();
+  const box = page.locator(".ask textarea");
+  expect(await box.inputValue()).toBe("true\ntest -e absent");
+  await box.fill("");
+  await button(page, "Change checks").click();
+  await page.getByText("Write a few words first.").waitFor();
+  await box.fill("true\n\ntest ! -e absent\n");
+  await button(page, "Change checks").click();
+  await shows(page, "completed");
+  expect(await gateway.host.operator.show({ id: task.id })).toMatchObject({
+    checks: ["true", "test ! -e absent"],
+    hiddenChecks: ["test -d ."],
+  });
+});
+
 test("a draft outlasts Escape, Back, a reload and the end of its task", async (context) => {
   const reply = held(done());
   const gateway = await startGateway({ worker: [reply.later] });
@@ -244,7 +264,7 @@ test("a held push is approved on its task's page, for the commit that was shown,
   const gateway = await serve(await homeWith(), undefined, [holder()]);
   const { id, revision } = await gateway.host.run({ task: "Add CI." });
   const hold = (commit) => {
-    const input = { revision, why: `It has ${commit}.`, next: `docket forge approve ${id} ${commit}` };
+    const input = { revision, why: `It has ${commit}.`, next: "docket forge", commit };
     return gateway.host.operator.callService({ id: "holder", name: id, input });
   };
   await hold("aaaaaaaaaaaa");

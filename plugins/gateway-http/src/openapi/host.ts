@@ -72,7 +72,7 @@ export const push = z.object({
   outcome: z
     .union([
       z.object({ type: z.enum(["sent", "unchanged", "held"]) }),
-      z.object({ type: z.literal("stopped"), why: z.string(), advice: z.string() }),
+      z.object({ type: z.literal("stopped"), why: z.string(), advice: z.string(), next: z.string().optional() }),
     ])
     .optional()
     .describe("Absent while it is still to be sent."),

@@ -156,7 +156,9 @@ const change = z.object({
 
 type Answer<Name extends keyof Operator> = Awaited<ReturnType<Operator[Name]>>;
 
-const holds = list(z.object({ task: z.string(), title: z.string(), why: z.string(), next: z.string() }));
+const holds = list(
+  z.object({ task: z.string(), title: z.string(), why: z.string(), next: z.string(), commit: z.string().optional() }),
+);
 
 const otherAnswers = {
   Error: error,

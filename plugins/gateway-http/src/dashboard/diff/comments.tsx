@@ -1,4 +1,4 @@
-import type { TaskSummary } from "@docket-agent/core";
+import type { TaskDetail } from "@docket-agent/core";
 import { Problem } from "../parts/basics.js";
 import { Name } from "../parts/exact-text.js";
 import { Field, Form } from "../parts/field.js";
@@ -19,7 +19,7 @@ export interface Comment extends Line {
   readonly text: string;
 }
 
-export type Commented = Pick<TaskSummary, "id" | "title">;
+export type Commented = Pick<TaskDetail, "id" | "title" | "revision">;
 
 export const isSameLine = (a: Line, b: Line): boolean =>
   a.path === b.path && a.number === b.number && a.isRemoved === b.isRemoved && a.content === b.content;
@@ -57,7 +57,8 @@ function useSending(task: Commented) {
   async function send() {
     if (written.length === 0) return;
     const [body, done] = [{ text: followUpOf(written) }, `Sent ${count(written.length, "comment")}.`];
-    if (await give({ label, path: `tasks/${task.id}/continue`, body, task, done }, true)) clear();
+    if (await give({ label, path: `tasks/${task.id}/continue`, body, task, revision: task.revision, done }, true))
+      clear();
   }
   const button = (
     <button type="submit" class="primary" aria-disabled={busy || written.length === 0}>

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { setDraft, useDraft, useDrafts } from "../state/drafts.js";
 import { isDiffBehind, type Order, useOrder } from "../state/order.js";
-import { Field, Form } from "./field.js";
+import { Field, Form, linesOf } from "./field.js";
 import { faultsByField, plainWords } from "./plain-words.js";
 
 /** A button that gives an order. With `ask`, it first opens a form, which also serves to confirm. */
@@ -14,8 +14,13 @@ export interface Choice extends Order<never> {
 
 export interface Question {
   readonly question: string;
-  /** The key that the answer gets in the order, and the name of its draft. */
-  readonly answer?: { readonly field: string; readonly draft: string; readonly optional?: boolean };
+  /** The key that the answer gets in the order, and the name of its draft. With `lines`, it is a list of commands that begins as those. */
+  readonly answer?: {
+    readonly field: string;
+    readonly draft: string;
+    readonly optional?: boolean;
+    readonly lines?: readonly string[];
+  };
 }
 
 interface AskProps {
@@ -28,14 +33,15 @@ interface AskProps {
 export function Ask({ choice, takesFocus, close }: AskProps) {
   const { question, answer } = choice.ask ?? {};
   const { give, busy, fault } = useOrder();
-  const text = useDraft(answer?.draft ?? "");
+  const [hasTyped, setTyped] = useState(false);
+  const text = useDraft(answer?.draft ?? "") ?? (hasTyped ? "" : answer?.lines?.join("\n"));
   const [isMissing, setMissing] = useState(false);
   const back = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => void (answer || back.current?.focus()), []);
   async function submit() {
     const said = text?.trim();
     if (answer && !answer.optional && !said) return setMissing(true);
-    const body = { ...choice.body, ...(answer && said && { [answer.field]: said }) };
+    const body = { ...choice.body, ...(answer && said && { [answer.field]: answer.lines ? linesOf(said) : said }) };
     if ((await give({ ...choice, body, onStale: () => close?.() }, !!answer)) === undefined) return;
     if (answer) setDraft(answer.draft, undefined);
     close?.();
@@ -43,6 +49,7 @@ export function Ask({ choice, takesFocus, close }: AskProps) {
   const refusal = fault && (faultsByField(fault.message)[answer?.field ?? ""] ?? plainWords(fault.message));
   const type = (value: string) => {
     setMissing(false);
+    setTyped(true);
     if (answer) setDraft(answer.draft, value);
   };
   return (
@@ -50,7 +57,8 @@ export function Ask({ choice, takesFocus, close }: AskProps) {
       {answer ? (
         <Field
           label={answer.optional ? `${question} (optional)` : question}
-          rows={2}
+          rows={Math.max(2, answer.lines?.length ?? 0)}
+          isCode={!!answer.lines}
           value={text}
           set={type}
           fault={isMissing ? "Write a few words first." : refusal}

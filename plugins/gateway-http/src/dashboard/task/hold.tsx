@@ -34,9 +34,9 @@ const pushChoice = ({ task, title }: Hold, commit: string): Choice => ({
   done: whatCameOf,
 });
 
-/** A push is approved only on its task's page, beside the diff. What any other service holds has only its command. */
+/** A push is approved only on its task's page, beside the diff. Any other hold has only its command. */
 export function HoldCard({ hold, isInList = false }: { hold: Hold; isInList?: boolean }) {
-  const commit = /^docket forge approve \w+ (\w+)$/.exec(hold.next)?.[1];
+  const { commit } = hold;
   return (
     <article class="card need amber">
       <p class="kind">Held for you</p>
@@ -50,7 +50,7 @@ export function HoldCard({ hold, isInList = false }: { hold: Hold; isInList?: bo
       <p class="text">{inSight(hold.why)}</p>
       {commit === undefined ? (
         <>
-          <p class="hint">To allow it:</p>
+          <p class="hint">Then:</p>
           <ExactText text={hold.next} />
         </>
       ) : isInList ? (

@@ -5,7 +5,8 @@ import { count } from "../parts/format.js";
 
 /** A task's buttons. Each is there only if the host lists its order among those that the task takes. */
 
-export type Ordered = Pick<TaskDetail, "id" | "title" | "status" | "reason" | "orders" | "approvals" | "revision">;
+export type Ordered = Pick<TaskDetail, "id" | "title" | "status" | "reason" | "orders" | "approvals" | "revision"> &
+  Partial<Pick<TaskDetail, "checks">>;
 
 const withFiles =
   (verb: string) =>
@@ -13,7 +14,7 @@ const withFiles =
     [`${verb} ${count(files.length, "file")}.`, ...notes].join(" ");
 
 function choicesFor(task: Ordered) {
-  const { id, revision } = task;
+  const { id, revision, checks } = task;
   /** Drafts of the same name are one text, so what was typed for a running task is still there once it has ended. */
   const asks = (question: string, field: string, draft: string, optional = false): Question => ({
     question,
@@ -39,11 +40,9 @@ function choicesFor(task: Ordered) {
     }),
     continue: isFinished(task.status)
       ? choice("continue", "Continue", "The follow-up is queued.", {
-          ...anyRevision,
           ask: asks("What else should change?", "text", "say"),
         })
       : choice("continue", "Steer", "Added to the request.", {
-          ...anyRevision,
           ask: asks("What should be added to the request?", "text", "say"),
         }),
     answer: choice("continue", "Send answer", "The worker has your answer.", {
@@ -53,6 +52,15 @@ function choicesFor(task: Ordered) {
       ask: asks("What should the planner do differently?", "note", "replan"),
     }),
     renew: choice("amend", "Renew for a day", "Its authority is renewed.", { body: { expires: "24h" } }),
+    // The box has a check on each line, so it would split one that has several.
+    checks: checks?.every((check) => !/[\r\n]/.test(check))
+      ? choice("amend", "Change checks", "Its checks are replaced.", {
+          ask: {
+            question: "Commands that must succeed, one a line",
+            answer: { field: "checks", draft: `${id}/checks`, lines: checks },
+          },
+        })
+      : [],
     apply: choice("apply", "Apply", withFiles("Applied to your checkout:"), {
       needsDiff: true,
       ask: { question: "Merge this work into your checkout, and remove its worktree?" },
@@ -67,7 +75,6 @@ function choicesFor(task: Ordered) {
       body: { redo: true },
     }),
     cancel: choice("cancel", "Cancel task", "Cancelled.", {
-      ...anyRevision,
       ask: { question: "Stop this task? What it has already changed stays changed." },
     }),
     reopen: choice("reopen", "Reopen", "Reopened.", {
@@ -99,6 +106,7 @@ export function choicesWhenBlocked(task: Ordered): Choice[] {
     ...all.resolve,
     ...ways,
     ...all.accept,
+    ...all.checks,
     ...(all.replan.length > 0 ? all.replan : all.continue),
     ...all.cancel,
   ];

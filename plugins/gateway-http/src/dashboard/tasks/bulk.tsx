@@ -1,4 +1,4 @@
-import type { OrderedMany } from "@docket-agent/core";
+import type { OrderedMany, TaskSummary } from "@docket-agent/core";
 import { type Choice, Choices } from "../parts/choices.js";
 import { count } from "../parts/format.js";
 import { plainWords } from "../parts/plain-words.js";
@@ -12,14 +12,17 @@ const orders = [
 ] as const;
 
 interface Props {
-  readonly ids: readonly string[];
+  /** As the list shows them. One whose status has changed since refuses the order. */
+  readonly picked: readonly TaskSummary[];
   /** How many tasks are blocked, where the list shows just those. They can be retried at once, on every page. */
   readonly blocked: number | undefined;
   /** Gets the tasks that have taken the order. */
   taken(ids: readonly string[]): void;
 }
 
-export function Bulk({ ids, blocked, taken }: Props) {
+export function Bulk({ picked, blocked, taken }: Props) {
+  const ids = picked.map(({ id }) => id);
+  const ifStatus = Object.fromEntries(picked.map(({ id, status }) => [id, status]));
   const choice = (
     [order, verb, past, effect]: (typeof orders)[number],
     which: object,
@@ -43,7 +46,7 @@ export function Bulk({ ids, blocked, taken }: Props) {
     <Choices
       of={
         ids.length > 0
-          ? orders.map((each) => choice(each, { ids }, String(ids.length), count(ids.length, "task")))
+          ? orders.map((each) => choice(each, { ids, ifStatus }, String(ids.length), count(ids.length, "task")))
           : forAll
       }
     />

@@ -59,7 +59,7 @@ export function TaskList({ query, counts }: { query: URLSearchParams; counts: Ov
           Select all
         </label>
         <Bulk
-          ids={ids}
+          picked={page?.tasks.filter(({ id }) => picked.has(id)) ?? []}
           blocked={String(filters) === "status=blocked" ? counts?.blocked : undefined}
           taken={(done) => setPicked(new Set(ids.filter((id) => !done.includes(id))))}
         />
