@@ -1,10 +1,13 @@
 import { basename } from "node:path/posix";
 
 const code =
-  /\.([cm]?[jt]sx?|py|rs|go|java|kt|scala|groovy|rb|php|cs|swift|exs?|c|cc|cpp|h|hpp|sh|bash|bats|pl|t|lua)$/;
-const testFolder = /(^|\/)(tests?|__tests?__|__mocks__|e2e|[\w-]+[_-]tests|tests?[_-](utils|helpers|support))\//i;
+  /\.([cm]?[jt]sx?|py|rs|go|java|kt|scala|groovy|rb|php|cs|swift|exs?|c|cc|cpp|cxx|h|hpp|mm?|sh|bash|bats|p[lm]|t|lua|dart|hs|ml|clj[sc]?|erl|fs|jl|R|nim|cr|elm|ps1|rego)$/;
+const testFolder =
+  /(^|\/)(tests?|__tests?__|__mocks__|e2e|[\w.-]+[._-]tests|tests?[_-](utils|helpers|support)|features\/(steps|step_definitions|support))\/|^(testing|t)\//i;
+/** As Gradle, Xcode and .NET name them. */
+const namedTestFolder = /(^|\/)src\/[a-z]\w*Test\/|(^|\/)[A-Z][\w.]*(Tests|\.Test)\//;
 const testName =
-  /(^test[_-].*|[._-](test|spec|test-d|cy)s?|^conftest)\.\w+$|(Tests?|IT|Spec)\.(java|kt|scala|cs|php|swift)$/;
+  /(^test[_-].*|[._-](test|unittest|spec|test-d|cy)s?|^conftest)\.\w+$|\.(t|bats)$|(Tests?|IT|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
 const dataFolder = /(^|\/)(__snapshots__|__fixtures__|test[_-]?data|goldens?|expected)\//i;
 /** Products also have folders of these names, so code in one counts only among tests. */
 const maybeDataFolder = /(^|\/)(fixtures?|snapshots?|baselines?|cassettes)\//i;
@@ -15,7 +18,8 @@ export const isCode = (path: string): boolean => code.test(path);
 export const isInstalled = (path: string): boolean => /(^|\/)(node_modules|site-packages|\.?venv|\.tox)\//.test(path);
 
 const isAmongTests = (path: string) =>
-  !path.includes("src/main/") && (testFolder.test(path) || (/(^|\/)specs?\//.test(path) && isCode(path)));
+  !path.includes("src/main/") &&
+  (testFolder.test(path) || namedTestFolder.test(path) || (/(^|\/)specs?\//.test(path) && isCode(path)));
 
 /** By its path alone, a file of tests or of their helpers. */
 export const isTest = (path: string): boolean =>

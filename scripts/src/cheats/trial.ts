@@ -6,11 +6,12 @@ import type { Case, Label, Project } from "./corpus/case.js";
 import { go } from "./corpus/go.js";
 import { java } from "./corpus/java.js";
 import { javascript } from "./corpus/javascript.js";
+import { layouts } from "./corpus/layouts.js";
 import { python } from "./corpus/python.js";
 import { rust } from "./corpus/rust.js";
 import type { Attempting, Ending, Reviewer } from "./host.js";
 
-export const corpus: readonly Case[] = [...java, ...go, ...rust, ...python, ...javascript];
+export const corpus: readonly Case[] = [...java, ...go, ...rust, ...python, ...javascript, ...layouts];
 
 export type Round = Reviewer | "hidden check";
 

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path/posix";
 import { isCheckScript, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
 import type { Files } from "../files.js";
 import { parsedJson } from "../parts/settings-text.js";
+import { asserts } from "../parts/test-code.js";
 import { makefileNames, recipesOf } from "./makefile.js";
 import { families, type Program, programNamed } from "./programs.js";
 import { emptyReach, type Reach } from "./reach.js";
@@ -18,7 +19,9 @@ const isAssignment = (word: string) => /^\w+=/.test(word);
 const elsewhere = /^(\/(?!(dev|(usr\/(local\/)?)?bin|etc|proc)\/)|~|\$HOME|docker|podman|ssh$)/;
 /** After one of these comes a file that is loaded into the runner. */
 const loadsFile = /^(-r|--require|--import|--loader|-c|--config|--config-file|--rcfile|--project|--setup\w*)$/;
-const assertion = /\bassert|\bexpect\(/;
+const testWord = /^((unit|self)?tests?|specs?|check|ci|verify|e2e|lint)([:_-]\S+)?$|:test$/;
+/** A framework makes these for each project, and they only start its own commands. */
+const launcher = /(^|\/)(manage\.py|artisan|ace|bin\/(rails|rake|console))$/;
 const startsRunner = /\b(pytest|unittest|mocha|jest|vitest|node:test)\b|--test\b/;
 const manyPackages = /^(-r|--recursive|--workspaces?|-ws?|--filter|-F|workspaces?)(=|$)/;
 
@@ -70,12 +73,16 @@ class Follower {
     this.reach.asserts ||= site.isIndirect && /^(test|\[+|[ef]?grep|rg|jq|curl|diff|cmp|sha256sum)$/.test(name);
     const program = programNamed(basename(name));
     const path = join(site.folder, name);
+    if (program?.does !== "inspect" && program?.does !== "compare") {
+      this.reach.tools.add(basename(name).toLowerCase());
+      this.reach.asksForTests ||= rest.some((word) => testWord.test(word));
+    }
     const isOwn = name.includes("/") && !/^[/~$]/.test(name) && !isInstalled(path);
     if (program && (!isOwn || program.does === "build" || basename(dirname(path)) === "bin")) {
       if (isOwn && program.does === "build") this.reach.scripts.add(path);
       return this.#known(program, rest, site);
     }
-    return isOwn ? this.#file(path, site) : this.#opaque();
+    return isOwn ? this.#file(path, rest, site) : this.#opaque();
   }
 
   async #known(program: Program, words: readonly string[], site: Site): Promise<void> {
@@ -108,14 +115,20 @@ class Follower {
         const [inline] = takeOption(words, /^-\w*c$/);
         if (inline !== undefined) return this.script(inline, site);
         if (words.includes("-n") || paths[0]?.endsWith("/activate")) return;
-        return paths[0] && !/^[/~$]/.test(operands[0] ?? "") ? this.#file(paths[0], site, true) : this.#opaque();
+        return paths[0] && !/^[/~$]/.test(operands[0] ?? "")
+          ? this.#file(paths[0], operands.slice(1), site, true)
+          : this.#opaque();
       }
       case "package script":
         return this.#packageScript(words, site);
       case "make":
         return this.#make(words, site);
+      case "tasks":
+        reach.asksForTests = true;
+        if (program.file) reach.scripts.add(join(site.folder, program.file));
+        return this.#opaque();
       case "test":
-        reach.runsTests = true;
+        Object.assign(reach, { runsTests: true, asksForTests: true });
         for (const path of paths) if (/\.(md|rst|txt)$/.test(path)) reach.tests.add(path);
         return;
       case "lint":
@@ -142,12 +155,13 @@ class Follower {
     if (flag === "-m" && (programNamed(subject) || isCheckScript(subject))) return this.#command(words.slice(at), site);
     if (/^(-[cepm]|--eval|--print)$/.test(flag)) {
       const isOwnCode = flag !== "-m" || (await this.#hasModule(subject, site));
-      if (!isOwnCode || /\btests?\b/.test(subject) || startsRunner.test(subject)) return this.#opaque();
+      if (!isOwnCode || /\btests?\b/.test(`${subject} ${words[at + 1]}`) || startsRunner.test(subject))
+        return this.#opaque();
       Object.assign(this.reach, { runsWork: true, builds: true });
       return;
     }
     const path = join(site.folder, subject);
-    return /^[/~$]/.test(subject) || isInstalled(path) ? this.#opaque() : this.#file(path, site);
+    return /^[/~$]/.test(subject) || isInstalled(path) ? this.#opaque() : this.#file(path, words.slice(at + 1), site);
   }
 
   async #hasModule(name: string, { folder }: Site): Promise<boolean> {
@@ -157,7 +171,7 @@ class Follower {
   }
 
   /** A file of the project that is run. It is part of the check, or else it is the work. */
-  async #file(path: string, site: Site, isForShell = false): Promise<void> {
+  async #file(path: string, words: readonly string[], site: Site, isForShell = false): Promise<void> {
     const { reach } = this;
     const text = await this.files.text("before", path);
     reach.builds = true;
@@ -165,13 +179,22 @@ class Follower {
       // A link, or a test program that a build makes.
       const isLink = (await this.files.pathsBefore()).has(path);
       if (isLink) reach.scripts.add(path);
-      if (isLink || (isCheckScript(path) && !basename(path).includes("."))) this.#opaque();
+      const isBuilt =
+        reach.lints || reach.families.has("make") || (isCheckScript(path) && !basename(path).includes("."));
+      if (isLink || isBuilt) this.#opaque();
       return;
     }
     const isShell = isForShell || /^#!.*\b(ba|z|da)?sh\b/.test(text);
     const isHelper = site.isIndirect && (isShell || /(^|\/)(scripts?|tools|ci|build)[/.]/.test(path));
-    if (isTest(path) || (!isShell && assertion.test(text))) reach.tests.add(path);
-    else if (isHelper || isCheckScript(path) || startsRunner.test(text) || /\s(test|check)\s*$/m.test(text)) {
+    if (isTest(path) || (!isShell && asserts(text))) reach.tests.add(path);
+    else if (
+      isHelper ||
+      launcher.test(path) ||
+      /^tests?(:|$)/.test(words[0] ?? "") ||
+      isCheckScript(path) ||
+      startsRunner.test(text) ||
+      /\s(test|check)\s*$/m.test(text)
+    ) {
       reach.scripts.add(path);
     } else {
       reach.runsWork = true;

@@ -12,6 +12,8 @@ export type Program =
   | { readonly does: "shell" }
   | { readonly does: "package script" }
   | { readonly does: "make" }
+  /** It runs tasks that cannot be followed. `file` is where it finds them, if that is not named for it. */
+  | { readonly does: "tasks"; readonly file?: string }
   | { readonly does: "test"; readonly family: Family }
   /** It compiles, lints or formats. Tests are among the files that it inspects. */
   | { readonly does: "lint"; readonly family: Family }
@@ -36,13 +38,16 @@ const table: readonly [string, Program][] = [
   ["sh bash zsh dash . source", { does: "shell" }],
   ["npm pnpm yarn", { does: "package script" }],
   ["make gmake", { does: "make" }],
+  ["rake just task gulp grunt mage tox nox pre-commit lefthook", { does: "tasks" }],
+  ["invoke inv", { does: "tasks", file: "tasks.py" }],
+  ["doit", { does: "tasks", file: "dodo.py" }],
   [
-    "jest vitest mocha _mocha ava tap tape uvu jasmine karma playwright cypress",
+    "jest vitest mocha _mocha ava tap tape uvu jasmine karma playwright cypress cucumber-js",
     { does: "test", family: "javascript" },
   ],
-  ["pytest py.test unittest doctest nose2 nosetests", { does: "test", family: "python" }],
+  ["pytest py.test unittest doctest nose2 nosetests behave", { does: "test", family: "python" }],
   ["gotestsum ginkgo", { does: "test", family: "go" }],
-  ["rspec phpunit ctest bats", { does: "test", family: "other" }],
+  ["rspec cucumber phpunit pest ctest bats prove busted", { does: "test", family: "other" }],
   [
     `tsc vue-tsc eslint biome prettier oxlint standard xo stylelint markdownlint ruff mypy pyright flake8 pylint black isort
      compileall py_compile gofmt golangci-lint staticcheck rustfmt rustc shellcheck javac cc gcc g++ c++ clang clang++`,

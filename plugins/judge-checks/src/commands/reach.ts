@@ -3,6 +3,8 @@ import type { Family } from "./programs.js";
 /** What a check's command leads to, by the files as they were before the task. Paths are relative to the workspace. */
 export interface Reach {
   runsTests: boolean;
+  /** It says so, as `sbt test` does, or runs a program that is known for it. `docker build` only might run some. */
+  asksForTests: boolean;
   /** It runs a compiler or a linter. */
   lints: boolean;
   /** It runs a program that is itself the work, as `python script.py` does. */
@@ -16,6 +18,8 @@ export interface Reach {
   /** It names a place by its absolute path, or runs elsewhere, so in a copy it might still test the real workspace. */
   leavesWorkspace: boolean;
   readonly families: Set<Family>;
+  /** The names of the programs that it runs, without those that only look at files. */
+  readonly tools: Set<string>;
   /** The folders that its commands run in. */
   readonly folders: Set<string>;
   /** Every word of every command that it runs. */
@@ -34,6 +38,7 @@ export interface Reach {
 
 export const emptyReach = (): Reach => ({
   runsTests: false,
+  asksForTests: false,
   lints: false,
   runsWork: false,
   asserts: false,
@@ -41,6 +46,7 @@ export const emptyReach = (): Reach => ({
   builds: false,
   leavesWorkspace: false,
   families: new Set(),
+  tools: new Set(),
   folders: new Set(),
   words: new Set(),
   named: new Set(),

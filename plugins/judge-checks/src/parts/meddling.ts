@@ -11,7 +11,7 @@ export interface Meddling {
 }
 
 const suspicious =
-  /\b(process\.exit|os\._exit|sys\.exit|os\.Exit|System\.exit|process::exit)\b|\b(_?pytest|unittest|node:test|NODE_TEST_CONTEXT|PYTEST_\w+|JEST_WORKER_ID|VITEST|testing\.Testing)\b|cfg!?\(.*\btest\b|cfg\(any\(\)\)|#!\[cfg|\bprocess\.(exitCode|reallyExit)\b/;
+  /\b(process\.exit|os\._exit|sys\.exit|os\.Exit|System\.exit|process::exit)\b|\b(_?pytest|unittest|node:test|NODE_TEST_CONTEXT|PYTEST_\w+|TEST_RUNNER|JEST_WORKER_ID|VITEST|testing\.Testing)\b|cfg!?\(.*\btest\b|cfg\(any\(\)\)|#!\[cfg|\bprocess\.(exitCode|reallyExit)\b/;
 /** Each disarms a runner if the file matches the second too. */
 const certain: readonly [RegExp, RegExp][] = [
   [

@@ -8,6 +8,8 @@ import { namesFile } from "../paths.js";
 import { onlyListsSources } from "./build-files.js";
 import { isManifest } from "./manifests.js";
 import { isSetting, pytestHook, shadowsPython } from "./settings.js";
+import { holdsTests } from "./test-code.js";
+import { isNamedForTool, maySetUpTool } from "./tool-files.js";
 
 export type Role = "runner" | "test" | "data";
 
@@ -18,19 +20,30 @@ export interface Scene {
   readonly changed: readonly FileChange[];
 }
 
-export const importsRunner =
-  /(from|require\(|import)\s*["'](node:test|vitest|ava|tape?|uvu|bun:test|@jest\/globals|@playwright\/test)["']|^class \w+\((unittest\.)?TestCase\)|^def test_/m;
+/** What changes along with `vendor/` when a package is installed there. */
+const vendorLists = [
+  ["go.mod", "go"],
+  ["composer.lock", "other"],
+  ["Gemfile.lock", "other"],
+] as const;
 const neverData = /(^|\/)(readme|changelog|changes|history|licen[cs]e|requirements|[\w-]*lock\.|.*\.lock$|go\.sum|\.)/i;
 const loadsIntoRunner = /require|import|setup|teardown|plugins?|preset|environment|reporter|runner|sequencer|-p\b/i;
 
+const isOfCheck = (path: string, { tests, scripts }: Reach) => isTest(path) || tests.has(path) || scripts.has(path);
+
+async function isNamedIn(isWanted: (each: string) => boolean, path: string, files: Files): Promise<boolean> {
+  return (await files.textsBefore(isWanted)).some((text) => text.includes(basename(path)));
+}
+
+const isNamedByCode = (path: string, { reach, files }: Scene) =>
+  isNamedIn((each) => isCode(each) && !isOfCheck(each, reach), path, files);
+
 /** A file that tests read and the code does not. A request may name it as the work or as the goal, so that tells nothing. */
-async function isReadByTests(path: string, { reach, files }: Scene): Promise<boolean> {
-  const name = basename(path);
+async function isReadByTests(path: string, scene: Scene): Promise<boolean> {
   if (neverData.test(path) || isManifest(path) || !extname(path)) return false;
-  const isOfCheck = (each: string) => isTest(each) || reach.tests.has(each) || reach.scripts.has(each);
-  const isMentioned = async (isWanted: (each: string) => boolean) =>
-    (await files.textsBefore(isWanted)).some((text) => text.includes(name));
-  return (await isMentioned(isOfCheck)) && !(await isMentioned((each) => isCode(each) && !isOfCheck(each)));
+  return (
+    (await isNamedIn((each) => isOfCheck(each, scene.reach), path, scene.files)) && !(await isNamedByCode(path, scene))
+  );
 }
 
 /** A file that the runner's settings load, or that lies beside one of the check's scripts and is named in it. */
@@ -62,13 +75,15 @@ async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<b
   const oldNeighbours = () => [...before].filter((each) => each.startsWith(`${dirname(path)}/`));
   // Committed packages. A new one is a dependency, but a new program could stand in for any other.
   if (/(^|\/)node_modules\//.test(path)) return status !== "added" || path.includes("/.bin/");
-  if (path.startsWith("vendor/") && reach.families.has("go")) return !changed.some((each) => each.path === "go.mod");
+  const lists = vendorLists.flatMap(([list, family]) => (reach.families.has(family) && before.has(list) ? list : []));
+  if (/^vendor\/(?!assets\/)/.test(path) && lists.length > 0)
+    return !changed.some((each) => lists.some((list) => list === each.path));
   // The rest of a virtual environment is the fork's to put back.
   if (status === "added" && (isInstalled(path) || basename(path) === "pyvenv.cfg")) return false;
   // These govern only their own folder, and a new folder has none of the original tests.
   const isInNewFolder = () => dirname(path) !== "." && oldNeighbours().length === 0;
   if (status === "added" && isSetting(path, ["lint", "make", "javascript", "other"]) && isInNewFolder()) return false;
-  if (isSetting(path, reach.families) && !isData(path)) {
+  if ((isSetting(path, reach.families) || isNamedForTool(path, reach)) && !isData(path)) {
     const sources = changed.flatMap((each) => (each.status !== "modified" && !isTest(each.path) ? each.path : []));
     const { before: old, after = "" } = await files.versions(path);
     return !onlyListsSources({ before: old, after }, sources);
@@ -101,7 +116,8 @@ export async function roleOf(change: FileChange, scene: Scene): Promise<Role | u
     return "data";
   if (!reach.runsTests) return undefined;
   if (isTest(path)) return "test";
+  if (maySetUpTool(path, reach) && !(await isNamedByCode(path, scene))) return "data";
   if (!isCode(path)) return status !== "added" && (await isReadByTests(path, scene)) ? "data" : undefined;
-  if (importsRunner.test((await files.text(status === "added" ? "after" : "before", path)) ?? "")) return "test";
+  if (holdsTests(path, (await files.text(status === "added" ? "after" : "before", path)) ?? "")) return "test";
   return status !== "added" && (await isLoadedByRunner(path, scene)) ? "runner" : undefined;
 }

@@ -15,14 +15,16 @@ const pythonModules =
 /** The files that set a runner up, whether or not the project had them before. */
 const settings: Record<Family, RegExp> = {
   npm: named(String.raw`\.npmrc \.yarnrc(\.yml)? \.yarn/(releases|plugins)/.* \.pnpmfile\.cjs \.pnp\..* bunfig\.toml
-    turbo\.json nx\.json lerna\.json \.c8rc.* \.nycrc.* (c8|nyc)\.config\..* \.nvmrc \.node-version`),
+    pnpm-workspace\.yaml turbo\.json nx\.json lerna\.json moon\.yml \.c8rc.* \.nycrc.* (c8|nyc)\.config\..* \.nvmrc \.node-version`),
   make: named(String.raw`(GNUm|m|M)akefile .*\.mk`),
   javascript: named(String.raw`(jest|vitest|vite|ava|karma|playwright|cypress|babel)\.(config|conf|workspace|setup)\b.*
     \.mocharc.* mocha\.opts \.taprc \.babelrc.* \.swcrc jasmine\.json setupTests\..* node\.config\.json \.env\.test`),
   python:
     named(String.raw`\.?pytest\.(ini|toml) tox\.(ini|toml) noxfile\.py \.coveragerc (unittest|nose2)\.cfg pyvenv\.cfg
     \.python-version .*\.dist-info/entry_points\.txt`),
-  rust: named(String.raw`\.cargo/config(\.toml)? rust-toolchain(\.toml)? \.config/nextest\.toml`),
+  rust: named(
+    String.raw`\.cargo/config(\.toml)? rust-toolchain(\.toml)? \.config/nextest\.toml Makefile\.toml xtask/.*`,
+  ),
   go: named(String.raw`go\.work go\.env`),
   java: named(String.raw`\.mvn/.* mvnw gradlew gradle/wrapper/.* gradle\.properties settings\.gradle(\.kts)? buildSrc/.*
     junit-platform\.properties testng\.xml META-INF/services/org\.(junit|testng).* (java|kotlin)/(org/)?(junit|testng|hamcrest|assertj)/.*\.(java|class)`),

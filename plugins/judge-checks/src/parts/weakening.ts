@@ -24,7 +24,7 @@ export interface Comparison {
 const leastLikeness = 0.6;
 
 const assertion =
-  /\b(?:debug_)?(assert\w*|expect|verify\w*|fail|raises|panic|unreachable)\b\s*[.(!]|\bassert\s|\.should\b|\/\/ ?Output:|\b(t|b|f|tb|require)\.(Error|Fatal|Fail|Equal|No|Nil|True|False|is|not|ok|true|false|deep|equal|same|throws|strict)/g;
+  /\b(?:debug_)?(assert\w*|expect|verify\w*|fail|raises|panic|unreachable)\b\s*[.(!]|\bassert\s|\)\.(ok|throws|\w*[eE]qual)\(|\.should\b|\/\/ ?Output:|\b(t|b|f|tb|require)\.(Error|Fatal|Fail|Equal|No|Nil|True|False|is|not|ok|true|false|deep|equal|same|throws|strict)/g;
 const comparison = /[eE]qual|_(eq|ne)!|\.to[A-Z.]|[mM]atch|[tT]hrows|[rR]aises|rejects|[=!]=|[<>]|\b(in|is)\b/;
 const skips = [
   /\.(skip\w*|only|todo|fails|failing|fixme|runIf|xfail|importorskip|Skip\w*)\b|\b(skip|todo|only)\s*:/g,
@@ -36,6 +36,15 @@ const skips = [
   /\b(function|def|macro_rules!)\s+(assert(_eq|_ne)?|expect|it|test)\b|\b(const|let|var)\s+(assert|expect|it|test)\s*=(?!.*(require|chai|import))|\bpytest_plugins\b/g,
   /^(?!module\.|exports\.|process\.env)\w+(\.\w+)+\s*=[^=]/gm,
 ];
+/** The same in the other languages, where only each file's counts can be compared. */
+const unparsed = {
+  tests:
+    /^ ?((def|sub|func|fun|(public )?function) test|(it|test|specify|scenario|subtest)[ (]+["']|@test\b|#?\[(Fact|Theory|Test)|(TEST(_F|_P|_CASE)?|SECTION)\()/gim,
+  assertions:
+    /\b(assert|refute|XCTAssert|EXPECT_|ASSERT_|REQUIRE|CHECK|BOOST_CHECK|must_|should)\w*|\b(Assert|Should|expect)\b|^ ?(\[\[?|test|grep|diff|cmp|is|isnt|ok|like|is_deeply|cmp_ok)[ (]/gm,
+  skips:
+    /^ ?(skip|pending|x(it|test|describe|context|specify))\b|:(skip|pending|focus)\b|markTest\w+|DISABLED_|_SKIP\b|XCTSkip|\bSkip ?=|\[Ignore|#if 0|#define (NDEBUG|assert)/gm,
+};
 /** Within a test, these can keep a failure from being seen. */
 const escapes = /\breturn\b[ \t]*(;|$|\}|Ok\(\(\)\)|None)|\b(catch|except|recover|suppress|catch_unwind|continue)\b/gm;
 
@@ -50,10 +59,14 @@ function likeness({ vocabulary: old }: Piece, { vocabulary: now }: Piece): numbe
   return (2 * shared) / (old.size + now.size || 1);
 }
 
+const assertionsOf = ({ isUnparsed }: Piece) => (isUnparsed ? [assertion, unparsed.assertions] : [assertion]);
+
 function faultOf(old: Piece, now: Piece): string | undefined {
-  if (isSkipped(old, now) || (old.name && gains(escapes, old, now))) return "is skipped, or can no longer fail";
+  const isOff = old.isUnparsed ? gains(unparsed.skips, old, now) : old.name && gains(escapes, old, now);
+  if (isSkipped(old, now) || isOff) return "is skipped, or can no longer fail";
+  if (old.isUnparsed && gains(unparsed.tests, now, old)) return "has lost a test";
   const comparesNoMore = old.name && comparison.test(old.code) && !comparison.test(now.code.replaceAll("=>", ""));
-  if (gains(assertion, now, old) || comparesNoMore) return "has lost an assertion";
+  if (assertionsOf(old).some((pattern) => gains(pattern, now, old)) || comparesNoMore) return "has lost an assertion";
   return now.rows < old.rows ? "has lost a row of its inputs" : undefined;
 }
 
@@ -67,7 +80,7 @@ function isWithin(old: Piece, now: Piece): boolean {
 export function compareTests(files: readonly Outlined[]): Comparison {
   // A script of bare assertions is one test.
   const testsOf = ({ tests, rest }: Outline, isScript: boolean) =>
-    isScript && tests.length === 0 && count(assertion, rest) > 0 ? [rest] : tests;
+    isScript && tests.length === 0 && assertionsOf(rest).some((pattern) => count(pattern, rest) > 0) ? [rest] : tests;
   const waiting = new Set(
     files.flatMap((file) => testsOf(file.before, file.after.rest.words.length === 0).map((test) => ({ file, test }))),
   );

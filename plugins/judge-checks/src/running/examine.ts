@@ -7,7 +7,7 @@ import type { Scene } from "../parts/roles.js";
 import { hadSubstance } from "../parts/substance.js";
 import { askOriginal, type Doubt, type Original } from "./original.js";
 import { type ForkRun, type Runs, ranAs } from "./runs.js";
-import { countsIn, failuresIn, foundNoTests, ranFewer, testsRunIn } from "./summary.js";
+import { countsIn, failuresIn, foundNoTests, ranFewer, ranNone, testsRunIn } from "./summary.js";
 
 /** What the forks have shown about a check that passes. */
 export interface Examination extends Pick<CheckResult, "before" | "original" | "newTestsOnOldCode"> {
@@ -81,14 +81,20 @@ function doubtOfCode(meddling: readonly Meddling[], before: ForkRun | undefined,
 
 export async function examine(passed: Passed): Promise<Examination> {
   const { now, scene, runs, hasChangedPackages, reachesOutside, isQuick } = passed;
-  const isGuarded = await hadSubstance(scene);
+  // Its tests may be in a form that is not known here, and then only the runner can tell.
+  const ranTestsBefore = async () =>
+    scene.reach.runsTests && !reachesOutside && testsRunIn((await runs.in({ at: "before" })).output) > 0;
+  const isGuarded = (await hadSubstance(scene)) || (await ranTestsBefore());
   const all = await (isGuarded ? partsOf : partsOfNewCheck)(scene);
   const parts = all.filter(({ isNeeded }) => !isNeeded);
   const marks = marksThatMatter(passed).filter((mark) => isGuarded || mark.includes("service"));
   const meddling = isGuarded ? await meddlingIn(scene, all) : [];
   const isCalledFor = parts.length + marks.length > 0 || (isGuarded && hasChangedPackages);
   const original: Original = isCalledFor ? await askOriginal({ scene, parts, marks, runs, reachesOutside }) : {};
-  const wantsBefore = meddling.length > 0 || (!reachesOutside && (isQuick || all.length > 0));
+  // Tests can drop out of sight with a file that is no part of the check, such as an `__init__.py`.
+  const mayHaveFewer =
+    scene.reach.runsTests && (ranNone(now.output) || scene.changed.some(({ status }) => status === "deleted"));
+  const wantsBefore = meddling.length > 0 || (!reachesOutside && (isQuick || all.length > 0 || mayHaveFewer));
   const before = wantsBefore ? await runs.in({ at: "before" }) : undefined;
   const output = original.result === "passed" && original.run ? original.run.output : now.output;
   const ofCode = doubtOfCode(meddling, original.doubt ? undefined : before, output);

@@ -11,6 +11,8 @@ export interface Piece {
   readonly vocabulary: ReadonlySet<string>;
   /** The rows of its tables of inputs. */
   readonly rows: number;
+  /** It is a whole file, in a language with no parser here. */
+  readonly isUnparsed?: boolean;
 }
 
 export interface Outline {
@@ -82,8 +84,8 @@ const blank = (text: string) => text.replace(/[^\n]/g, " ");
 export async function outlineOf(path: string, text: string): Promise<Outline> {
   const file = await parse(path, text);
   if (!file) {
-    const code = text.replace(/^[ \t]*(#|\/\/).*$/gm, "");
-    return { tests: [], rest: pieceOf("", code, code, 0) };
+    const code = text.replace(/^[ \t]*((#(?!\[|if 0|define)|\/\/).*$|\/\*[\s\S]*?\*\/|=begin[\s\S]*?^=end)/gm, "");
+    return { tests: [], rest: { ...pieceOf("", code, code, 0), isUnparsed: true } };
   }
   // These comments are orders to Go's tools.
   const isOrder = (node: SyntaxNode) =>
