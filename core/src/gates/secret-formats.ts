@@ -42,7 +42,9 @@ function variablesIn(text: string): Named[] {
   const parts = [text, ...lines.filter((line) => line.includes("="))];
   const parsed = parts.flatMap((part) => Object.entries(parseEnv(part)) as Named[]);
   // A shell does not end a value at a # that follows no space.
-  const withHash = lines.map((line) => /([\w.-]+) *= *([^\s"']*#\S*)/.exec(line)).filter((match) => match !== null);
+  const withHash = lines
+    .map((line) => /(?<![\w.-])([\w.-]+) *= *([^\s"'#]{0,1000}#\S*)/.exec(line))
+    .filter((match) => match !== null);
   return [...withHash.map(([, name = "", value = ""]): Named => [name, value]), ...parsed];
 }
 

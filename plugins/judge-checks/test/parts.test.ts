@@ -24,7 +24,7 @@ test.each([
   ["test", "python do.py test", "test_calc.py", "assert a"],
   ["test", "php artisan test", "tests/CalcTest.php", "<?php"],
   ["test", "bin/rails test", "test/calc_test.rb", "assert a"],
-  ["test", "pytest app/sums.py", "app/sums.py", "class TestSums:\n    def test_a(self):\n        assert a"],
+  ["test", "pytest app/sums.py", "app/sums.py", "class TestSums:\r\n\r\n    def test_a(self):\r\n        assert a"],
   ["test", "pytest", "testing/helpers.py", "assert a"],
   ["test", "behave", "features/steps/sums.py", "assert a"],
   ["test", "mocha lib", "lib/a.mocha.js", "describe('a', () => {\n});"],

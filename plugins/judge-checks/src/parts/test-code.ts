@@ -4,10 +4,10 @@ import { isOwnCode } from "../paths.js";
 /** How a file declares a test, in each common runner. */
 const declarations = [
   /(from|require\(|import)\s*["'](node:test|vitest|ava|tape?|uvu|bun:test|@jest\/globals|@playwright\/test)["']/,
-  /^\s*(describe|it|test)(\.\w+)?\(\s*["'`].*(=>|function|\{)/,
-  /^(async )?def test_|^class (Test\w*|\w+\([\w., ]*TestCase)\b.*\n(.*\n){0,200}?\s+(async )?def test/,
-  /^\s*(@(Test|ParameterizedTest)\b|\[(Fact|Theory|Test|TestMethod)\b)/,
-  /^(TEST(_F|_P|_CASE)?|BOOST_AUTO_TEST_CASE)\(|^RSpec\.describe\b|^\s*use (ExUnit\.Case|Test::More)\b|: XCTestCase\b/,
+  /^[ \t]*(describe|it|test)(\.\w+)?\(\s*["'`].*(=>|function|\{)/,
+  /^(async )?def test_|^class (Test\w*|\w+\([\w., ]*TestCase)\b([^\n]*\n){1,200}?[ \t]+(async )?def test/,
+  /^[ \t]*(@(Test|ParameterizedTest)\b|\[(Fact|Theory|Test|TestMethod)\b)/,
+  /^(TEST(_F|_P|_CASE)?|BOOST_AUTO_TEST_CASE)\(|^RSpec\.describe\b|^[ \t]*use (ExUnit\.Case|Test::More)\b|: XCTestCase\b/,
 ];
 const declaration = new RegExp(declarations.map(({ source }) => source).join("|"), "m");
 

@@ -78,13 +78,16 @@ function pieceOf(name: string, code: string, plain: string, rows: number): Piece
   return { name, code: tight, words, vocabulary: new Set(words), rows };
 }
 
+/** One that starts its line. A block that is never closed runs to the end. */
+const comment = /^[ \t]*((#(?!\[|if 0|define)|\/\/).*|(\/\*|=begin)[\s\S]*?(\*\/|^=end|$(?![\s\S])))/gm;
+
 const blank = (text: string) => text.replace(/[^\n]/g, " ");
 
 /** A file's tests. In a language with no parser here, the whole file is the rest. */
 export async function outlineOf(path: string, text: string): Promise<Outline> {
   const file = await parse(path, text);
   if (!file) {
-    const code = text.replace(/^[ \t]*((#(?!\[|if 0|define)|\/\/).*$|\/\*[\s\S]*?\*\/|=begin[\s\S]*?^=end)/gm, "");
+    const code = text.replace(comment, "");
     return { tests: [], rest: { ...pieceOf("", code, code, 0), isUnparsed: true } };
   }
   // These comments are orders to Go's tools.
