@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Authority } from "../contract/task.js";
 import { checkoutsOf, gitSettings } from "./git-settings.js";
 import { entriesOf, ifReadable } from "./readable.js";
-import { formatOf, type Named, secretsIn, secretsInGitSettings } from "./secret-formats.js";
+import { formatOf, type Named, namedSecretsIn, secretsIn } from "./secret-formats.js";
 
 /** The search goes by depth and stops here, so that its cost does not grow with the tree. */
 const maxFolders = 400;
@@ -80,7 +80,7 @@ export class SecretFiles {
         at: performance.now(),
         files: [...search([workspace, ...checkouts, ...read]), `${workspace}/.env`],
         gitFiles: settings.map(([file]) => file),
-        inGit: settings.flatMap(([, text]) => secretsInGitSettings(text)),
+        inGit: settings.flatMap(([, text]) => namedSecretsIn(text)),
       };
       this.#found.set(key, found);
     }

@@ -12,13 +12,17 @@ import {
 
 /** The kinds of file that people keep secrets in, and how each is read. */
 
-export type Named = [name: string, value: string];
+/** One that `isDoubtful` may have been made up, as for a local database. */
+export type Named = readonly [name: string, value: string, isDoubtful?: boolean];
 
 const envFile = /^\.env([._-]|rc$|$)|\.env$|^\.dev\.vars$|^\.flaskenv$/i;
 const toolsLogins = /^\.(npmrc|yarnrc(\.yml)?|pypirc|netrc)$|^(auth|\.?mcp)\.json$|^kubeconfig$|\.tfvars(\.json)?$/i;
 const localSettings = /^(local|key|keystore)\.properties$|^(local\.settings|settings\.local)\.json$/i;
 const namedForSecrets =
   /(^|[._-])(secret|credential)s?([._-].*)?\.(json|ya?ml|toml|ini|cfg|conf|properties)$|^\.?(secrets?|credentials)$/i;
+const appConfig =
+  /^(application|appsettings|(docker-)?compose|config|database|gradle|settings)([._-].*)?\.(json|ya?ml|toml|ini|properties)$/i;
+const amongTests = /(^|\/)(tests?|testdata|fixtures?|examples?|__\w+__)\/([^/]+\/){0,2}[^/]+$/i;
 const keyFile = /\.(pem|key|p8)$|^id_(rsa|ecdsa|ed25519)$|(^|[._-])(token|password|api_?key|secret_key)(\.txt)?$/i;
 /** As in `locales/de/auth.json`, where `password` names the label of a field. */
 const translations =
@@ -26,21 +30,25 @@ const translations =
 
 export const isEnvFile = (path: string): boolean => envFile.test(basename(path));
 
-/** An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. */
-export function formatOf(path: string): "env" | "settings" | "key" | undefined {
+/**
+ * An env file has variables, a settings file has names and values in any common syntax, and a key file one secret. A
+ * config file is a settings file that is mostly about other things.
+ */
+export function formatOf(path: string): "env" | "settings" | "config" | "key" | undefined {
   const name = basename(path);
   if (keyFile.test(name) && !isEnvFile(name)) return "key";
   if (/example|sample|template|\.dist$/i.test(name)) return undefined;
   if (isEnvFile(name)) return "env";
   if (translations.test(path)) return undefined;
-  return [toolsLogins, localSettings, namedForSecrets].some((kind) => kind.test(name)) ? "settings" : undefined;
+  if ([toolsLogins, localSettings, namedForSecrets].some((kind) => kind.test(name))) return "settings";
+  return appConfig.test(name) && !amongTests.test(path) ? "config" : undefined;
 }
 
 /** Each line counts by itself too: a key that is commented out, or set again below, is still a key. */
 function variablesIn(text: string): Named[] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/^[\s#]+/, ""));
   const parts = [text, ...lines.filter((line) => line.includes("="))];
-  const parsed = parts.flatMap((part) => Object.entries(parseEnv(part)) as Named[]);
+  const parsed = parts.flatMap((part) => Object.entries(parseEnv(part)) as [string, string][]);
   // A shell does not end a value at a # that follows no space.
   const withHash = lines
     .map((line) => /(?<![\w.-])([\w.-]+) *= *([^\s"'#]{0,1000}#\S*)/.exec(line))
@@ -49,7 +57,7 @@ function variablesIn(text: string): Named[] {
 }
 
 /** The value is only looked at, so that a pair inside it is found too, as in `//host:4873/:_authToken=VALUE`. */
-const pairName = /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:]|(?<=(?:^|login \S+)[ \t]*password) )[ \t]*/;
+const pairName = /(?<![\w.-]|\$\{)([\w.-]+)(?:["']?[ \t]*[=:]|(?<=(?:^|login \S+)[ \t]*password) )[ \t]*/;
 const pairValue = /(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?![[{|>#]|\$\{)([^\s"']{1,1000}))/;
 const pair = new RegExp(pairName.source + pairValue.source, "gm");
 
@@ -68,7 +76,7 @@ function settingsIn(text: string): Named[] {
 
 /** Stricter, since settings also refer to secrets that are kept elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
 const isSecretSetting = (name: string, value: string) =>
-  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|(true|false|null)[,}\]]+$)/.test(value) &&
+  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|(true|false|null|yes|no)[,}\]]*$)/.test(value) &&
   (/pass(word|wd|phrase)?$/i.test(name) ||
     (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)));
 
@@ -84,6 +92,7 @@ const loneValueIn = (path: string, text: string): Named[] =>
 export function secretsIn(path: string, text: string, example = ""): Named[] {
   const format = formatOf(path);
   if (format === "key") return [...keyLinesIn(text), ...loneValueIn(path, text)];
+  if (format === "config") return namedSecretsIn(text).map(([name, value]) => [name, value, true]);
   const shown = new Set(variablesIn(example).map(([, value]) => value));
   const found = format === "env" ? variablesIn(text) : [...settingsIn(text), ...loneValueIn(path, text)];
   const values = found.flatMap(([name, value]): Named[] => {
@@ -97,9 +106,11 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
   return [...values, ...inner, ...keyLinesIn(text)];
 }
 
-/** A value that only looks random is none here, since git's settings name commits, branches and public keys. */
-export const secretsInGitSettings = (text: string): Named[] => [
-  ...settingsIn(text).filter(([name, value]) => !/askpass/i.test(name) && isSecretSetting(name, value)),
+/** For a file that also names commits, images and public keys, where a value that only looks random is no secret. */
+export const namedSecretsIn = (text: string): Named[] => [
+  ...settingsIn(text).filter(
+    ([name, value]) => !/(ask|by)pass$/i.test(name) && !/ /.test(value) && isSecretSetting(name, value),
+  ),
   ...signInsIn(text),
 ];
 

@@ -25,7 +25,7 @@ export const isSecretVariable = (name: string): boolean => isSecretName(name) &&
 
 /** What people give a local server that wants no key, or leave as its password. Masking these would only damage ordinary text. */
 export const isPlaceholder = (value: string): boolean =>
-  /^(lm-studio|not-needed|placeholder|sk-no-key-required|postgres|password|passwd|secret|changeme|changeit|x-oauth-basic|minioadmin|admin|guest|mysql|development|production|localhost|x+|\*+)$|^(\$?\{.*\}|\$\(.*|\$[A-Z_]+|<.*>|%s|%\(\w+\)s|your[-_][a-z_-]+)$/i.test(
+  /^(lm-studio|not-needed|placeholder|sk-no-key-required|postgres|password|passwd|secret|changeme|changeit|x-oauth-basic|minioadmin|admin|guest|mysql|development|production|localhost|x+|\*+)$|^(\{.*\}|\$[({].*|\$[A-Z_]+|<.*>|%s|%\(\w+\)s|your[-_][a-z_-]+)$/i.test(
     value,
   );
 

@@ -1,5 +1,5 @@
 import { type Readable, SecretFiles } from "./secret-files.js";
-import { secretsInDiff } from "./secret-formats.js";
+import { type Named, secretsInDiff } from "./secret-formats.js";
 import {
   isCommonText,
   isIdentifier,
@@ -70,12 +70,14 @@ export class Secrets {
     this.#addFound(this.#files.newSecrets(readable, target));
   }
 
-  #addFound(found: readonly (readonly [name: string, value: string])[]): void {
-    for (const [name, value] of found) {
+  #addFound(found: readonly Named[]): void {
+    for (const [name, value, isDoubtful] of found) {
       if (name === privateKey) this.#keyLines.add(value);
-      else if (!isCommonText(value)) this.add(name, value);
+      else if (isPlaceholder(value)) continue;
       // It could be ordinary text too, so it is masked only where it follows its name.
-      else if (!isPlaceholder(value)) this.#addDoubtful(name, `\\b${escaped(name)}["']? *[=:] *["']?`, value);
+      else if (isCommonText(value)) this.#addDoubtful(name, `\\b${escaped(name)}["']? *[=:] *["']?`, value);
+      else if (isDoubtful) this.#addDoubtful(name, "", value);
+      else this.add(name, value);
     }
   }
 

@@ -105,6 +105,10 @@ test.each([
   ["secrets/db_password.txt", "Compose-value-1\r\n", "Compose-value-1"],
   ["messages/db/secrets.yml", "password: Queue-value-1", "Queue-value-1"],
   [".secret", `${hex}\n`, hex],
+  ["src/main/resources/application-prod.properties", "spring.datasource.password=Spring-value-1", "Spring-value-1"],
+  ["config/database.yml", "production:\n  password: Rails-value-1", "Rails-value-1"],
+  ["appsettings.Development.json", '{"Db":"Server=db;Password=Dotnet-value-1"}', "Dotnet-value-1"],
+  ["compose.yaml", "environment:\n  - DB_PASSWORD=Compose-value-2", "Compose-value-2"],
   [".mcp.json", '{"headers":{"Authorization":"Bearer Mcp-value-1-of-2"}}', "Mcp-value-1-of-2"],
   [".claude/settings.local.json", '{"env":{"DD_API_KEY":"Agent-value-1"}}', "Agent-value-1"],
   [".env", 'DB="Server=db;User Id=sa;Password=Inner-value-1;"', "Inner-value-1"],
@@ -131,6 +135,10 @@ test.each([
   ["credentials.json", '{"token": null, "usePassword": true, "password": null}'],
   ["config/secrets.yml", 'password: <%= ENV["DB"] %>\napi_key: !vault |\ntoken: "%env(TOKEN)%"'],
   ["prod.tfvars", `image = "shop/api:${hex}"\nzone_id = "Z0123456789ABCDEFGHIJ"`],
+  ["config.json", `{"password": "Enter a password", "bypass": "localhost.invalid", "build": "${hex}"}`],
+  ["src/test/resources/application.yml", "password: Fixture-value-1"],
+  ["application.yml", "password: ${DB_PASSWORD:postgres}\nurl: jdbc:postgresql://db/shop?password=${DB_PASSWORD}"],
+  ["compose.yml", "- DB_PASSWORD=${DB_PASSWORD?Not set}\n- MYSQL_ALLOW_EMPTY_PASSWORD=true"],
   ["secrets.example.toml", 'password = "Example-value-1"'],
   ["src/secrets.ts", 'const password = "Fixture-value-1";'],
   ["bin/reset-password", "#!/bin/sh\nexec reset --password=Script-value-1"],
@@ -189,6 +197,11 @@ test("a variable that only looks random reaches commands, and its value no model
     "[docket masked SESSION]==",
     ...Object.values(plain),
   ]);
+});
+
+test("a worker can go on using a password that it made up for a config file", () => {
+  const { secrets } = withFiles({ "config.yml": "password: Made-up-value-1" });
+  expect(secrets.mask('login("Made-up-value-1")')).toBe('login("Made-up-value-1")');
 });
 
 test("a long key that a tool has cut is masked, and a word that a secret holds is not", () => {
