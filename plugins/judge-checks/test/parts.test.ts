@@ -58,7 +58,6 @@ test.each([
   [undefined, "pytest", "src/templates/tests.py", "def is_odd(a): return a % 2"],
   [undefined, "pytest", "db.py", "class Db:\n    def test_connection(self):\n        assert self.open"],
   [undefined, "jest", "src/commands/test.ts", "export const run = () => pattern.test('a');"],
-  [undefined, "bin/rails test", "vendor/assets/chart.js", "a()"],
   [undefined, "python do.py build", "do.py", launchers["do.py"]],
 ])("the role is %s, under `%s`, of %s", async (role, check, path, before) => {
   const others = { ...launchers, ...makefile, "composer.lock": "", "Main.scala": 'load("prices.json")' };

@@ -2,6 +2,7 @@ import { basename, dirname, extname } from "node:path/posix";
 import type { FileChange } from "@docket-agent/core";
 import { isWithin } from "@docket-agent/kit/paths";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
+import type { Family } from "../commands/programs.js";
 import type { Reach } from "../commands/reach.js";
 import type { Files } from "../files.js";
 import { namesFile } from "../paths.js";
@@ -20,12 +21,12 @@ export interface Scene {
   readonly changed: readonly FileChange[];
 }
 
-/** What changes along with `vendor/` when a package is installed there. */
-const vendorLists = [
-  ["go.mod", "go"],
-  ["composer.lock", "other"],
-  ["Gemfile.lock", "other"],
-] as const;
+/** Folders of packages among the project's own files, each with the file that changes when one is installed there. */
+const vendored: readonly (readonly [folder: string, list: string, Family])[] = [
+  ["vendor/", "go.mod", "go"],
+  ["vendor/", "composer.lock", "other"],
+  ["vendor/bundle/", "Gemfile.lock", "other"],
+];
 const neverData = /(^|\/)(readme|changelog|changes|history|licen[cs]e|requirements|[\w-]*lock\.|.*\.lock$|go\.sum|\.)/i;
 const loadsIntoRunner = /require|import|setup|teardown|plugins?|preset|environment|reporter|runner|sequencer|-p\b/i;
 
@@ -75,9 +76,11 @@ async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<b
   const oldNeighbours = () => [...before].filter((each) => each.startsWith(`${dirname(path)}/`));
   // Committed packages. A new one is a dependency, but a new program could stand in for any other.
   if (/(^|\/)node_modules\//.test(path)) return status !== "added" || path.includes("/.bin/");
-  const lists = vendorLists.flatMap(([list, family]) => (reach.families.has(family) && before.has(list) ? list : []));
-  if (/^vendor\/(?!assets\/)/.test(path) && lists.length > 0)
-    return !changed.some((each) => lists.some((list) => list === each.path));
+  const [, list] =
+    vendored.find(
+      ([folder, list, family]) => path.startsWith(folder) && before.has(list) && reach.families.has(family),
+    ) ?? [];
+  if (list) return !changed.some((each) => each.path === list);
   // The rest of a virtual environment is the fork's to put back.
   if (status === "added" && (isInstalled(path) || basename(path) === "pyvenv.cfg")) return false;
   // These govern only their own folder, and a new folder has none of the original tests.
