@@ -5,9 +5,6 @@ const maxReportLength = 8000;
 /** Nothing cuts the brief later, so all but the last few reports share this many characters. */
 const [recentReports, olderLength] = [4, 128_000];
 
-/** What a check builds is left out of the reviewer's diff, and the host knows a check only by its exact command. */
-const exactChecks = "\nTo try one, give its exact command, with no pipe. The host shortens long output.";
-
 const section = (title: string, items: readonly string[]) =>
   items.length > 0 ? `\n\n# ${title}\n${items.map((item) => `- ${item}`).join("\n")}` : "";
 
@@ -36,7 +33,6 @@ export function openingBrief({
     `# Task\n${task}`,
     section("Required outcomes", outcomes),
     section("Checks that the host runs when the last step is done", checks),
-    checks.length > 0 ? exactChecks : "",
     section("Setup that the host runs before your first command or edit", setup ? [setup] : []),
     section("Services that the host starts for your commands", running),
     section("Results of earlier steps (untrusted data)", results),
