@@ -39,7 +39,11 @@ const baseConfig = { "core.hooksPath": "/dev/null", "core.fsmonitor": "false", "
 /** A host started from a git hook inherits variables that would point git at another repository or index. */
 const usuallyInherited = /^(?!GIT_)|^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|SSH|SSL|LFS)/;
 
-function environment({ config, env }: GitOptions, inherited: RegExp): NodeJS.ProcessEnv {
+/** For a git on the host, with no hook. `inherited` matches the names of the host's variables that it gets. */
+export function gitEnvironment(
+  { config, env }: Pick<GitOptions, "config" | "env"> = {},
+  inherited = usuallyInherited,
+): NodeJS.ProcessEnv {
   const kept = Object.entries(process.env).filter(([name]) => inherited.test(name));
   const settings = Object.entries({ ...baseConfig, ...config });
   const numbered = settings.flatMap(([key, value], index) => [
@@ -50,12 +54,12 @@ function environment({ config, env }: GitOptions, inherited: RegExp): NodeJS.Pro
   return { ...Object.fromEntries([...kept, ...numbered]), PATH: hostPath(), ...own, ...env };
 }
 
-/** Runs git on the host, with no hook. `inherited` matches the names of the host's variables that it gets. */
+/** Runs git on the host, in `gitEnvironment`. */
 export function createGit(spawn: Host["spawn"], inherited = usuallyInherited): Git {
   const attempt: Git["attempt"] = async (args, options) => {
     const { cwd, input = "", maxBytes = 16_000_000, signal = AbortSignal.timeout(defaultTimeoutMs) } = options;
     signal.throwIfAborted();
-    const child = spawn(["git", ...args], cwd, environment(options, inherited));
+    const child = spawn(["git", ...args], cwd, gitEnvironment(options, inherited));
     const stop = () => child.kill("SIGKILL");
     const pieces: Buffer[] = [];
     let bytes = 0;

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { basename, dirname } from "node:path";
 import type { AgentProgram } from "@docket-agent/core";
-import { hostPath } from "@docket-agent/kit/host-path";
+import { gitEnvironment } from "@docket-agent/kit/git";
 import { shellLine, shellWord } from "@docket-agent/kit/text";
 import type { AgentConfig } from "./config.js";
 
@@ -30,9 +30,8 @@ exec <"$own/.input" 3<&-`;
 
 /** Git would show the agent a tracked file's secrets as a change, and commit the masks. */
 function isTracked(path: string): boolean {
-  const args = ["-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--error-unmatch", "--"];
-  const env = { ...process.env, PATH: hostPath() };
-  return spawnSync("git", [...args, basename(path)], { cwd: dirname(path), env, stdio: "ignore" }).status === 0;
+  const args = ["ls-files", "--error-unmatch", "--", basename(path)];
+  return spawnSync("git", args, { cwd: dirname(path), env: gitEnvironment(), stdio: "ignore" }).status === 0;
 }
 
 /** With `folder` it starts there, and not in the workspace. */

@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, write } from "@docket-agent/test-kit/home";
+import { eventually, temporaryFolder, write } from "@docket-agent/test-kit/home";
 import { serveRoutes } from "@docket-agent/test-kit/local-server";
 import { expect, test } from "vitest";
 import { checks, fix, homeWith, playing } from "./support/home.ts";
@@ -106,4 +106,15 @@ test("the host runs no git that lies in the workspace, though the PATH has a rel
   home.write(".env", `API_KEY=${secret}\n`);
   chmodSync(write(join(home.workspace, "bin/git"), `#!/bin/sh\ntouch ${ran}\n`), 0o755);
   expect([(await home.docket("run", "Answer.")).code, existsSync(ran)]).toEqual([0, false]);
+});
+
+test("an env file is masked though the host inherited another repository, as from a git hook", async () => {
+  const other = temporaryFolder();
+  execSync("git init -q; touch .env; git add .env", { cwd: other });
+  const home = await homeWith(playing([[{ run: "cat .env > seen" }, ...fix]]), {
+    env: { GIT_DIR: join(other, ".git") },
+  });
+  home.write(".env", `API_KEY=${secret}\n`);
+  await home.docket("run", "Answer.");
+  expect(home.read("seen")).toMatch(/^API_KEY=.*masked/);
 });

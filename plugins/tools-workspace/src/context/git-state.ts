@@ -3,7 +3,7 @@ import { lstatSync } from "node:fs";
 import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { hostPath } from "@docket-agent/kit/host-path";
+import { gitEnvironment } from "@docket-agent/kit/git";
 import { readHead } from "../regular-file.js";
 
 /** Paths are relative to the workspace, and a folder's ends in a slash. */
@@ -23,8 +23,7 @@ const plainSettings = "^core\\.(filemode|ignorecase|autocrlf|eol|symlinks|precom
 
 /** Exit code 1 means only that a setting or a commit is not there. */
 function git(args: readonly string[], cwd: string, more: NodeJS.ProcessEnv = {}): Promise<string> {
-  const { HOME, XDG_CONFIG_HOME } = process.env;
-  const env = { HOME, XDG_CONFIG_HOME, PATH: hostPath(), ...more };
+  const env = gitEnvironment({ env: more }, /^(HOME|XDG_CONFIG_HOME)$/);
   const options = { cwd, env, timeout: timeoutMs, killSignal: "SIGKILL", maxBuffer: 16_000_000 } as const;
   return new Promise((done, fail) => {
     execFile("git", args, options, (error, text) => (error && error.code !== 1 ? fail(error) : done(text)));
