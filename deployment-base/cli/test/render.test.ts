@@ -2,6 +2,7 @@ import { makeHome } from "@docket-agent/test-kit/home";
 import { expect, test } from "vitest";
 import { listTasks } from "../dist/commands/tasks/pages.js";
 import { describeApproval } from "../dist/render/approval.js";
+import { describeEvent } from "../dist/render/event.js";
 import { describePlan } from "../dist/render/plan.js";
 import { oneLine } from "../dist/render/text.js";
 
@@ -20,6 +21,15 @@ test("an approval of changed tests shows their diff line for line", () => {
   expect(describeApproval(approval)).toMatch(
     /^Approval a-1: the changes to the tests in step 2\.\n {2}It fails:\n {2}not ok 1\nThe changes:\n.*\| -is\(4\)\n {2}\| \+is\(5\)\n {2}\| {2}\n {2}6 lines/s,
   );
+});
+
+test("a failed command is told by how it ended, and a check's verdict without its output", () => {
+  const told = (event) => describeEvent({ step: 1, ...event }, []).trim();
+  const failed = (output) => told({ type: "tool_returned", outcome: "failed", output });
+  expect(failed(`${"Scanning\n".repeat(50)}1 test failed\n[exit code 1]`)).toBe("failed: 1 test failed [exit code 1]");
+  expect(failed("No such file.\nDid you mean b?")).toBe("failed: No such file. Did you mean b?");
+  const verdict = { type: "judge_answered", judge: "checks", verdict: "completed", checks: [{}] };
+  expect(told({ ...verdict, reason: "It passed.\n[… cut …]noise" })).toBe("judge checks: completed. It passed.");
 });
 
 test("a line is cut between characters, and never without a sign", () => {

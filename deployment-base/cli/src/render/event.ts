@@ -1,10 +1,20 @@
-import type { Cost, PlannedStep, TaskEvent } from "@docket-agent/core";
+import type { Cost, Judgment, PlannedStep, TaskEvent } from "@docket-agent/core";
 import { count, oneLine } from "./text.js";
 
 const usualWorker = "model";
 
 const tokens = ({ usage }: Cost) =>
   usage ? ` [${usage.inputTokens} tokens in, ${usage.outputTokens} out${usage.estimated ? ", estimated" : ""}]` : "";
+
+/** The reason of a verdict on checks goes on with their output. */
+export const gistOf = ({ reason, checks }: Pick<Judgment, "reason" | "checks">): string =>
+  checks?.length ? (reason.split("\n", 1)[0] ?? "") : reason;
+
+/** A command's output closes with a line in brackets that says how it ended. Its start seldom says what went wrong. */
+function endOf(output: string, width: number): string {
+  const [last = "", ending = ""] = output.slice(-2000).split("\n").slice(-2);
+  return /^\[.*\]$/.test(ending) ? `${oneLine(last, width)} ${oneLine(ending, width)}` : oneLine(output, width);
+}
 
 /** What a `step` of an event or an approval stands for. Attempts are numbered on from the plan's last step. */
 export const nameOf = (step: number, plan: readonly unknown[]): string =>
@@ -99,12 +109,12 @@ export function describeEvent(event: TaskEvent, plan: readonly PlannedStep[], wi
     case "agent_claimed":
       return `    agent claims: ${short(event.tool)} ${short(event.title)}${event.outcome === "succeeded" ? "" : ` (${event.outcome})`}`;
     case "tool_returned":
-      return event.outcome === "succeeded" ? undefined : `      ${event.outcome}: ${short(event.output)}`;
+      return event.outcome === "succeeded" ? undefined : `      ${event.outcome}: ${endOf(event.output, width)}`;
     case "judge_answered": {
-      const { judge, verdict, reason, restsOn } = event;
+      const { judge, verdict, restsOn } = event;
       const said = restsOn
         ? `, but only with its changes to ${short(restsOn.paths.join(", ") || "the checks")}`
-        : `. ${short(reason)}`;
+        : `. ${short(gistOf(event))}`;
       return `  judge ${judge}: ${verdict}${said}${tokens(event)}`;
     }
     case "ask_failed":

@@ -6,6 +6,7 @@ import { isLive } from "@docket-agent/kit/status";
 import type { Context } from "../context.js";
 import { describeApproval, describeChoice } from "./approval.js";
 import { describeChanges } from "./diff.js";
+import { gistOf } from "./event.js";
 import { count, indented, oneLine, table } from "./text.js";
 import { describeWaysOn } from "./ways-on.js";
 
@@ -13,7 +14,7 @@ const workerOf = ({ tier, model }: StepDetail | AttemptDetail) => (model ? `${ti
 
 const describeWork = ({ report, verdicts, override }: StepDetail | AttemptDetail, reports: boolean) => [
   ...(reports && report ? ["     report:", indented(report, 7)] : []),
-  ...verdicts.map(({ judge, verdict, reason }) => `     judge ${judge}: ${verdict}. ${oneLine(reason)}`),
+  ...verdicts.map((each) => `     judge ${each.judge}: ${each.verdict}. ${oneLine(gistOf(each))}`),
   ...(override === null ? [] : [`     override by the operator: ${oneLine(override, 300)}`]),
 ];
 
