@@ -12,6 +12,8 @@ export interface GitOptions {
   /** Git is stopped once it has printed this much. */
   readonly maxBytes?: number;
   readonly signal?: AbortSignal;
+  /** Reads all that git prints, as it comes, and the result then has none of it. A throw stops git. */
+  readonly read?: (output: AsyncIterable<Buffer>) => Promise<void>;
 }
 
 export interface GitResult {
@@ -35,6 +37,8 @@ const defaultTimeoutMs = 30_000;
 export const longTimeoutMs = 600_000;
 /** A hook or a monitor can be a file in the worktree. A split index could not be copied. */
 const baseConfig = { "core.hooksPath": "/dev/null", "core.fsmonitor": "false", "core.splitIndex": "false" };
+/** Without this, glibc frees and refetches the memory of zlib for each object, which makes an import six times slower. */
+const spareMemory = { MALLOC_TOP_PAD_: "4194304" };
 
 /** A host started from a git hook inherits variables that would point git at another repository or index. */
 const usuallyInherited = /^(?!GIT_)|^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|SSH|SSL|LFS)/;
@@ -51,7 +55,7 @@ export function gitEnvironment(
     [`GIT_CONFIG_VALUE_${index}`, value],
   ]);
   const own = { GIT_CONFIG_COUNT: `${settings.length}`, GIT_TERMINAL_PROMPT: "0", GIT_LITERAL_PATHSPECS: "1" };
-  return { ...Object.fromEntries([...kept, ...numbered]), PATH: hostPath(), ...own, ...env };
+  return { ...Object.fromEntries([...kept, ...numbered]), PATH: hostPath(), ...spareMemory, ...own, ...env };
 }
 
 /** Runs git on the host, in `gitEnvironment`. */
@@ -64,11 +68,13 @@ export function createGit(spawn: Host["spawn"], inherited = usuallyInherited): G
     const pieces: Buffer[] = [];
     let bytes = 0;
     let stderr = "";
-    child.stdout.on("data", (piece: Buffer) => {
+    const keep = (piece: Buffer) => {
       pieces.push(piece);
       bytes += piece.length;
       if (bytes > maxBytes) stop();
-    });
+    };
+    const reading = options.read?.(child.stdout) ?? void child.stdout.on("data", keep);
+    reading?.catch(stop);
     child.stderr.setEncoding("utf8").on("data", (piece) => {
       stderr = (stderr + piece).slice(-2000);
     });
@@ -76,6 +82,7 @@ export function createGit(spawn: Host["spawn"], inherited = usuallyInherited): G
     pipeline(Readable.from(input), child.stdin, () => {});
     signal.addEventListener("abort", stop);
     const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
+    await reading;
     const printed = Buffer.concat(pieces).subarray(0, maxBytes);
     const result = { bytes: printed, text: printed.toString(), cut: bytes > maxBytes, warned: stderr !== "" };
     if (code === 0 || result.cut) return result;

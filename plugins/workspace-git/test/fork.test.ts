@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { checkout, write } from "./support/repository.js";
-import { sh, treeOf } from "./support/trees.js";
+import { sh, workspaces as starts, treeOf } from "./support/trees.js";
 import { project, workspacesIn } from "./support/workspaces.js";
 
 const committed = "git init -qb main; echo '*.gen' > .gitignore; git add .; git commit -qm First; git tag -am v1 v1";
@@ -101,6 +101,32 @@ test("with nothing saved, a fork names the packages that were altered", async ()
   expect(fork.altered).toEqual(expect.arrayContaining(["node_modules/runner/", `${site}/pytest/`, `${site}/x.pth`]));
   expect(fork.altered).not.toContain("node_modules/kept/");
   expect(sh(fork.folder, "head -1 .venv/bin/pytest; find . -name '*.pyc'")).toBe(`#!${at.folder}/.venv/bin/python\n`);
+});
+
+test.each(Object.keys(starts))(
+  "a fork of %s has its bytes, and the snapshot that reading it all gives",
+  async (name) => {
+    const at =
+      project(`${starts[name]}; ${installed}; seq 99999 > long; touch none; chmod 4755 none; ln -s "$PWD/long" absolute
+    mkdir bin; echo "$PWD/long" > bin/tool`);
+    const { folder, snapshot } = await at.workspaces.openFork(at.place, "attempt", {});
+    const differs = /\/\.git(\/|$)|^\/(none|absolute|data|bin\/tool|\.venv\/bin\/pytest)$/;
+    const filesIn = (root) => Object.entries(treeOf(root)).filter(([path]) => !differs.test(path));
+    expect(filesIn(folder)).toEqual(filesIn(at.folder));
+    expect(sh(folder, "cat bin/tool none")).toBe(`${folder}/long\n`);
+    sh(join(folder, "../.."), "rm index-*");
+    expect((await workspacesIn(at.home).snapshot({ workspace: folder })).id).toBe(snapshot.id);
+  },
+);
+
+test("a snapshot that has lost a file gives no fork", async () => {
+  const at = project("echo a > a");
+  const request = { at: await at.snapshot() };
+  const [store] = readdirSync(join(at.home, "worktrees/snapshots"));
+  const blob = at.sh("git hash-object a").trim();
+  rmSync(join(at.home, "worktrees/snapshots", store, "objects", blob.slice(0, 2), blob.slice(2)));
+  await expect(at.workspaces.fork(at.place, request)).rejects.toThrow(`damaged: ${blob} missing`);
+  expect(readdirSync(join(at.home, "worktrees/forks"))).toEqual([]);
 });
 
 test("a fork that a crash left is removed, and another host's is not", async () => {

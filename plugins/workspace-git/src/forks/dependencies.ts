@@ -56,7 +56,7 @@ export async function writeOriginals(
   folders: readonly string[],
   present: readonly string[],
   saved: Saved,
-  { folder, scratch }: { readonly folder: string; readonly scratch: string },
+  folder: string,
   source: Source,
 ): Promise<Findings> {
   const { place, store } = source;
@@ -74,7 +74,7 @@ export async function writeOriginals(
       outer.some(([, entries]) => entries.has(`${workspaceRoot}/${name}`)) ||
       foldersUpFrom(dirname(place.workspace)).some((above) => existsSync(join(above, "node_modules", name)));
     const found = await originalPackages({ path, before, now, wasAbove, read: (entry) => store.read(entry) });
-    await writeOut(found.entries, join(folder, shown), scratch, source);
+    await writeOut(found.entries, join(folder, shown), source);
     const named = (name: string) => displayPath(`${path}/${name}`);
     added.push(...found.added.map(named));
     reverted.push(...found.reverted.map(named));

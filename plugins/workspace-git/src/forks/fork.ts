@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import type { Fork, ForkRequest, Place } from "@docket-agent/core";
 import { entriesOf, isWithin } from "@docket-agent/kit/paths";
 import { copyCargoTarget, isCargoTarget, maxBytes, measure } from "../copies/cargo.js";
-import { relocate } from "../copies/relocate.js";
+import { namesPaths, relocate } from "../copies/relocate.js";
 import { copyTree } from "../copies/tree.js";
 import {
   displayPath,
@@ -17,9 +17,9 @@ import {
 import { holdsOutput, holdsPackages, isBuildFolder } from "../snapshots/rebuilt.js";
 import { Roots } from "../snapshots/roots.js";
 import type { Source } from "../snapshots/source.js";
-import type { Taken } from "../snapshots/take.js";
+import type { Copied, Taken } from "../snapshots/take.js";
 import { copyPresent, dependencyFolders, readSaved, writeOriginals } from "./dependencies.js";
-import { type Repository, repositoryOf, writeRepository } from "./repository.js";
+import { ignoredIn, type Repository, repositoryOf, writeRepository } from "./repository.js";
 import { writeOut } from "./write-out.js";
 
 /** What builds usually make, for where git does not say. */
@@ -30,6 +30,10 @@ export const longAgo = new Date("1980-01-02");
 /** The build folders that an attempt starts with, since a setup may have put there what its checks need. */
 export const outputIn = ({ workspace }: Place, { rebuilt }: Taken): string[] =>
   rebuilt.filter((path) => holdsOutput(path) && measure(join(workspace, displayPath(path))).bytes <= maxBytes);
+
+/** Both have ended before a failure is thrown, so that the caller can clear up. */
+const both = <One, Other>(one: One, other: Other) =>
+  Promise.allSettled([one, other]).then(() => Promise.all([one, other]));
 
 /** The workspace's entries at the snapshot, with the named paths from the other one. */
 async function entriesFor(all: ReadonlyMap<string, Entry>, { withPathsFrom }: ForkRequest, { store }: Source) {
@@ -76,19 +80,14 @@ async function writeProject(
   entries: ReadonlyMap<string, Entry>,
   taken: readonly string[],
   request: ForkRequest,
-  {
-    repository,
-    root,
-    folder,
-    holder,
-  }: { repository: Repository | undefined; root: string; folder: string; holder: string },
+  { repository, root, folder }: { repository: Repository | undefined; root: string; folder: string },
   source: Source,
 ): Promise<string[]> {
-  await writeOut(entries, folder, holder, source);
+  await both(writeOut(entries, folder, source), repository && writeRepository(repository, root, source));
   const missing = await copyUnsaved(entries, folder, source);
 
   // A build tool takes output that is newer than its sources for current, whoever wrote it.
-  const ignored = repository ? await writeRepository(repository, root, source) : [];
+  const ignored = repository ? await ignoredIn(root, source) : [];
   const inFork = new Roots({ workspace: folder });
   const written = (paths: Iterable<string>) =>
     [...paths].filter((path) => hasContent(entries.get(path)) && isReachable(path, entries));
@@ -101,14 +100,17 @@ async function writeProject(
   return missing;
 }
 
-/** Makes a fork in the empty folder `holder`. `rebuilt` has the workspace's folders that no snapshot holds. */
+/**
+ * Makes a fork in the empty folder `holder`. `rebuilt` has the workspace's folders that no snapshot holds. With `output`,
+ * it is an attempt's, which starts with those build folders, and in which no package counts as altered.
+ */
 export async function fork(
   source: Source,
   request: ForkRequest & { readonly output?: readonly string[] },
   rebuilt: readonly string[],
   holder: string,
   home: string,
-): Promise<Omit<Fork, "dispose">> {
+): Promise<Omit<Fork, "dispose"> & { readonly copied: Copied }> {
   const { place, store, signal } = source;
   const { since, saved: savedId } = request.dependencies ?? {};
   const all = await store.entries(request.at);
@@ -131,13 +133,11 @@ export async function fork(
   const present = saved ? dependencyFolders(source, rebuilt) : rebuilt.filter(holdsPackages);
   const installed = [...new Set([...present, ...(saved?.keys() ?? [])])].filter((path) => isReachable(path, entries));
   for (const path of entries.keys()) if (installed.some((each) => isWithin(path, each))) entries.delete(path);
-  const writing = writeProject(entries, taken, request, { repository, root, folder, holder }, source);
+  const writing = writeProject(entries, taken, request, { repository, root, folder }, source);
   const installing = saved
-    ? writeOriginals(installed, present, saved, { folder, scratch: holder }, source)
-    : copyPresent(installed, since, folder, source);
-  // Both have ended before a failure is thrown, so that the caller can clear up.
-  await Promise.allSettled([writing, installing]);
-  const [missing, findings] = [await writing, await installing];
+    ? writeOriginals(installed, present, saved, folder, source)
+    : copyPresent(installed, request.output ? undefined : since, folder, source);
+  const [missing, findings] = await both(writing, installing);
 
   const inFork = new Roots({ workspace: folder });
   // A folder of packages that was there at the start, and to which a link or a file now bars the way.
@@ -149,5 +149,11 @@ export async function fork(
     else if (isCargoTarget(from)) await copyCargoTarget(from, to, since ?? 0, signal);
   }
   await relocate(root, { from: original, to: root }, request.inPlace);
-  return { folder, root, original, ...findings, altered: [...findings.altered, ...barred], missing };
+  const isAsSaved = (path: string) =>
+    !request.rewritten &&
+    entries.has(path) &&
+    entries.get(path) === all.get(path) &&
+    !namesPaths.test(`${folder}${path.slice(workspaceRoot.length)}`);
+  const copied = { id: request.at, entries: all, isAsSaved };
+  return { folder, root, original, ...findings, altered: [...findings.altered, ...barred], missing, copied };
 }

@@ -7,7 +7,7 @@ import { removeTree } from "../copies/tree.js";
 import { displayPath } from "../snapshots/entry.js";
 import { holdsPackages } from "../snapshots/rebuilt.js";
 import type { Source } from "../snapshots/source.js";
-import type { Taken } from "../snapshots/take.js";
+import type { Copied, Taken } from "../snapshots/take.js";
 import { fork, outputIn } from "./fork.js";
 import type { Holders } from "./holders.js";
 import { refresh } from "./refresh.js";
@@ -19,7 +19,7 @@ export interface Opening extends Source {
   readonly home: string;
   readonly holders: Holders;
   readonly storeName: string;
-  snapshot(place: Place): Promise<Taken>;
+  snapshot(place: Place, copied?: Copied): Promise<Taken>;
 }
 
 /** Cargo goes by the times of files, which only a new copy has right. A `.git` file leads to refs that no snapshot has. */
@@ -62,9 +62,9 @@ export async function openLasting(
     const request = { at: at ?? workspace.id, inPlace, dependencies: { since: Date.now() } };
     return fork(opening, { ...request, output: outputIn(place, workspace) }, workspace.rebuilt, files, home);
   };
-  const { folder, root, original } = isRefreshed ? had : await copy();
+  const { folder, root, original, copied } = isRefreshed ? { ...had, copied: undefined } : await copy();
   const copiedBy = Date.now() + 1;
-  const first = await ownSnapshot({ folder });
+  const first = await snapshot({ workspace: folder }, copied);
   const clean = { own: first.id, base: workspace.id, copiedFrom, copiedBy };
   await holders.write(holder, name, { folder, root, original, clean, isReusable: isShared && folder === root });
   return { folder, root, original, isNew: true, snapshot: first };

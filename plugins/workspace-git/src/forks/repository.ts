@@ -72,22 +72,23 @@ export async function repositoryOf(entries: Entries, { place, store, git }: Sour
   return { root, gitFolder, refs, rules, head: (await textAt(`${adminRoot}/HEAD`)) ?? (await live()) };
 }
 
+const optionsFor = (root: string, signal: AbortSignal | undefined) => ({
+  cwd: root,
+  env: { GIT_DIR: join(root, ".git"), GIT_WORK_TREE: root },
+  maxBytes: 1e9,
+  signal: withLongTimeout(signal),
+});
+
 /**
  * Gives the fork a git folder of its own, with the commits, the tags and the files of HEAD. It borrows no objects, since
  * the fork may be shown in the original's place, and takes no hook, and no config but `ownSettings`.
- * Gives the files that git ignores.
  */
-export async function writeRepository(
-  repository: Repository,
-  root: string,
-  { git, signal }: Source,
-): Promise<string[]> {
+export async function writeRepository(repository: Repository, root: string, { git, signal }: Source): Promise<void> {
   const own = join(root, ".git");
   const refs = [...repository.refs].filter(
     ([name, id]) => /^refs\/(heads|tags|remotes)\/\S+$/.test(name) && objectId.test(id),
   );
-  const bounded = withLongTimeout(signal);
-  const inFork = { cwd: root, env: { GIT_DIR: own, GIT_WORK_TREE: root }, maxBytes: 1e9, signal: bounded };
+  const inFork = optionsFor(root, signal);
   const format = refs[0]?.[1].length === 64 ? "sha256" : "sha1";
   const init = ["init", "--quiet", "--template=", `--object-format=${format}`];
   await git.run(init, { cwd: root, config: { "init.defaultRefFormat": "files" } });
@@ -131,5 +132,8 @@ export async function writeRepository(
   await writeFile(join(own, "packed-refs"), lines.join(""));
   if (head || /^ref: refs\/\S+$/.test(repository.head)) await writeFile(join(own, "HEAD"), `${repository.head}\n`);
   if (head && present.has(head)) await git.run(["read-tree", head], inFork);
-  return pathsIn(await git.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"], inFork));
 }
+
+/** The files that the fork's git ignores. */
+export const ignoredIn = async (root: string, { git, signal }: Source): Promise<string[]> =>
+  pathsIn(await git.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"], optionsFor(root, signal)));

@@ -1,6 +1,5 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { closeSync, fchmodSync, mkdirSync, openSync, symlinkSync, writeFileSync } from "node:fs";
+import { eachPiece } from "../snapshots/blobs.js";
 import { type Entry, hasContent, isReachable, parentOf, workspaceRoot } from "../snapshots/entry.js";
 import { Roots } from "../snapshots/roots.js";
 import type { Source } from "../snapshots/source.js";
@@ -9,7 +8,6 @@ import type { Source } from "../snapshots/source.js";
 export async function writeOut(
   entries: ReadonlyMap<string, Entry>,
   folder: string,
-  scratch: string,
   { store, signal }: Source,
 ): Promise<void> {
   const roots = new Roots({ workspace: folder });
@@ -18,22 +16,26 @@ export async function writeOut(
   const folders = wanted.flatMap(([path, { kind }]) => (kind === "folder" ? path : parentOf(path)));
   for (const path of new Set([workspaceRoot, ...folders])) mkdirSync(roots.onDisk(path), { recursive: true });
 
-  const lastUse = new Map(files.map(([, { blob }], at) => [blob, at]));
-  const write = async (blobs: string) => {
-    for (const [at, [path, { kind, mode, blob }]] of files.entries()) {
-      if (at % 500 === 0) await setImmediate(undefined, { signal });
-      const [source, target] = [join(blobs, blob), roots.onDisk(path)];
-      if (kind === "link") symlinkSync(readFileSync(source), target);
-      else {
-        if (lastUse.get(blob) === at) renameSync(source, target);
-        else copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-        chmodSync(target, mode & 0o777);
-      }
-    }
+  let descriptor: number | undefined;
+  const target: Buffer[] = [];
+  const close = () => {
+    const open = descriptor;
+    descriptor = undefined;
+    if (open !== undefined) closeSync(open);
   };
-  await store.withFiles(
-    files.map(([, entry]) => entry),
-    write,
-    scratch,
-  );
+  const write = (at: number, piece: Buffer, isLast: boolean) => {
+    const [path, { kind, mode }] = files[at] as [string, Entry];
+    if (kind === "link") {
+      target.push(piece);
+      if (isLast) symlinkSync(Buffer.concat(target.splice(0)), roots.onDisk(path));
+      return;
+    }
+    descriptor ??= openSync(roots.onDisk(path), "wx");
+    writeFileSync(descriptor, piece);
+    if (!isLast) return;
+    fchmodSync(descriptor, mode & 0o777);
+    close();
+  };
+  const contents = files.map(([, entry]) => entry);
+  await eachPiece(contents, write, store, signal).finally(close);
 }

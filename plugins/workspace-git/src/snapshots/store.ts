@@ -140,8 +140,8 @@ export class Store {
   }
 
   /** Gives `use` a private folder in which each of these blobs is a file, named by its id. */
-  async withFiles<T>(entries: readonly Entry[], use: (folder: string) => Promise<T>, parent = this.folder): Promise<T> {
-    return withScratch(join(parent, "scratch-"), async (folder) => {
+  async withFiles<T>(entries: readonly Entry[], use: (folder: string) => Promise<T>): Promise<T> {
+    return withScratch(join(this.folder, "scratch-"), async (folder) => {
       const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_WORK_TREE: folder };
       const input = [...new Set(entries.map(({ blob }) => `100644 ${blob}\t${blob}\n`))].join("");
       if (input) await this.git(["update-index", "--index-info"], { cwd: folder, env, input });

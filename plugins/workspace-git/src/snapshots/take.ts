@@ -7,7 +7,7 @@ import { grouped } from "@docket-agent/kit/layout";
 import { asWriter } from "../forgetting/pause.js";
 import type { Git } from "../git.js";
 import { tipOf } from "../worktrees/history.js";
-import { branchTip, displayPath, type Kind, parentOf, treeName } from "./entry.js";
+import { branchTip, displayPath, type Entry, type Kind, parentOf, treeName } from "./entry.js";
 import { type Listing, modeAt, sizeAt } from "./listing.js";
 import { commandsFor } from "./read-entry.js";
 import { isTracked } from "./rebuilt.js";
@@ -28,10 +28,19 @@ export interface Taken extends Snapshot {
   readonly entryCount: number;
 }
 
+/** The snapshot that a place has just been written from. Nobody else has had the place since. */
+export interface Copied {
+  readonly id: string;
+  readonly entries: ReadonlyMap<string, Entry>;
+  /** If there is a file at that path, it has the snapshot's bytes, and so need not be read. */
+  isAsSaved(path: string): boolean;
+}
+
 export interface Settings extends Limits {
   readonly maxBytes: number;
   /** Also saves the folders that could be made again. */
   readonly isWhole?: boolean;
+  readonly copied?: Copied | undefined;
 }
 
 const megabytes = (bytes: number) => `${grouped(Math.ceil(bytes / 1e6))} MB`;
@@ -53,6 +62,21 @@ async function lastListing(indexFile: string, limits: string, roots: Roots, stor
     }
   }
   return { listing: before, isUnchanged, isCurrent: before.limits === limits };
+}
+
+/** What turns the snapshot that a place was copied from into the place's own. */
+function sinceCopy({ id, entries, isAsSaved }: Copied, listing: Listing) {
+  const [same, unread] = [new Set<Entry>(), [] as number[]];
+  for (const [at, path] of listing.paths.entries()) {
+    const entry = entries.get(path);
+    const isLike = entry !== undefined && entry.kind === listing.kinds[at] && entry.mode === modeAt(listing, at);
+    if (isLike && (entry.kind === "folder" || (entry.kind === "file" && isAsSaved(path)))) same.add(entry);
+    else unread.push(at);
+  }
+  const goneNames = [...entries].flatMap(([path, entry]) =>
+    same.has(entry) ? [] : treeName(path, entry.kind, entry.mode),
+  );
+  return { base: id, goneNames, unread };
 }
 
 export const watchFileOf = (indexFile: string) => `${indexFile}.git`;
@@ -82,14 +106,17 @@ async function takeNow(place: Place, store: Store, git: Git, settings: Settings,
   const isNew = removed.length + changed.length > 0 || tip !== before.tip;
   if (!id || isNew) {
     assertFits(listing, settings);
+    const nameAt = (at: number) => treeName(before.paths[at] as string, before.kinds[at] ?? "file", modeAt(before, at));
+    const { base, goneNames, unread } =
+      !id && settings.copied
+        ? sinceCopy(settings.copied, listing)
+        : { base: id, goneNames: removed.map(nameAt), unread: changed };
     async function* commands(): AsyncGenerator<Command> {
-      const gone = removed.map((at) =>
-        deletion(treeName(before.paths[at] as string, before.kinds[at] ?? "file", modeAt(before, at))),
-      );
+      const gone = goneNames.map(deletion);
       const tipName = treeName(branchTip, "file", 0);
       let batch = [gone.join(""), ...(tip ? addition(tipName, Buffer.from(tip)) : [deletion(tipName)])];
       let bytes = 0;
-      for (const at of changed) {
+      for (const at of unread) {
         const own = await commandsFor(listing, at, roots, store);
         batch.push(...own);
         bytes += entryBytes + sizeAt(listing, at);
@@ -100,7 +127,7 @@ async function takeNow(place: Place, store: Store, git: Git, settings: Settings,
       }
       yield Buffer.concat(batch.map((each) => Buffer.from(each)));
     }
-    id = await store.write(id, commands(), { signal });
+    id = await store.write(base, commands(), { signal });
   }
   const watch = await renewWatch(watchFileOf(indexFile), listing, isUnchanged, { roots, listedAt, snapshot: id });
   if (isNew || watch || !known.isCurrent) {

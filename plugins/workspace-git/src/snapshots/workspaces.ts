@@ -22,7 +22,7 @@ import { wasBuilt } from "./rebuilt.js";
 import { removeTemporaryFiles, restore } from "./restore.js";
 import { Roots } from "./roots.js";
 import { Store } from "./store.js";
-import { type Settings, take } from "./take.js";
+import { type Copied, type Settings, take } from "./take.js";
 
 export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Workspaces, keyof Merging> & Outputs {
   const { home, error, isEnvFile } = host;
@@ -36,7 +36,8 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
   }
   const sourceOf = (place: Place, signal?: AbortSignal) => ({ place, store: storeOf(place), git, signal, isEnvFile });
   const forks = new Forks(join(home, "worktrees/forks"));
-  const snapshot = (place: Place, signal?: AbortSignal) => take(place, storeOf(place), git, settings, signal);
+  const snapshot = (place: Place, signal?: AbortSignal, copied?: Copied) =>
+    take(place, storeOf(place), git, { ...settings, copied }, signal);
 
   /** A run ends with a summary of the diff that its judges have just read, and snapshots never change. */
   let latest: { readonly key: string; readonly summary: Diff } | undefined;
@@ -65,10 +66,18 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
     },
     async fork(place, request, signal) {
       const { rebuilt } = await snapshot(place, signal);
-      return forks.make((holder) => fork(sourceOf(place, signal), request, rebuilt, holder, home));
+      return forks.make(async (holder) => {
+        const { copied: _, ...made } = await fork(sourceOf(place, signal), request, rebuilt, holder, home);
+        return made;
+      });
     },
     openFork(place, name, request, signal) {
-      const opening = { home, holders, storeName: storeNameOf(place), snapshot: (of: Place) => snapshot(of, signal) };
+      const opening = {
+        home,
+        holders,
+        storeName: storeNameOf(place),
+        snapshot: (of: Place, copied?: Copied) => snapshot(of, signal, copied),
+      };
       return openLasting({ ...sourceOf(place, signal), ...opening }, name, request);
     },
     dropForks: (place, isDropped) => holders.drop(storeNameOf(place), isDropped),
