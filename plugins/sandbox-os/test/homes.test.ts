@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { exists, forEachUser, pause, tryEach, until, usualReadOnly } from "./support/machine.js";
@@ -72,6 +73,25 @@ forEachUser((machine) => {
     const withDrive = { env: { PATH: `/mnt/c:${process.env.PATH}` } };
     expect((await host.run("/mnt/shop", "cat /mnt/c/Users/someone/id", withDrive)).code).toBe(1);
     expect((await host.run("/mnt/shop", "cat ../other/.env")).why).toContain("--read /mnt/other/.env");
+    await host.end();
+  });
+
+  test("at the top of the disk, a command reads the system, its repository and its toolchain", async () => {
+    const tops = machine.folder(
+      needles("data/shop/main.js data/other/.env conda/bin/t conda/lib/a app/.env app/web/a"),
+    );
+    machine.outside(tops, "git init -q app");
+    const system = readdirSync("/").flatMap((name) => ["--dev-bind-try", `/${name}`, `/${name}`]);
+    const added = ["data", "conda", "app"].flatMap((name) => ["--bind", join(tops, name), `/${name}-top`]);
+    const host = machine.newHost({}, { execPath: "bwrap", execArgv: [...system, ...added, "--", process.execPath] });
+    const find = "grep -Rl needle /*-top | LC_ALL=C sort";
+    const limits = { env: { PATH: `/conda-top/bin:${process.env.PATH}` } };
+    expect(lines(await host.run("/data-top/shop", find, limits))).toEqual([
+      "/conda-top/bin/t",
+      "/conda-top/lib/a",
+      "/data-top/shop/main.js",
+    ]);
+    expect(lines(await host.run("/app-top/web", find))).toEqual(["/app-top/.env", "/app-top/web/a"]);
     await host.end();
   });
 

@@ -19,7 +19,15 @@ export interface Homes {
 
 const usualHomes = ["/home", "/root", "/Users", "/mnt/c/Users"];
 /** Other disks, backups and other people's projects are in these. Most machines have them empty. */
-const dataFolders = ["/mnt", "/media", "/srv", "/var/www"];
+const dataFolders = ["/mnt", "/media", "/srv", "/var/www", "/var/backups"];
+const systemFolder =
+  /^(s?bin|lib\w*|usr|etc|opt|var|boot|dev|proc|sys|run|tmp|snap|nix|gnu|ostree|sysroot|lost\+found)$/;
+
+/** Servers and containers keep projects and data at the top, as in /data and /workspaces. */
+const otherTopFolders = () =>
+  process.platform === "linux"
+    ? entriesOf("/").flatMap((entry) => (entry.isDirectory() && !systemFolder.test(entry.name) ? `/${entry.name}` : []))
+    : [];
 
 /** On Linux a scope has its own in place of these. */
 export const temporaryFolders = (): string[] =>
@@ -31,7 +39,14 @@ const sharedFolders = () => (process.platform === "linux" ? [...temporaryFolders
 export function closeHomes(limits: Confinement, env: Environment): Homes {
   const { workspace, writable, hidden, readable = [], checks = [] } = limits;
   const [home, own] = [userHome(), [workspace, ...writable]];
-  const homes = [home, ...usualHomes, ...dataFolders.filter((path) => entriesOf(path).length > 0)]
+  const wanted = [...toolchainPaths(realPath(home), workspace, checks, env), ...repositoryPaths(workspace)]
+    .filter(existsSync)
+    .map((path) => ({ path: resolve(path), target: realPath(path) }));
+  // Such a folder may itself be a toolchain or the repository, as /conda and /app are.
+  const others = otherTopFolders().filter(
+    (folder) => !dataFolders.includes(folder) && !wanted.some(({ target }) => target === folder),
+  );
+  const homes = [home, ...usualHomes, ...dataFolders.filter((path) => entriesOf(path).length > 0), ...others]
     .map(realPath)
     .filter((path) => path !== "/" && entryAt(path)?.isDirectory());
   const granted = readable.map(realPath);
@@ -39,11 +54,8 @@ export function closeHomes(limits: Confinement, env: Environment): Homes {
   const shared = sharedFolders();
   const closed = [...new Set([...shared, ...outermost(homes.filter(isUngranted))].filter(isUngranted))];
 
-  const needed = [...toolchainPaths(realPath(home), workspace, checks, env), ...repositoryPaths(workspace)]
-    .filter(existsSync)
-    .map((path) => ({ path: resolve(path), target: realPath(path) }))
-    // Only a grant opens a whole home, though one can be on PATH, or a repository of dotfiles.
-    .filter(({ target }) => ![...homes, ...shared].some((each) => isWithin(each, target)));
+  // Only a grant opens a whole home, though one can be on PATH, or a repository of dotfiles.
+  const needed = wanted.filter(({ target }) => ![...homes, ...shared].some((each) => isWithin(each, target)));
   const isClosed = (path: string) => isWithinAny(path, closed) && !isWithinAny(path, [...own, ...hidden]);
   const opened = outermost([...granted, ...needed.map(({ target }) => target)].filter(isClosed));
   const links = [{ path: resolve(home), target: realPath(home) }, ...needed].filter(

@@ -73,8 +73,8 @@ export function toolchainPaths(home: string, workspace: string, checks: readonly
     ...inHome.map((name) => join(home, name)),
     ...variables.flatMap((name) => env[name] ?? []).filter((path) => isAbsolute(path) && !isWithin(path, workspace)),
     ...[".gitconfig", ".config/git/config"].flatMap((name) => gitFiles(join(home, name), home)),
-    "/run/current-system",
-    "/run/opengl-driver",
+    // The first three may be links to a larger disk.
+    ...words("/opt /usr/local /nix /run/current-system /run/opengl-driver"),
     ...folders,
     ...files,
     ...[...folders, ...files.map((file) => dirname(file))]
