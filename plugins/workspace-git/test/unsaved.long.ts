@@ -15,6 +15,7 @@ describe("what is not saved", () => {
       echo kept > test/node_modules/k.js; git add test; sleep 0.05`;
     const { task, diff } = await ran(script, [
       shell("echo 2 > node_modules/@a/b/x.js; mkdir node_modules/.cache; rm test/node_modules/k.js"),
+      shell("date > node_modules/.pnpm-workspace-state-v1.json"),
     ]);
     expect(task.filesChanged).toEqual(["test/node_modules/k.js", "node_modules/@a/b/"]);
     expect((await diff()).notes).toEqual([expect.stringContaining("node_modules/@a/b/")]);

@@ -8,6 +8,8 @@ export const caches = new Set(["__pycache__", ".pytest_cache", ".mypy_cache", ".
 const builds = new Set([".tox", ".gradle", ".next", ".nuxt", ".turbo", ".parcel-cache"]);
 /** Tools write these inside their dependencies as they run. */
 export const toolCaches = new Set([...caches, ".cache", ".vite", ".vite-temp", ".tmp"]);
+/** pnpm also notes there when it last ran a script. */
+const isLeftByRun = (name: string) => toolCaches.has(name) || /^\.pnpm-workspace-state(-v\d+)?\.json$/.test(name);
 const maxListed = 100;
 
 const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
@@ -59,14 +61,14 @@ export async function changedDependencies(folders: readonly string[], since: num
   const hasChanged = (path: string) => (roots.stats(path)?.ctimeMs ?? 0) >= since;
   /** A folder also changes when a cache is made in it. */
   const hasNewCache = (folder: string) =>
-    entriesOf(folder, roots).some(({ name }) => toolCaches.has(name) && hasChanged(`${folder}/${name}`));
+    entriesOf(folder, roots).some(({ name }) => isLeftByRun(name) && hasChanged(`${folder}/${name}`));
   const visit = async (folder: string, owner: string | undefined): Promise<void> => {
     const listsPackages = /\/(node_modules(\/(@[^/]+|\.pnpm))?|site-packages)$/.test(folder);
     for (const entry of entriesOf(folder, roots)) {
       const path = `${folder}/${entry.name}`;
       const isPackage = listsPackages && entry.isDirectory() && !/^(@|\.pnpm$)/.test(entry.name);
       const named = owner ?? (isPackage ? `${path}/` : undefined);
-      if (toolCaches.has(entry.name) || found.size >= maxListed || (named && found.has(named))) continue;
+      if (isLeftByRun(entry.name) || found.size >= maxListed || (named && found.has(named))) continue;
       if (++seen % 1000 === 0) await setImmediate();
       if (hasChanged(path) && !(entry.isDirectory() && hasNewCache(path))) found.add(named ?? path);
       if (entry.isDirectory()) await visit(path, named);
