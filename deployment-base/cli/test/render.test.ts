@@ -23,13 +23,15 @@ test("an approval of changed tests shows their diff line for line", () => {
   );
 });
 
-test("a failed command is told by how it ended, and a check's verdict without its output", () => {
+test("a failed command is told by how it ended, and a check's verdict without a long output", () => {
   const told = (event) => describeEvent({ step: 1, ...event }, []).trim();
   const failed = (output) => told({ type: "tool_returned", outcome: "failed", output });
   expect(failed(`${"Scanning\n".repeat(50)}1 test failed\n[exit code 1]`)).toBe("failed: 1 test failed [exit code 1]");
   expect(failed("No such file.\nDid you mean b?")).toBe("failed: No such file. Did you mean b?");
   const verdict = { type: "judge_answered", judge: "checks", verdict: "completed", checks: [{}] };
-  expect(told({ ...verdict, reason: "It passed.\n[… cut …]noise" })).toBe("judge checks: completed. It passed.");
+  expect(told({ ...verdict, reason: `It passed.\n${"noise ".repeat(99)}` })).toBe(
+    "judge checks: completed. It passed.",
+  );
 });
 
 test("a line is cut between characters, and never without a sign", () => {

@@ -6,9 +6,11 @@ const usualWorker = "model";
 const tokens = ({ usage }: Cost) =>
   usage ? ` [${usage.inputTokens} tokens in, ${usage.outputTokens} out${usage.estimated ? ", estimated" : ""}]` : "";
 
-/** The reason of a verdict on checks goes on with their output. */
+const shortReasonLength = 300;
+
+/** The reason of a verdict on checks goes on with their output, of which a long one's start says nothing. */
 export const gistOf = ({ reason, checks }: Pick<Judgment, "reason" | "checks">): string =>
-  checks?.length ? (reason.split("\n", 1)[0] ?? "") : reason;
+  checks?.length && reason.length > shortReasonLength ? (reason.split("\n", 1)[0] ?? "") : reason;
 
 /** A command's output closes with a line in brackets that says how it ended. Its start seldom says what went wrong. */
 function endOf(output: string, width: number): string {
