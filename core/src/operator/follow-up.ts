@@ -1,6 +1,6 @@
 import type { EarlierWork } from "../contract/task.js";
 import type { Diff } from "../contract/workspace.js";
-import { clip } from "../task/clip.js";
+import { clipDiff } from "../task/clip.js";
 import { planOf, type Task } from "../task/state.js";
 import { resultOf } from "../task/views/present.js";
 import { presentUndos } from "../task/writes.js";
@@ -16,5 +16,5 @@ export async function earlierWorkOf(task: Task, followUp: string, diff: () => Pr
   const wasCompleted = task.status.name === "completed";
   const report = wasCompleted ? resultOf(task) : (planOf(task).findLast((step) => step.report)?.report ?? null);
   const { patch } = await diff().catch(() => ({ patch: "" }));
-  return { followUp, report, wasCompleted, diff: clip(patch, maxDiffLength) };
+  return { followUp, report, wasCompleted, diff: clipDiff(patch, maxDiffLength) };
 }

@@ -10,6 +10,15 @@ export function clip(text: string, maxLength: number, alreadyCut = 0): string {
   return `${head}\n[… ${text.length - head.length - tail.length + alreadyCut} characters cut …]\n${tail}`;
 }
 
+/** Cuts the longest files of a diff first, so that a generated one does not push the others out. */
+export function clipDiff(diff: string, maxLength: number): string {
+  const files = diff.split(/^(?=diff --git )/m);
+  const cutTo = (length: number) => files.map((file) => clip(file, length)).join("");
+  let length = maxLength;
+  while (length > 400 && cutTo(length).length > maxLength) length = Math.floor(length * 0.8);
+  return clip(cutTo(length), maxLength);
+}
+
 /** Cuts inside each string of a JSON text, so that it stays JSON. One of many small parts becomes a single string. */
 export function clipJson(json: string, maxLength: number): string {
   if (json.length <= maxLength) return json;

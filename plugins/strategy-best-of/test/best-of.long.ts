@@ -41,6 +41,16 @@ test("the attempts run at once, the reviewer ranks those that pass, and the work
   expect(ended.usage.modelCalls).toBe(1 + ended.attempts.reduce((sum, { usage }) => sum + usage.modelCalls, 0));
 });
 
+test("large files do not push a small one out of the ranking", async () => {
+  const building = (text) => [shell(`seq 4000 > a-built; echo ${text} > answer; seq 4000 > z-built`), done()];
+  const reviewer = (request) => (isRanking(request) ? '{"reason":"Clearer.","ranking":[1]}' : verdict());
+  const parts = { small: building("right"), mid: building("alright"), reviewer };
+  const { host, requestsTo } = await started(parts, { tiers: ["simple", "medium"] });
+  await host.run(task);
+  const { attempts } = JSON.parse(lastMessage(requestsTo("reviewer").find(isRanking)));
+  expect(attempts.map(({ diff }) => /^\+\w*right$/m.exec(diff)?.[0])).toEqual(["+right", "+alright"]);
+});
+
 test("equal changes are not ranked", async () => {
   const worker = ({ turn }) => writing("right")[turn];
   const { host, requestsTo } = await started({ worker }, { tiers: undefined });

@@ -1,4 +1,4 @@
-import { clip } from "../clip.js";
+import { clipDiff } from "../clip.js";
 import type { Event, EventOf } from "../events.js";
 import { changedTests } from "../judging/changed-tests.js";
 import { blocked } from "../reduce-step.js";
@@ -96,7 +96,7 @@ function attemptAfter(attempt: Attempt, event: Event, task: Task): Attempt {
     }
     case "judge_answered":
       return event.given?.change && event.given.change.diff.length >= attempt.diff.length
-        ? { ...attempt, diff: structuredClone(clip(event.given.change.diff, maxDiffLength)) }
+        ? { ...attempt, diff: structuredClone(clipDiff(event.given.change.diff, maxDiffLength)) }
         : attempt;
     case "reported":
       return { ...attempt, diff: "", passedAt: undefined };

@@ -1,5 +1,5 @@
 import type { Brief, ChangeEvidence, Evidence, RecordedCall } from "../../contract/judge.js";
-import { clip, clipJson } from "../clip.js";
+import { clip, clipDiff, clipJson } from "../clip.js";
 import {
   type JudgeVerdict,
   numberInPlan,
@@ -68,7 +68,7 @@ export function fitEvidence(
   let change = whole;
   for (let length = Math.min(whole.diff.length, most); sizeOf({ change }) > most; length = Math.floor(length * 0.8)) {
     if (length < usefulTextLength) return undefined;
-    change = { ...whole, diff: clip(whole.diff, length), isCut: true };
+    change = { ...whole, diff: clipDiff(whole.diff, length), isCut: true };
   }
   const rest = fitRecord(record, { ...limit, room: limit.room - sizeOf({ change }) });
   return rest && { change, ...rest };
