@@ -48,7 +48,7 @@ export interface SandboxScopes {
   listens(scope: string, port: number): Promise<boolean | undefined>;
   /** Whether a file that it keeps last changed between these times, in epoch milliseconds. */
   wasWritten?(scope: string, from: number, to: number): Promise<boolean>;
-  /** False only if it has opened no connection to a granted host since that time, in epoch milliseconds. */
+  /** False only if it has opened no connection to a granted host since that time, in epoch milliseconds. It is asked after a crash too. */
   hasConnected?(scope: string, since: number): Promise<boolean>;
   /** No command runs in it for now, so its processes end and its files stay. The host's death must do the same. */
   pause(scope: string): Promise<void>;

@@ -12,7 +12,7 @@ import { summaryOf } from "../task/views/present.js";
 import { hasOnlyRead, isDirty } from "../task/writes.js";
 import { type Call, type Lane, questionLane } from "./call.js";
 import { advance, fits } from "./decide/advance.js";
-import { type Ended, record, recover } from "./decide/settle.js";
+import { type Ended, offlineLanes, record, recover } from "./decide/settle.js";
 import { type Journal, streamOf } from "./ledger/journal.js";
 import { missingRequirement, missingWorkspace } from "./node.js";
 import { perform } from "./perform.js";
@@ -209,7 +209,14 @@ export class Run {
     const snapshot = (step: Step) =>
       step.attempt?.fork ? this.#forks.snapshotFor(draft.task, step) : this.#writer.snapshotFor(draft.task);
     slots.wanted = false;
-    recover(draft, (lane) => this.#underWay.has(lane), ended);
+    const isUnderWay = (lane: Lane) => this.#underWay.has(lane);
+    const hasGrants = draft.task.entry.authority.network.length > 0;
+    recover(
+      draft,
+      isUnderWay,
+      ended,
+      hasGrants ? await offlineLanes(draft.task, isUnderWay, this.#runtime.toolbox) : [],
+    );
     if (this.#unready && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#unready });
     if (this.#missing && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#missing, wakeAt: draft.now });
     if (!this.#hasCommitted && isLive(draft.task) && fits(strategy, draft.task)) {

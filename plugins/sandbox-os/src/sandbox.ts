@@ -5,6 +5,7 @@ import { credentialPaths, operatorPaths } from "./credentials.js";
 import type { Hidden } from "./limits.js";
 import { probeMachine } from "./machine.js";
 import { Kept } from "./scopes/kept.js";
+import { wasOffline } from "./scopes/offline-note.js";
 import type { Scopes } from "./scopes/scopes.js";
 
 /** The host asks for the hidden paths at each call of a tool, and their links seldom change. */
@@ -57,7 +58,10 @@ export function createSandbox(config: Config, home: string): Sandbox {
       listens: async (scope, port) =>
         process.platform === "linux" ? ((await ifLoaded())?.listens(scope, port) ?? false) : undefined,
       wasWritten: (scope, from, to) => kept.wasWritten(scope, from, to),
-      hasConnected: async (scope, since) => ((await ifLoaded())?.admittedAt(scope) ?? since) >= since,
+      async hasConnected(scope, since) {
+        const admittedAt = (await ifLoaded())?.admittedAt(scope);
+        return admittedAt === undefined ? !wasOffline(kept.offlineNote(scope), since) : admittedAt >= since;
+      },
       pause,
       async end(scope) {
         await pause(scope);

@@ -1,6 +1,8 @@
+import { inScope, scopeOf } from "../../gates/scope-of.js";
+import type { Toolbox } from "../../gates/toolbox.js";
 import type { Draft } from "../../task/draft.js";
 import type { Ending } from "../../task/events.js";
-import { isLive, nameOf } from "../../task/state.js";
+import { isLive, nameOf, type Task } from "../../task/state.js";
 import { type Lane, questionLane } from "../call.js";
 
 const outcomeUnknown =
@@ -43,6 +45,21 @@ export function record(draft: Draft, { lane, generation, results, isInFork }: En
   }
 }
 
+/** The steps whose interrupted command could have reached a granted host, and is known not to have. */
+export async function offlineLanes(task: Task, isUnderWay: (lane: Lane) => boolean, toolbox: Toolbox): Promise<Lane[]> {
+  const lanes: Lane[] = [];
+  for (const step of task.steps) {
+    const intent = step.open?.intent;
+    if (intent?.type !== "tool_called" || intent.reach !== "outside" || isUnderWay(step.number)) continue;
+    const { access, at } = intent;
+    const { id = task.id, services = [] } = scopeOf(inScope(task, step, toolbox.policy), toolbox.policy);
+    // A service may have a connection from before the call.
+    if (access.type !== "command" || access.outsideSandbox || access.service || services.length > 0) continue;
+    if ((await toolbox.sandbox?.scopes?.hasConnected?.(id, at)) === false) lanes.push(step.number);
+  }
+  return lanes;
+}
+
 /**
  * Settles each call that has an intent and will get no result.
  *
@@ -53,8 +70,15 @@ export function record(draft: Draft, { lane, generation, results, isInFork }: En
  * | by an agent's turn    | it goes on, unless it could reach outside             |
  * | the workspace         | not repeated; the worker hears that it is uncertain   |
  * | something outside     | not repeated; the step blocks until the operator says |
+ *
+ * A command in one of the `offline` lanes could change only the workspace.
  */
-export function recover(draft: Draft, isUnderWay: (lane: Lane) => boolean, ended: readonly Ended[]): void {
+export function recover(
+  draft: Draft,
+  isUnderWay: (lane: Lane) => boolean,
+  ended: readonly Ended[],
+  offline: readonly Lane[],
+): void {
   const wasCancelled = (lane: Lane) =>
     draft.task.status.name === "cancelled" && ended.some((each) => each.lane === lane);
   for (let lane = questionLane; lane <= draft.task.steps.length; lane++) {
@@ -67,7 +91,7 @@ export function recover(draft: Draft, isUnderWay: (lane: Lane) => boolean, ended
     }
     if (intent.type !== "tool_called") continue;
     const { tool, access, step, reach } = intent;
-    if (reach === "workspace") {
+    if (reach === "workspace" || offline.includes(lane)) {
       // A call that is cancelled in this host ends now. When a host died is not known.
       const [ms, output] = wasCancelled(lane) ? [Math.max(0, draft.now - intent.at), cancelled] : [0, outcomeUnknown];
       draft.add({ type: "tool_returned", step, ms, outcome: "unknown", output });

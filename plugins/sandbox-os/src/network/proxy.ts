@@ -13,6 +13,8 @@ const upstream = () => import("./upstream.js");
 export class ScopeProxy {
   /** When it last let a request through. */
   admittedAt = 0;
+  /** If it throws, the request is not let through. */
+  beforeAdmitting = ignore;
   /** Those of each running command. Commands of one scope can reach each other, so they are not told apart. */
   readonly #held = new Set<{ readonly grants: readonly string[] }>();
   /** Each host that was refused, as the grant that would open it, with the time. */
@@ -65,6 +67,11 @@ export class ScopeProxy {
     if (!url || !/^([\w.-]{1,253}|\[[\da-f:]+\])$/.test(url.hostname)) return { status: 400, why: "No such address." };
     const [{ host }, port] = [parseAddress(url.hostname), portOf(url)];
     if (isGranted(this.grants, { host, port })) {
+      try {
+        this.beforeAdmitting();
+      } catch (error) {
+        return { status: 503, why: (error as Error).message };
+      }
       this.admittedAt = Date.now();
       return url;
     }

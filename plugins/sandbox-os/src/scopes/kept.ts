@@ -7,7 +7,8 @@ import { removeFolder } from "../system.js";
 
 const readyName = "ready";
 /** The sandbox's own files, and npm's logs, which nothing reads back. */
-const notWritten = /^\/caches\/[^/]+\/(whiteout|[^/]+\/(?!(upper|copy)(\/|$))[^/]+|[^/]+\/(upper|copy)\/_logs)$/;
+const notWritten =
+  /^\/offline$|^\/caches\/[^/]+\/(whiteout|[^/]+\/(?!(upper|copy)(\/|$))[^/]+|[^/]+\/(upper|copy)\/_logs)$/;
 
 /** The files that scopes keep from one command to the next, and across hosts: a folder for each. */
 export class Kept {
@@ -29,6 +30,10 @@ export class Kept {
   make(scope: string): string {
     mkdirSync(this.#folderOf(scope), { recursive: true, mode: 0o700 });
     return realPath(this.#folderOf(scope));
+  }
+
+  offlineNote(scope: string): string {
+    return join(this.#folderOf(scope), "offline");
   }
 
   /** What is in the scope's folder by its first call is the sandbox's own. */

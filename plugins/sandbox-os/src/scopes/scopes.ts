@@ -6,6 +6,7 @@ import { type Hidden, type Limits, limitsFor } from "../limits.js";
 import type { ScopeProxy } from "../network/proxy.js";
 import { removeAbandoned, ScopeScratch, type Scratch } from "../scratch.js";
 import type { Kept } from "./kept.js";
+import { withdrawNote, writeNote } from "./offline-note.js";
 
 /** A scope while this host runs commands in it. This is the part that differs between operating systems. */
 export interface OpenScope {
@@ -63,6 +64,11 @@ export class Scopes {
     try {
       const startedAt = performance.now();
       scratch.onClose(scope.proxy.allow(limits.network));
+      if (limits.scope !== undefined && limits.network.length > 0) {
+        const note = this.kept.offlineNote(limits.scope);
+        scope.proxy.beforeAdmitting = () => withdrawNote(note);
+        writeNote(note, scope.proxy.admittedAt);
+      }
       const started = await scope.confine(command, limits, scratch);
       const asSeen = limits.copy ? { ...limits, workspace: limits.shownAt, writable: [limits.shownAt] } : limits;
       return {
