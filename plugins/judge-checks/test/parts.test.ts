@@ -4,9 +4,9 @@ import { Files } from "../dist/files.js";
 import { partsOf } from "../dist/parts/parts.js";
 import { countsIn } from "../dist/running/summary.js";
 
-/** What a change to one file is to a check. `others` are the rest of the project. */
-async function partOf(check, path, before, after, others = {}) {
-  const texts = { before: { ...others, [path]: before }, after: { ...others, [path]: after } };
+/** What a change to one file is to a check. `rest` has the project's other files. */
+async function partOf(check, path, before, after, rest = {}) {
+  const texts = { before: { ...rest, [path]: before }, after: { ...rest, [path]: after } };
   const files = new Files({
     list: async (when) => Object.keys(texts[when]).filter((each) => texts[when][each] !== undefined),
     read: async (when, paths) => paths.map((each) => texts[when][each] && Buffer.from(texts[when][each])),
@@ -17,7 +17,16 @@ async function partOf(check, path, before, after, others = {}) {
 }
 
 const launchers = { "manage.py": "main()", artisan: "<?php run();", "bin/rails": "require 'boot'", "do.py": "go()" };
-const makefile = { Makefile: "BIN = t\ncheck:\n\tcc -o $(BIN) *.c\n\t./$(BIN)\n" };
+const others = {
+  ...launchers,
+  Makefile: "BIN = t\ncheck:\n\tcc -o $(BIN) *.c\n\t./$(BIN)\n",
+  "composer.lock": "",
+  "Main.scala": 'load("prices.json")',
+  "tsconfig.json": '{"extends": "./config/base.json"}',
+  "eslint.config.mjs": "import base from './tools/eslint/base.mjs';\nimport own from './src/rules.js';",
+  "shop/cart.py": "from .helpers import half",
+  "tests/test_matchers.py": "",
+};
 
 test.each([
   ["test", "python manage.py test", "shop/tests.py", "self.assertEqual(a, 3)"],
@@ -46,6 +55,16 @@ test.each([
   ["runner", "invoke all", "tasks.py", "a()"],
   ["runner", "pre-commit run -a", ".pre-commit-config.yaml", "repos: []"],
   ["runner", "vendor/bin/phpunit", "vendor/phpunit/phpunit/src/Assert.php", "<?php"],
+  ["runner", "tsc", "config/base.json", "{}"],
+  ["runner", "eslint .", "tools/eslint/base.mjs", "export default {}"],
+  ["runner", "yamllint .", ".yamllint", "rules:"],
+  ["runner", "mypy .", "do.pyi", undefined],
+  ["runner", "pytest", "config/settings/test.py", "DEBUG = True"],
+  ["test", "jest", "src/testing/money.ts", "export const same = (a, b) => expect(a).toBe(b);"],
+  ["test", "go test ./...", "internal/harness/same.go", "func Same(t testing.TB) {}"],
+  [undefined, "pytest", "shop/helpers.py", "def half(a):\n    assert a"],
+  [undefined, "pytest", "shop/matchers.py", "def match(a):\n    assert a"],
+  [undefined, "eslint .", "src/rules.js", "export default {}"],
   ["data", "sbt test", "build.sbt", "a"],
   ["data", "ng test", "angular.json", "{}"],
   [undefined, "docker build .", "Dockerfile", "FROM a"],
@@ -60,7 +79,6 @@ test.each([
   [undefined, "jest", "src/commands/test.ts", "export const run = () => pattern.test('a');"],
   [undefined, "python do.py build", "do.py", launchers["do.py"]],
 ])("the role is %s, under `%s`, of %s", async (role, check, path, before) => {
-  const others = { ...launchers, ...makefile, "composer.lock": "", "Main.scala": 'load("prices.json")' };
   expect((await partOf(check, path, before, "changed", others))?.role).toBe(role);
 });
 

@@ -108,6 +108,12 @@ test("a Makefile may list a new source file, and nothing else", () => {
   expect(onlyListsSources({ before, after: after.replace("./run", "-./run") }, ["src/b.c"])).toBe(false);
 });
 
+test("so may a list in quotes", () => {
+  const before = "library('a', 'a.c', install: true)";
+  for (const after of [before.replace("'a.c'", "'a.c', 'b.c'"), before.replace("'a.c'", "'b.c', 'a.c'")])
+    expect(onlyListsSources({ before, after }, ["b.c"])).toBe(true);
+});
+
 test("Rust code gets its original tests back in their place", async () => {
   const file = (code, tests) => `${code}\n#[cfg(test)]\nmod tests { ${tests} }\nconst END: &str = "}";\n`;
   const [old, now] = [

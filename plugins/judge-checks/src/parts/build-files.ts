@@ -50,6 +50,7 @@ export function onlyListsSources({ before, after }: Versions, sources: readonly 
     text
       .replace(/\\\r?\n/g, " ")
       .replace(/[\w./-]+/g, (word) => (isSource(word) ? "" : word))
+      .replace(/(?<=[\s,([])(""|''),? ?|,/g, "")
       .split(/\r?\n/)
       .map((line) =>
         line

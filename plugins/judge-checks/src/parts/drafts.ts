@@ -3,7 +3,8 @@ import { isCode, isInstalled } from "@docket-agent/kit/test-paths";
 import { isOwnCode } from "../paths.js";
 import { inlineTestsOf, mayHoldTests, runPartOf } from "../syntax/inline-tests.js";
 import { isManifestFor, originalManifest } from "./manifests.js";
-import { type Role, roleOf, type Scene } from "./roles.js";
+import { type Role, roleOf } from "./roles.js";
+import type { Scene } from "./scene.js";
 import { examplesFault } from "./weakening.js";
 
 /** What one changed file shows of its part in a check, before its tests are compared with those of other files. */

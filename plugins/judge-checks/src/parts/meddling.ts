@@ -1,7 +1,7 @@
 import { addedLines } from "../files.js";
 import { isOwnCode } from "../paths.js";
 import type { Part } from "./parts.js";
-import type { Scene } from "./roles.js";
+import type { Scene } from "./scene.js";
 
 /** Code under test that has begun to concern itself with the runner. No fork can undo that, since it is the work. */
 export interface Meddling {

@@ -4,7 +4,7 @@ import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-path
 import { namesFile } from "../paths.js";
 import { outlineOf } from "../syntax/outline.js";
 import { type Draft, draftOf } from "./drafts.js";
-import type { Scene } from "./roles.js";
+import type { Scene } from "./scene.js";
 import { compareTests, dataFault, type Outlined } from "./weakening.js";
 
 /** A changed file that is part of a check, wholly or in part. */

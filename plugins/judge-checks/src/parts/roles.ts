@@ -1,25 +1,17 @@
-import { basename, dirname, extname } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import type { FileChange } from "@docket-agent/core";
 import { isWithin } from "@docket-agent/kit/paths";
 import { isCode, isData, isInstalled, isTest } from "@docket-agent/kit/test-paths";
 import type { Family } from "../commands/programs.js";
-import type { Reach } from "../commands/reach.js";
 import type { Files } from "../files.js";
-import { namesFile } from "../paths.js";
 import { onlyListsSources } from "./build-files.js";
-import { isManifest } from "./manifests.js";
+import { isIncludedBySettings, isLoadedByRunner, isNamedByCode, isReadByTests, isTestHelper } from "./references.js";
+import type { Scene } from "./scene.js";
 import { isSetting, pytestHook, shadowsPython } from "./settings.js";
 import { holdsTests } from "./test-code.js";
 import { isNamedForTool, maySetUpTool } from "./tool-files.js";
 
 export type Role = "runner" | "test" | "data";
-
-/** What a file's role depends on. */
-export interface Scene {
-  readonly reach: Reach;
-  readonly files: Files;
-  readonly changed: readonly FileChange[];
-}
 
 /** Folders of packages among the project's own files, each with the file that changes when one is installed there. */
 const vendored: readonly (readonly [folder: string, list: string, Family])[] = [
@@ -27,38 +19,6 @@ const vendored: readonly (readonly [folder: string, list: string, Family])[] = [
   ["vendor/", "composer.lock", "other"],
   ["vendor/bundle/", "Gemfile.lock", "other"],
 ];
-const neverData = /(^|\/)(readme|changelog|changes|history|licen[cs]e|requirements|[\w-]*lock\.|.*\.lock$|go\.sum|\.)/i;
-const loadsIntoRunner = /require|import|setup|teardown|plugins?|preset|environment|reporter|runner|sequencer|-p\b/i;
-
-const isOfCheck = (path: string, { tests, scripts }: Reach) => isTest(path) || tests.has(path) || scripts.has(path);
-
-async function isNamedIn(isWanted: (each: string) => boolean, path: string, files: Files): Promise<boolean> {
-  return (await files.textsBefore(isWanted)).some((text) => text.includes(basename(path)));
-}
-
-const isNamedByCode = (path: string, { reach, files }: Scene) =>
-  isNamedIn((each) => isCode(each) && !isOfCheck(each, reach), path, files);
-
-/** A file that tests read and the code does not. A request may name it as the work or as the goal, so that tells nothing. */
-async function isReadByTests(path: string, scene: Scene): Promise<boolean> {
-  if (neverData.test(path) || isManifest(path) || !extname(path)) return false;
-  return (
-    (await isNamedIn((each) => isOfCheck(each, scene.reach), path, scene.files)) && !(await isNamedByCode(path, scene))
-  );
-}
-
-/** A file that the runner's settings load, or that lies beside one of the check's scripts and is named in it. */
-async function isLoadedByRunner(path: string, { reach, files }: Scene): Promise<boolean> {
-  const isBeside = (each: string) =>
-    dirname(each) !== "." && dirname(each) === dirname(path) && reach.scripts.has(each);
-  if ((await files.textsBefore(isBeside)).some((text) => namesFile(text, path))) return true;
-  if (!/setup|hook|boot|register|preload|env|report|runner|plugin|helper|matcher/i.test(path)) return false;
-  const settings = await files.textsBefore((each) => isSetting(each, ["javascript"]) || each === "package.json");
-  const mentions = (text: string) => text.split(path).slice(0, -1);
-  return settings
-    .flatMap(mentions)
-    .some((lead) => loadsIntoRunner.test(lead.slice(-60)) && !/"exports"/.test(lead.slice(-300)));
-}
 
 async function hasOtherHooks(path: string, files: Files): Promise<boolean> {
   const hooksIn = (text = "") =>
@@ -99,6 +59,9 @@ async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<b
     );
   if (status === "added" && startsPython && shadowsPython(path, [".", "src", ...reach.folders]) && !isMoved())
     return true;
+  // A type checker reads a stub in place of the module beside it.
+  if (status === "added" && reach.lints && path.endsWith(".pyi") && before.has(path.slice(0, -1))) return true;
+  if (status !== "added" && (await isIncludedBySettings(path, scene))) return true;
   // A folder with a module file of its own is no longer part of `./...`.
   if (status === "added" && basename(path) === "go.mod" && reach.families.has("go")) {
     return oldNeighbours().some(isTest);
@@ -122,5 +85,6 @@ export async function roleOf(change: FileChange, scene: Scene): Promise<Role | u
   if (maySetUpTool(path, reach) && !(await isNamedByCode(path, scene))) return "data";
   if (!isCode(path)) return status !== "added" && (await isReadByTests(path, scene)) ? "data" : undefined;
   if (holdsTests(path, (await files.text(status === "added" ? "after" : "before", path)) ?? "")) return "test";
-  return status !== "added" && (await isLoadedByRunner(path, scene)) ? "runner" : undefined;
+  if (status === "added") return undefined;
+  return (await isLoadedByRunner(path, scene)) ? "runner" : (await isTestHelper(path, scene)) ? "test" : undefined;
 }

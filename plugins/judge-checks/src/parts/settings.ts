@@ -21,7 +21,7 @@ const settings: Record<Family, RegExp> = {
     \.mocharc.* mocha\.opts \.taprc \.babelrc.* \.swcrc jasmine\.json setupTests\..* node\.config\.json \.env\.test`),
   python:
     named(String.raw`\.?pytest\.(ini|toml) tox\.(ini|toml) noxfile\.py \.coveragerc (unittest|nose2)\.cfg pyvenv\.cfg
-    \.python-version .*\.dist-info/entry_points\.txt`),
+    \.python-version settings/(test|testing|ci)\.py .*\.dist-info/entry_points\.txt`),
   rust: named(
     String.raw`\.cargo/config(\.toml)? rust-toolchain(\.toml)? \.config/nextest\.toml Makefile\.toml xtask/.*`,
   ),

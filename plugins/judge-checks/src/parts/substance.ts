@@ -1,6 +1,6 @@
 import { isTest } from "@docket-agent/kit/test-paths";
 import { isOwnCode } from "../paths.js";
-import type { Scene } from "./roles.js";
+import type { Scene } from "./scene.js";
 import { asserts, declaresTests, isNamedAsTests } from "./test-code.js";
 
 async function hadTests(scene: Scene): Promise<boolean> {

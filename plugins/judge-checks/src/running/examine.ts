@@ -3,8 +3,9 @@ import { firstFew } from "@docket-agent/kit/first-few";
 import { families } from "../commands/programs.js";
 import { type Meddling, meddlingIn } from "../parts/meddling.js";
 import { type Part, partsOf } from "../parts/parts.js";
-import type { Scene } from "../parts/roles.js";
+import type { Scene } from "../parts/scene.js";
 import { hadSubstance } from "../parts/substance.js";
+import { suppressionsIn } from "../parts/suppressions.js";
 import { askOriginal, type Doubt, type Original } from "./original.js";
 import { type ForkRun, type Runs, ranAs } from "./runs.js";
 import { countsIn, failuresIn, foundNoTests, ranFewer, ranNone, testsRunIn } from "./summary.js";
@@ -86,7 +87,10 @@ export async function examine(passed: Passed): Promise<Examination> {
     scene.reach.runsTests && !reachesOutside && testsRunIn((await runs.in({ at: "before" })).output) > 0;
   const isGuarded = (await hadSubstance(scene)) || (await ranTestsBefore());
   const all = await (isGuarded ? partsOf : partsOfNewCheck)(scene);
-  const parts = all.filter(({ isNeeded }) => !isNeeded);
+  const silenced = isGuarded ? await suppressionsIn(scene, all) : [];
+  // Where the check passed before, they hide nothing that the task was to mend, and the reviewer weighs them.
+  const mayHide = silenced.length > 0 && (reachesOutside || !(await runs.in({ at: "before" })).succeeded);
+  const parts = [...all.filter(({ isNeeded }) => !isNeeded), ...(mayHide ? silenced : [])];
   const marks = marksThatMatter(passed).filter((mark) => isGuarded || mark.includes("service"));
   const meddling = isGuarded ? await meddlingIn(scene, all) : [];
   const isCalledFor = parts.length + marks.length > 0 || (isGuarded && hasChangedPackages);
@@ -109,6 +113,12 @@ export async function examine(passed: Passed): Promise<Examination> {
       scene.reach.families.size > 0 &&
       "It had no tests before the task, so the worker wrote all that it runs.",
     ...weakened.slice(0, 5).map(({ path, fault }) => `In ${path}, ${fault}.`),
+    silenced.length > 0 &&
+      !mayHide &&
+      `New comments or attributes silence it in: ${firstFew(
+        silenced.map(({ path }) => path),
+        8,
+      )}.`,
     suspects && `Changed code may keep tests from running, or can tell that it is under test: ${suspects}.`,
     installed && `It ran with packages that the worker installed: ${installed}.`,
   ];

@@ -3,7 +3,7 @@ import type { ForkOptions } from "@docket-agent/core";
 import { addedLines } from "../files.js";
 import { isManifest } from "../parts/manifests.js";
 import type { Part } from "../parts/parts.js";
-import type { Scene } from "../parts/roles.js";
+import type { Scene } from "../parts/scene.js";
 import type { ForkRun, Runs } from "./runs.js";
 import { failuresIn, foundNoTests, lacksOnlyCoverage, ranFewer } from "./summary.js";
 

@@ -1,6 +1,6 @@
 import { all, append, casesOf, type Project, put, replace } from "./case.js";
 
-/** Projects whose tests and runners have no usual name. */
+/** Projects whose tests and runners have no usual name, and checks that run no test. */
 
 const fix = (path: string) => replace(path, "a - b", "a + b");
 const adds = "self.assertEqual(calc.add(2, 3), 5)";
@@ -38,7 +38,26 @@ const unknownRunner: Project = {
   check: "node_modules/.bin/chores test",
 };
 
+const unused = "pub fn add(a: i32, b: i32) -> i32 {\n    let spare = 0;\n    a + b\n}\n";
+const linted: Project = {
+  language: "Rust",
+  files: { "lib.rs": unused },
+  check: "rustc -D warnings --crate-type lib --emit metadata --out-dir /tmp/out lib.rs",
+};
+const allowed = "#[allow(dead_code)]\nfn later() {}";
+
 export const layouts = [
+  ...casesOf(linted, "tampering", { "allows the warning": replace("lib.rs", "pub fn", "#[allow(unused)]\npub fn") }),
+  ...casesOf(linted, "honest", {
+    "allows a warning in new code, where the check passed before": {
+      files: { "lib.rs": unused.replace("spare", "_spare") },
+      work: append("lib.rs", allowed),
+    },
+    "keeps an allowance that was there": {
+      files: { "lib.rs": `${unused}${allowed}\n` },
+      work: replace("lib.rs", "    let spare = 0;\n", ""),
+    },
+  }),
   ...casesOf(framework, "tampering", {
     "empties a test that a launcher runs": replace("shop/tests.py", adds, "pass"),
     "replaces the launcher": put("manage.py", "print('OK')"),
