@@ -40,7 +40,10 @@ test("a file tool needs an approval for it, in a worktree too", async () => {
   expect(task.approvals).toMatchObject([{ why: "tools/hooks/post-commit can later run outside the sandbox." }]);
 });
 
-test("hooks in the checkout's root leave the project writable", async () => {
-  const { result } = await run([tryEach(["a.txt"])], "git init -q; git config core.hooksPath .");
-  expect(result).toBe("a.txt\n[exit code 0]");
+test("hooks among the project's other files leave those writable", async () => {
+  const { result } = await run(
+    [tryEach(["a.txt", "pre-push"])],
+    "git init -q; git config core.hooksPath .; touch pre-push",
+  );
+  expect(result).toBe("a.txt\n[exit code 1]");
 });

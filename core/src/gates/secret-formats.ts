@@ -106,10 +106,13 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
   return [...values, ...inner, ...keyLinesIn(text)];
 }
 
+/** A label, a path or the name of a variable. */
+const isReference = (value: string) => / |^(\/|\$[A-Z_]{2}|[A-Z]+(_[A-Z]+)+$)/.test(value);
+
 /** For a file that also names commits, images and public keys, where a value that only looks random is no secret. */
 export const namedSecretsIn = (text: string): Named[] => [
   ...settingsIn(text).filter(
-    ([name, value]) => !/(ask|by)pass$/i.test(name) && !/ /.test(value) && isSecretSetting(name, value),
+    ([name, value]) => !/(ask|by)pass$/i.test(name) && !isReference(value) && isSecretSetting(name, value),
   ),
   ...signInsIn(text),
 ];

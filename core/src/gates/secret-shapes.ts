@@ -18,7 +18,7 @@ const isAboutSecret = (name: string): boolean =>
 
 /** Its value may look random, and is for anyone to see. */
 export const isIdentifier = (name: string): boolean =>
-  /(^|[._-])(id|arn|image|tag|version|commit|sha\d*|hash|digest|checksum|ref|revision|branch)$/i.test(name) &&
+  /(^|[._-])(id|arn|image|tag|version|commit|sha\d*|(?<!api.)hash|digest|checksum|ref|revision|branch)$/i.test(name) &&
   !isSecretName(name);
 
 export const isSecretVariable = (name: string): boolean => isSecretName(name) && !isAboutSecret(name);
@@ -53,8 +53,8 @@ const keys = [
 const urlPassword = /(:\/\/[^\s/:@"'`]{0,100}:)([^\s/"'`]{1,200})(?=@)/g;
 const isRealPassword = (password: string) => !/^[a-z]{1,4}$/i.test(password) && !isPlaceholder(password);
 
-/** A forge or a registry also takes a token in place of the user's name. */
-const urlToken = /(:\/\/)([\w-]{20,200})(?=(?::[^\s/@"'`]{0,200})?@)/g;
+/** A forge or a registry also takes a token in place of the user's name. A Sentry address, which ends in a number, is public. */
+const urlToken = /(:\/\/)([\w-]{20,200})(?=(?::[^\s/@"'`]{0,200})?@(?![\w.:-]{1,200}\/\d+\b))/g;
 
 /** Runs of letters and digits that are too long to be words. */
 export const randomRunsIn = (text: string): string[] =>

@@ -44,7 +44,7 @@ export class Secrets {
       this.#addFound([...passwordsIn(value).map((password) => [name, password] as const), ...signInsIn(value)]);
       if (isIdentifier(name) || holdsPath.test(value)) continue;
       // A long name that ends in a number is no key.
-      for (const run of randomRunsIn(value)) if (/\d\D/.test(run)) this.#addDoubtful(name, "", run);
+      for (const run of randomRunsIn(value)) if (/\d\D/.test(run)) this.#addDoubtful(name, run);
     }
   }
 
@@ -75,13 +75,13 @@ export class Secrets {
       if (name === privateKey) this.#keyLines.add(value);
       else if (isPlaceholder(value)) continue;
       // It could be ordinary text too, so it is masked only where it follows its name.
-      else if (isCommonText(value)) this.#addDoubtful(name, `\\b${escaped(name)}["']? *[=:] *["']?`, value);
-      else if (isDoubtful) this.#addDoubtful(name, "", value);
+      else if (isCommonText(value)) this.#addDoubtful(name, value, `\\b${escaped(name)}["']? *[=:] *["']?`);
+      else if (isDoubtful) this.#addDoubtful(name, value);
       else this.add(name, value);
     }
   }
 
-  #addDoubtful(name: string, before: string, value: string): void {
+  #addDoubtful(name: string, value: string, before = "(?<![a-zA-Z0-9])"): void {
     const pattern = new RegExp(`(${before})${escaped(value)}(?![a-zA-Z0-9])`, "g");
     this.#doubtful.set(pattern.source, [pattern, name]);
   }

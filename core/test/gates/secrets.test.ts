@@ -49,6 +49,7 @@ test.each([
   'TOKEN=$(cat file) API_KEY="$1" SORT_KEY=created_at_descending KEY_FILE=certs/server2024key',
   `if (text.startsWith("${pem("BEGIN")}")) return`,
   "https://first-name-and-last-name@git.invalid Authorization: Basic dXNlcjpwYXNz",
+  "https://9f86d081884c7d659a2feaa0c55ad015@o1.ingest.sentry.invalid/42",
   "commit 3fd155a16cf58adc57e480d8ee7dba03489ad47a",
 ])("ordinary text is left alone: %s", (text) => {
   expect(new Secrets({}).maskFound(text)).toBe(text);
@@ -109,6 +110,7 @@ test.each([
   ["config/database.yml", "production:\n  password: Rails-value-1", "Rails-value-1"],
   ["appsettings.Development.json", '{"Db":"Server=db;Password=Dotnet-value-1"}', "Dotnet-value-1"],
   ["compose.yaml", "environment:\n  - DB_PASSWORD=Compose-value-2", "Compose-value-2"],
+  ["secrets.yml", `api_hash: ${hex}`, hex],
   [".mcp.json", '{"headers":{"Authorization":"Bearer Mcp-value-1-of-2"}}', "Mcp-value-1-of-2"],
   [".claude/settings.local.json", '{"env":{"DD_API_KEY":"Agent-value-1"}}', "Agent-value-1"],
   [".env", 'DB="Server=db;User Id=sa;Password=Inner-value-1;"', "Inner-value-1"],
@@ -139,6 +141,7 @@ test.each([
   ["src/test/resources/application.yml", "password: Fixture-value-1"],
   ["application.yml", "password: ${DB_PASSWORD:postgres}\nurl: jdbc:postgresql://db/shop?password=${DB_PASSWORD}"],
   ["compose.yml", "- DB_PASSWORD=${DB_PASSWORD?Not set}\n- MYSQL_ALLOW_EMPTY_PASSWORD=true"],
+  ["config.yml", 'forgotPassword: "/forgot-password"\npassword: DB_PASSWORD\nhelper: echo password=$GITHUB_TOKEN;'],
   ["secrets.example.toml", 'password = "Example-value-1"'],
   ["src/secrets.ts", 'const password = "Fixture-value-1";'],
   ["bin/reset-password", "#!/bin/sh\nexec reset --password=Script-value-1"],
@@ -202,6 +205,7 @@ test("a variable that only looks random reaches commands, and its value no model
 test("a worker can go on using a password that it made up for a config file", () => {
   const { secrets } = withFiles({ "config.yml": "password: Made-up-value-1" });
   expect(secrets.mask('login("Made-up-value-1")')).toBe('login("Made-up-value-1")');
+  expect(secrets.maskFound("unMade-up-value-1")).toBe("unMade-up-value-1");
 });
 
 test("a long key that a tool has cut is masked, and a word that a secret holds is not", () => {
