@@ -9,7 +9,7 @@ const inHome = words(`
   .npmrc .yarnrc .yarnrc.yml .pypirc .gem/credentials .cargo/credentials .cargo/credentials.toml
   .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties .composer/auth.json
   .ivy2/.credentials .sbt/.credentials .sbt/sonatype_credentials .sbt/1.0/sonatype.sbt .sbt/1.0/credentials.sbt .sbt/gpg
-  .pub-cache/credentials.json .rye/credentials .stack/upload .julia/logs .dotnet/corefx/cryptography/x509stores
+  .pub-cache/credentials.json .rye/credentials .stack/upload .julia/logs/repl_history.jl .dotnet/corefx/cryptography/x509stores
   .gradle/daemon .claude .claude.json .codex .gemini .docket
   .bash_history .zsh_history .psql_history .mysql_history .mozilla Library/Keychains Library/Cookies
 `);

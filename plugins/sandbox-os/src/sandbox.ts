@@ -59,6 +59,8 @@ export function createSandbox(config: Config, home: string): Sandbox {
         process.platform === "linux" ? ((await ifLoaded())?.listens(scope, port) ?? false) : undefined,
       wasWritten: (scope, from, to) => kept.wasWritten(scope, from, to),
       async hasConnected(scope, since) {
+        // There a command reaches local services without the proxy.
+        if (process.platform === "darwin" && config.macosLoopback) return true;
         const admittedAt = (await ifLoaded())?.admittedAt(scope);
         return admittedAt === undefined ? !wasOffline(kept.offlineNote(scope), since) : admittedAt >= since;
       },

@@ -91,6 +91,11 @@ forEachUser((machine) => {
       "/conda-top/lib/a",
       "/data-top/shop/main.js",
     ]);
+    const libraries = { env: { PYTHONPATH: "/conda-top/lib:/data-top/other" } };
+    expect(lines(await host.run("/data-top/shop", find, libraries))).toEqual([
+      "/conda-top/lib/a",
+      "/data-top/shop/main.js",
+    ]);
     expect(lines(await host.run("/app-top/web", find))).toEqual(["/app-top/.env", "/app-top/web/a"]);
     await host.end();
   });

@@ -27,13 +27,20 @@ const variables = words(`
   CARGO_HTTP_CAINFO npm_config_cafile PIP_FIND_LINKS
 `);
 
+/** Variables that list where libraries are installed. */
+const searchPaths = words(`
+  PYTHONPATH NODE_PATH CLASSPATH GEM_PATH BUNDLE_PATH PERL5LIB R_LIBS LD_LIBRARY_PATH LIBRARY_PATH CPATH PKG_CONFIG_PATH
+  CMAKE_PREFIX_PATH
+`);
+
+const holds = (folder: string, ...names: string[]) => names.some((name) => existsSync(join(folder, name)));
+const isProject = (folder: string) => holds(folder, ".git", ".env");
+
 /** A program needs what was installed with it. A project is no installation, and nor is a folder such as Downloads. */
 function installationOf(folder: string, home: string): string[] {
   const packages = /^.*?\/node_modules(?=\/)/.exec(`${folder}/`)?.[0];
   if (packages) return [packages];
   const root = /^(s?bin|shims)$/.test(basename(folder)) ? dirname(folder) : folder;
-  const holds = (at: string, ...names: string[]) => names.some((name) => existsSync(join(at, name)));
-  const isProject = (at: string) => holds(at, ".git", ".env");
   if (basename(root) === ".local" || isProject(root)) return [];
   if (holds(root, "lib", "libexec", "share", "versions")) return [root];
   const isGeneral =
@@ -72,6 +79,9 @@ export function toolchainPaths(home: string, workspace: string, checks: readonly
   return [
     ...inHome.map((name) => join(home, name)),
     ...variables.flatMap((name) => env[name] ?? []).filter((path) => isAbsolute(path) && !isWithin(path, workspace)),
+    ...searchPaths
+      .flatMap((name) => env[name]?.replaceAll("/*", "").split(delimiter) ?? [])
+      .filter((path) => isAbsolute(path) && !isWithin(path, workspace) && !isProject(path)),
     ...[".gitconfig", ".config/git/config"].flatMap((name) => gitFiles(join(home, name), home)),
     // The first three may be links to a larger disk.
     ...words("/opt /usr/local /nix /run/current-system /run/opengl-driver"),
