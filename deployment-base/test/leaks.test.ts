@@ -58,6 +58,13 @@ test("what a worker comes across reaches no model, ledger, log or diff, and the 
   expect([...Object.values(values), key].filter((value) => everything.includes(value))).toEqual([]);
 });
 
+test("a ledger that a migration left outside the home is hidden too", async () => {
+  const home = await homeFor([shell("grep -r needle ../disk")]);
+  for (const name of ["ledger/log", "notes"]) write(join(home.root, "disk", name), "needle\n");
+  write(join(home.home, "ledgers-left.json"), JSON.stringify([join(home.root, "disk/ledger")]));
+  expect((await home.run("--read", "../disk")).results).toEqual(["../disk/notes:needle\n[exit code 0]"]);
+});
+
 test("--read opens a path to commands and file tools, and a hidden path stays hidden from each", async () => {
   const config = {
     plugins: { "sandbox-os": { hidden: ["~/docs/private", "~/workspace/vault", "~/workspace/pin.txt"] } },

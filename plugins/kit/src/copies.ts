@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { writeWhole } from "./write-whole.js";
 
 /** A home keeps lists of the copies that have been made of it. */
@@ -23,4 +23,10 @@ export const ledgersLeft = (home: string): string[] => listIn(ledgersFile(home))
 export function noteMigration(home: string, from: string, to: string): void {
   const left = new Set([...ledgersLeft(home).filter((each) => each !== to), from]);
   writeWhole(ledgersFile(home), JSON.stringify([...left]), { mode: 0o600 });
+}
+
+/** Gives the folders to hide from tasks. A backup can be made beside a running host, and a migration cannot. */
+export function copiesOf(home: string): () => string[] {
+  const left = ledgersLeft(home).filter(isAbsolute);
+  return () => [...backupFolders(home), ...left];
 }

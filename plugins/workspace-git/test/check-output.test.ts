@@ -73,6 +73,11 @@ test("nothing becomes output by the worker's doing, nor does a tracked file or a
   for (const path of [...pathsOf(shown), "test.db", "coverage/"]) expect(JSON.stringify(told)).toContain(path);
 });
 
+test("the judges hear of a change to git's own ignore rules", async () => {
+  const { told } = await ran([code("true"), shell("echo code >> .git/info/exclude")]);
+  expect(told.notes).toEqual([expect.stringMatching(/ignore rules.*: \.git\/info\/exclude$/)]);
+});
+
 test("output is left out in a worktree, where the rules are those of the repository above the workspace", async () => {
   const home = await homeWith(`${project}; mkdir app; touch app/kept.db; git add -f app; git commit -qm app`, [
     code(`${writesOutput}; echo run > kept.db`),

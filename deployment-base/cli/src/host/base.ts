@@ -6,7 +6,7 @@ import {
   createBase,
   readManifest,
 } from "@docket-agent/core/host";
-import { backupFolders } from "@docket-agent/kit/copies";
+import { copiesOf } from "@docket-agent/kit/copies";
 import { configFile, type FileConfig, loadConfig } from "../files/config.js";
 import { learnKeptSecrets } from "../files/kept-secrets.js";
 import { currentProjects } from "../files/projects.js";
@@ -40,7 +40,7 @@ export function loadBase(options: HomeOptions, ledgerOnly: boolean, ledger?: str
     connect: connectThrough(env),
     // The config can be a link to a file outside the home.
     ownPaths: [configFile(home), ...ownPaths],
-    copies: () => backupFolders(home),
+    copies: copiesOf(home),
   });
   return { ...base, config };
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Caps, OpenMeter, Operator } from "@docket-agent/core";
 import { codedError } from "@docket-agent/core/errors";
 import { type Base, configuredLedger, createBase, openHost, readManifest, suggest } from "@docket-agent/core/host";
-import { backupFolders } from "@docket-agent/kit/copies";
+import { copiesOf } from "@docket-agent/kit/copies";
 import { isWithin } from "@docket-agent/kit/paths";
 import type { SeparateHost, SeparateHosts } from "@docket-agent/kit/trials";
 import type { Context } from "../context.js";
@@ -53,7 +53,7 @@ export async function separateHosts(context: Context, main: Operator): Promise<S
       importing: options.importing,
       connect: connectThrough(env),
       ownPaths: [...ownPaths, ...hidden],
-      copies: () => backupFolders(home),
+      copies: copiesOf(home),
     });
   }
 

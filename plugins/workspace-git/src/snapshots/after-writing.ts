@@ -10,6 +10,8 @@ import type { Taken } from "./take.js";
 
 const reversed = ({ path, before, after }: Pair): Pair => ({ path, before: after, after: before });
 
+const noted = (what: string, paths: readonly string[]) => (paths.length > 0 ? [`${what}: ${firstFew(paths, 20)}`] : []);
+
 /** Not so a folder that leads to a declared path, since it may hold a finished step's files too. */
 const isInPart = (path: string, { paths = ["."], except = [] }: Paths) =>
   isIn(path, paths) && !isIn(path, except) && !leadsTo(path, except);
@@ -43,10 +45,12 @@ export async function snapshotAfter(
     [...some].flatMap(({ path, before, after }) =>
       !isInGit(path) && (isFile(before) || isFile(after)) ? displayPath(path) : [],
     );
-  const laterFiles = filesIn(later);
   const left = new Set(pairs.filter((pair) => later.has(pair) || unfinished.some((part) => isInPart(pair.path, part))));
   const own = pairs.filter((pair) => !left.has(pair));
   const id = await store.derive(taken.id, [...left].map(reversed));
+  const rules = own.flatMap(({ path, before }) =>
+    before && path.endsWith("/.git/info/exclude") ? displayPath(path) : [],
+  );
   const output = await checkOutput([{ from, to: id, checks }], [own], source);
   return {
     ...taken,
@@ -58,10 +62,10 @@ export async function snapshotAfter(
       ),
       ...(await changedDependencies(taken.rebuilt, since, roots)),
     ],
-    notes:
-      laterFiles.length > 0
-        ? [`Changed after the task's host died, so not counted as the task's: ${firstFew(laterFiles, 20)}`]
-        : [],
+    notes: [
+      ...noted("Changed after the task's host died, so not counted as the task's", filesIn(later)),
+      ...noted("Changed git's own ignore rules, which linters may follow too", rules),
+    ],
   };
 }
 
