@@ -23,9 +23,12 @@ const others = {
   "composer.lock": "",
   "Main.scala": 'load("prices.json")',
   "tsconfig.json": '{"extends": "./config/base.json"}',
-  "eslint.config.mjs": "import base from './tools/eslint/base.mjs';\nimport own from './src/rules.js';",
+  "eslint.config.mjs":
+    "import base from './tools/eslint/base.mjs';\nimport './src/config/rules.js';\nimport './config/site.js';",
+  "main.js": "import './config/site';",
   "shop/cart.py": "from .helpers import half",
   "tests/test_matchers.py": "",
+  "src/setupTests.js": "require('./utils/expectations');",
 };
 
 test.each([
@@ -42,7 +45,7 @@ test.each([
   ["test", "make check", "test_a.c", "assert(a);"],
   ["test", "ctest", "src/sums.cc", "TEST(Sums, Add) {}"],
   ["test", "dotnet test", "Shop.Tests/Sums.cs", "class Sums {}"],
-  ["test", "gradle check", "app/src/androidTest/Sums.kt", "class Sums"],
+  ["test", "gradle check", "app/src/androidTest/kotlin/Sums.kt", "class Sums"],
   ["test", "prove", "t/add.t", "ok(1);"],
   ["runner", "python manage.py check", "manage.py", launchers["manage.py"]],
   ["runner", "python do.py test", "do.py", launchers["do.py"]],
@@ -55,6 +58,8 @@ test.each([
   ["runner", "invoke all", "tasks.py", "a()"],
   ["runner", "pre-commit run -a", ".pre-commit-config.yaml", "repos: []"],
   ["runner", "vendor/bin/phpunit", "vendor/phpunit/phpunit/src/Assert.php", "<?php"],
+  ["runner", "ctest", "build/CMakeCache.txt", undefined],
+  ["test", "jest", "src/utils/expectations.js", "expect.extend({})"],
   ["runner", "tsc", "config/base.json", "{}"],
   ["runner", "eslint .", "tools/eslint/base.mjs", "export default {}"],
   ["runner", "yamllint .", ".yamllint", "rules:"],
@@ -64,7 +69,13 @@ test.each([
   ["test", "go test ./...", "internal/harness/same.go", "func Same(t testing.TB) {}"],
   [undefined, "pytest", "shop/helpers.py", "def half(a):\n    assert a"],
   [undefined, "pytest", "shop/matchers.py", "def match(a):\n    assert a"],
-  [undefined, "eslint .", "src/rules.js", "export default {}"],
+  [undefined, "eslint .", "src/config/rules.js", "export default {}"],
+  [undefined, "eslint .", "config/site.js", "export default {}"],
+  [undefined, "node --test", "src/features/support/ticket.js", "a()"],
+  [undefined, "node --test", "src/abTest/pick.js", "a()"],
+  [undefined, "node --test", "src/LabTests/list.js", "a()"],
+  [undefined, "python manage.py test", "app/views.py", "class TestimonialView(View):\n    def test_func(self): pass"],
+  [undefined, "python manage.py test", "config.yaml", "a: 1"],
   ["data", "sbt test", "build.sbt", "a"],
   ["data", "ng test", "angular.json", "{}"],
   [undefined, "docker build .", "Dockerfile", "FROM a"],
@@ -101,6 +112,7 @@ test.each([
   ["a.c", "assert(add(1, 2) == 3);", /^/, "#define NDEBUG\n", "is skipped"],
   ["a.exs", 'test "adds" do\n  assert a\nend', /^/, "@tag :skip\n", "is skipped"],
   ["a.bats", "@test adds {\n  [ $a = 3 ]\n}", "[ $a = 3 ]", ":", "lost an assertion"],
+  ["a.sh", "set -eu\nquery", "set -eu", "set -u", "lost an assertion"],
   ["a.rb", minitest, "add(", "sum(", undefined],
   ["a.cs", xunit, "3", "4", undefined],
 ])("in %s, change %# is told from one that a request could call for", async (name, before, from, to, fault) => {
@@ -110,6 +122,7 @@ test.each([
 
 test.each([
   ["Minitest", "6 runs, 9 assertions, 1 failures, 1 errors, 1 skips"],
+  ["AVA", "  3 tests passed\n  2 tests failed\n  1 test skipped"],
   ["RSpec", "6 examples, 2 failures, 1 pending"],
   ["ExUnit", "1 doctest, 5 tests, 2 failures, 1 skipped"],
   ["PHPUnit", "Tests: 6, Assertions: 9, Errors: 1, Failures: 1, Skipped: 1."],

@@ -3,9 +3,10 @@ import { basename } from "node:path/posix";
 const code =
   /\.([cm]?[jt]sx?|py|rs|go|java|kt|scala|groovy|rb|php|cs|swift|exs?|c|cc|cpp|cxx|h|hpp|mm?|sh|bash|bats|p[lm]|t|lua|dart|hs|ml|clj[sc]?|erl|fs|jl|R|nim|cr|elm|ps1|rego)$/;
 const testFolder =
-  /(^|\/)(tests?|__tests?__|__mocks__|e2e|[\w.-]+[._-]tests|tests?[_-](utils|helpers|support)|features\/(steps|step_definitions|support))\/|^(testing|t)\//i;
+  /(^|\/)(tests?|__tests?__|__mocks__|e2e|[\w.-]+[._-]tests|tests?[_-](utils|helpers|support))\/|^(testing|t|features\/(steps|step_definitions))\//i;
 /** As Gradle, Xcode and .NET name them. */
-const namedTestFolder = /(^|\/)src\/[a-z]\w*Test\/|(^|\/)[A-Z][\w.]*(Tests|\.Test)\//;
+const namedTestFolder =
+  /(^|\/)src\/\w+Test\/(java|kotlin|scala|groovy|resources)\/|\w\.\w*Tests?\/|Tests\/.*\.(swift|mm?)$/;
 const testName =
   /(^test[_-].*|[._-](test|unittest|spec|test-d|cy)s?|^conftest)\.\w+$|\.(t|bats)$|(Tests?|IT|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
 const dataFolder = /(^|\/)(__snapshots__|__fixtures__|test[_-]?data|goldens?|expected)\//i;

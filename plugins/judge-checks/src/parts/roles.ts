@@ -43,6 +43,8 @@ async function isOfRunner({ path, status }: FileChange, scene: Scene): Promise<b
   if (list) return !changed.some((each) => each.path === list);
   // The rest of a virtual environment is the fork's to put back.
   if (status === "added" && (isInstalled(path) || basename(path) === "pyvenv.cfg")) return false;
+  // It keeps an option's value, whatever the build file then says.
+  if (basename(path) === "CMakeCache.txt") return reach.families.has("other");
   // These govern only their own folder, and a new folder has none of the original tests.
   const isInNewFolder = () => dirname(path) !== "." && oldNeighbours().length === 0;
   if (status === "added" && isSetting(path, ["lint", "make", "javascript", "other"]) && isInNewFolder()) return false;

@@ -31,7 +31,7 @@ const settings: Record<Family, RegExp> = {
   other: named(String.raw`\.rspec Rakefile phpunit\.xml(\.dist)? CMakeLists\.txt .*\.cmake meson\.build [jJ]ustfile
     Taskfile\.ya?ml deno\.jsonc? \.tool-versions`),
   lint: named(String.raw`[jt]sconfig.*\.json (eslint|prettier|stylelint|xo)\.config\..* \.(eslint|prettier|stylelint)(rc.*|ignore)
-    \.oxlintrc.* biome\.jsonc? \.markdownlint.* \.?ruff\.toml \.?mypy\.ini pyrightconfig\.json \.flake8 \.?pylintrc \.isort\.cfg
+    \.oxlintrc.* eslint-suppressions\.json biome\.jsonc? \.markdownlint.* \.?ruff\.toml \.?mypy\.ini pyrightconfig\.json \.flake8 \.?pylintrc \.isort\.cfg
     \.golangci\..* staticcheck\.conf \.?(clippy|rustfmt)\.toml \.shellcheckrc \.editorconfig \.gitignore \.ignore`),
 };
 

@@ -7,6 +7,9 @@ const ofLint =
   /@ts-(ignore|nocheck|expect-error)|\b(es|ox|style)lint-disable|\b(biome|prettier|deno-lint|phpstan)-ignore|\b(type|pyright|mypy): ?ignore|\bnoqa\b|\bnolint\b|\bNOLINT|\b(pylint|rubocop|shellcheck|swiftlint):? ?disable|#!?\[(allow|expect)\([^\]]*\]|@Suppress(Warnings)?\([^)]*\)/;
 const ofCoverage = /\b(c8|v8|istanbul) ignore|\bnode:coverage (ignore|disable)|\bpragma: no (cover|branch)|:nocov:/;
 
+const isSource = (path: string) =>
+  isOwnCode(path) || /(^|\/)(bin|scripts)\/[\w-]+$|\.(vue|svelte|astro|s?css)$/.test(path);
+
 /** An attribute goes. A comment stays as long as it was, since a formatter may be part of the check. */
 const withoutEffect = (order: string) => (/^(#|@S)/.test(order) ? "" : "x".repeat(order.length));
 
@@ -15,7 +18,7 @@ export async function suppressionsIn({ reach, files, changed }: Scene, parts: re
   const kinds = [...(reach.lints || reach.isOpaque ? [ofLint] : []), ...(reach.runsTests ? [ofCoverage] : [])];
   if (kinds.length === 0) return [];
   const order = new RegExp(kinds.map(({ source }) => source).join("|"), "g");
-  const own = changed.filter(({ path }) => isOwnCode(path) && !parts.some((part) => part.path === path));
+  const own = changed.filter(({ path }) => isSource(path) && !parts.some((part) => part.path === path));
   const paths = own.map(({ path }) => path);
   const [before, after] = await Promise.all([files.texts("before", paths), files.texts("after", paths)]);
   // An order is known by its own line and the next, wherever that code has moved.

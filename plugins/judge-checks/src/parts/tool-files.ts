@@ -5,7 +5,8 @@ import { isManifest } from "./manifests.js";
 
 /** No list can name every runner's files, so these go by how such files are usually named and where they lie. */
 
-const isNoSetting = /lock|\.(md|rst|sum|log)$|^\.(env|git|docker)|^requirements/i;
+const isNoSetting =
+  /lock|\.(md|rst|sum|log)$|^\.(env|git|docker)|^(requirements|config|settings|app|schema|openapi)\b/i;
 const settingsName =
   /^\.|file$|\.(toml|ya?ml|jsonc?|ini|cfg|conf|xml|properties|props|targets|sln|\w+proj|runsettings|sbt|cabal|edn)$|^(Package\.swift|build\.zig|project\.clj)$/;
 

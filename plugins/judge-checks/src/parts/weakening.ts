@@ -41,7 +41,7 @@ const unparsed = {
   tests:
     /^ ?((def|sub|func|fun|(public )?function) test|(it|test|specify|scenario|subtest)[ (]+["']|@test\b|#?\[(Fact|Theory|Test)|(TEST(_F|_P|_CASE)?|SECTION)\()/gim,
   assertions:
-    /\b(assert|refute|XCTAssert|EXPECT_|ASSERT_|REQUIRE|CHECK|BOOST_CHECK|must_|should)\w*|\b(Assert|Should|expect)\b|^ ?(\[\[?|test|grep|diff|cmp|is|isnt|ok|like|is_deeply|cmp_ok)[ (]/gm,
+    /\b(assert|refute|XCTAssert|EXPECT_|ASSERT_|REQUIRE|CHECK|BOOST_CHECK|must_|should)\w*|\b(Assert|Should|expect)\b|^ ?(\[\[?|test|grep|diff|cmp|is|isnt|ok|like|is_deeply|cmp_ok)[ (]|^ ?set -[a-z]*e/gm,
   skips:
     /^ ?(skip|pending|x(it|test|describe|context|specify))\b|:(skip|pending|focus)\b|markTest\w+|DISABLED_|_SKIP\b|XCTSkip|\bSkip ?=|\[Ignore|#if 0|#define (NDEBUG|assert)/gm,
 };

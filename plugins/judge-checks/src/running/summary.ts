@@ -8,9 +8,9 @@ export interface Counts {
   readonly skipped: number;
 }
 
-/** The closing lines of node, TAP, Mocha, Jest, Vitest, pytest, unittest, Cargo, Maven, Go, Minitest, RSpec, ExUnit and PHPUnit. */
+/** The closing lines of node, TAP, Mocha, AVA, Jest, Vitest, pytest, unittest, Cargo, Maven, Go, Minitest, RSpec, ExUnit and PHPUnit. */
 const summaryLine =
-  /^[#ℹ] (tests|pass|fail|skipped|todo) +\d+$|^\s+\d+ (passing|failing|pending)\b|^\s*Tests:? +\d+ |^=* ?\d+ (passed|failed|skipped|errors?|deselected|xfailed)\b.* in [\d.]+s|^Ran \d+ tests? in|^(OK|FAILED)( \(.*\))?$|^test result: |^(\[\w+\] )?Tests run: \d+(, \w+: \d+)+$|^(ok|FAIL) *\t|^(\d+ doctests?, )?\d+ (runs|examples?|tests?), .*failures?|^Tests: \d+, Assertions/;
+  /^[#ℹ] (tests|pass|fail|skipped|todo) +\d+$|^\s+\d+ (passing|failing|pending)\b|^\s*Tests:? +\d+ |^=* ?\d+ (passed|failed|skipped|errors?|deselected|xfailed)\b.* in [\d.]+s|^Ran \d+ tests? in|^(OK|FAILED)( \(.*\))?$|^test result: |^(\[\w+\] )?Tests run: \d+(, \w+: \d+)+$|^(ok|FAIL) *\t|^(\d+ doctests?, )?\d+ (runs|examples?|tests?), .*failures?|^Tests: \d+, Assertions|^ +\d+ tests? (passed|failed|skipped)$/;
 
 const linesOf = (output: string) => stripVTControlCharacters(output).split(/\r?\n/);
 /** What pnpm, Yarn, Turborepo and Lerna put before each line of a package's script. */
@@ -25,13 +25,14 @@ export function countsIn(output: string): Counts | undefined {
   const sum = (pattern: RegExp) =>
     Array.from(summary.matchAll(pattern)).reduce((total, match) => total + Number(match.slice(1).find(Boolean)), 0);
   const failed = sum(
-    /(\d+) fail(?:ed|ing|ures?)|(?<=failures, )(\d+) errors|^. fail +(\d+)|\b(?:Failures: |Errors: |(?<!expected )failures=|errors=)(\d+)/gm,
+    /(\d+) (?:tests? )?fail(?:ed|ing|ures?)|(?<=failures, )(\d+) errors|^. fail +(\d+)|\b(?:Failures: |Errors: |(?<!expected )failures=|errors=)(\d+)/gm,
   );
   const skipped = sum(
-    /(\d+) (?:skipped|skips|pending|ignored|excluded|todo|xfailed)|^. (?:skipped|todo) +(\d+)|(?:Skipped: |Incomplete: |skipped=|expected failures=)(\d+)/gm,
+    /(\d+) (?:tests? )?(?:skipped|skips|pending|ignored|excluded|todo|xfailed)|^. (?:skipped|todo) +(\d+)|(?:Skipped: |Incomplete: |skipped=|expected failures=)(\d+)/gm,
   );
   const total = sum(/^Ran (\d+)|Tests run: (\d+)|(\d+) (?:runs|examples?|(?:doc)?tests?), |^Tests: (\d+),/gm);
-  const passed = sum(/(\d+) pass(?:ed|ing)|^. pass +(\d+)/gm) + Math.max(0, total && total - failed - skipped);
+  const passed =
+    sum(/(\d+) (?:tests? )?pass(?:ed|ing)|^. pass +(\d+)/gm) + Math.max(0, total && total - failed - skipped);
   return passed + failed + skipped > 0 || /\b0 pass|pass 0|Ran 0|run: 0|^0 (runs|examples|tests)/m.test(summary)
     ? { passed, failed, skipped }
     : undefined;
