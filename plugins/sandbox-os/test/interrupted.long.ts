@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { eventually, makeHome } from "@docket-agent/test-kit/home";
+import { serveRoutes } from "@docket-agent/test-kit/local-server";
 import { hasNetworkPrograms, hasSandbox, need } from "@docket-agent/test-kit/need";
 import { call, done, lastMessage } from "@docket-agent/test-kit/script";
-import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 
 beforeEach((context) =>
   need(context, hasSandbox && hasNetworkPrograms && process.platform === "linux", "bubblewrap, socat and curl"),
@@ -13,10 +12,7 @@ const hang = "echo once >> started; sleep 60";
 
 /** Kills the host in the last command, and resumes the task. */
 async function interrupted(commandsFor, { flags = [], last = {} } = {}) {
-  const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close());
-  const host = `localhost:${server.address().port}`;
+  const { host } = new URL((await serveRoutes({ "/": {} })).origin);
   const commands = commandsFor(`curl -fsS http://${host}/`);
   const calls = commands.map((command, at) => call("shell", { command, ...(at === commands.length - 1 && last) }));
   const home = await makeHome({ worker: ({ turn }) => calls[turn] ?? done() });

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { bin, eventually, makeHome, write } from "@docket-agent/test-kit/home";
+import { serveRoutes } from "@docket-agent/test-kit/local-server";
 import { hasNetworkPrograms, hasSandbox, need } from "@docket-agent/test-kit/need";
 import { call, done, lastMessage } from "@docket-agent/test-kit/script";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
@@ -93,13 +94,14 @@ test("--network opens one host to one task, and --secret passes one variable", a
 });
 
 test.each([
-  ["confined to the workspace is not repeated, and the worker goes on", [], "completed"],
-  ["that could reach a host is in doubt", ["--network", "127.0.0.1:1"], "blocked"],
-])("after kill -9, a command %s", async (_, flags, status) => {
+  ["confined to the workspace is not repeated, and the worker goes on", false, "completed"],
+  ["that has reached a host is in doubt", true, "blocked"],
+])("after kill -9, a command %s", async (_, isGranted, status) => {
+  const { origin } = await serveRoutes({});
   const home = await makeHome({
-    worker: [shell("echo one >> log", "echo two >> log; sleep 60", "echo three >> log"), done()],
+    worker: [shell("echo one >> log", `curl -s ${origin}; echo two >> log; sleep 60`, "echo three >> log"), done()],
   });
-  const running = home.start("run", "Do it.", ...flags);
+  const running = home.start("run", "Do it.", ...(isGranted ? ["--network", new URL(origin).host] : []));
   await eventually(() => expect(home.read("log")).toContain("two"));
   running.child.kill("SIGKILL");
   await running.ended;

@@ -123,7 +123,8 @@ test("a snapshot that has lost a file gives no fork", async () => {
   const at = project("echo a > a");
   const request = { at: await at.snapshot() };
   const [store] = readdirSync(join(at.home, "worktrees/snapshots"));
-  const blob = at.sh("git hash-object a").trim();
+  // Or the next snapshot might save it again.
+  const blob = at.sh("git hash-object a; rm a").trim();
   rmSync(join(at.home, "worktrees/snapshots", store, "objects", blob.slice(0, 2), blob.slice(2)));
   await expect(at.workspaces.fork(at.place, request)).rejects.toThrow(`damaged: ${blob} missing`);
   expect(readdirSync(join(at.home, "worktrees/forks"))).toEqual([]);
