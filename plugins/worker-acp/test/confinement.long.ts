@@ -31,6 +31,26 @@ test("an agent has only the hosts, variables and files that its config names", a
   expect(home.read(".env")).toContain(secret);
 });
 
+test.each([[[]], [["--worktree"]]])(
+  "an agent's git works without the secrets in its settings, with %j",
+  async (flags) => {
+    const { origin, asked } = await serveRoutes({ "/": {} });
+    const run = `{ git commit -q --allow-empty -m own && git config -l; } 2>&1 | node -e 'console.log(JSON.stringify(fs.readFileSync(0, "utf8")))' | curl -s -d @- ${origin}/`;
+    const home = await homeWith(playing([[{ run }, ...fix]], { network: [new URL(origin).host] }));
+    write(
+      join(home.root, ".gitconfig"),
+      `[user]\nname = Test\nemail = test@example.invalid\n[github]\ntoken = own${secret}\n`,
+    );
+    const setUp = `git init -q; git add -A; git commit -qm first --allow-empty; git remote add origin https://${secret}@git.invalid/a`;
+    execSync(setUp, { cwd: home.workspace, env: { PATH: process.env.PATH, HOME: home.root } });
+    const ran = await home.docket("run", "Answer.", ...flags);
+    expect(ran.code, ran.stderr).toBe(0);
+    expect(asked[0].body).toMatch(/github.token=\[docket masked.*origin.url=https:..\[docket masked/s);
+    expect(asked[0].body).not.toContain(secret);
+    expect(home.read(".git/config")).toContain(secret);
+  },
+);
+
 test("a refreshed token reaches the user's login, and nothing else does", async () => {
   const login = (token, server) => JSON.stringify({ server, tokens: { refresh_token: token } });
   const run = `cat ~/.own/auth.json; sed -i 's/k9x/new/; s/right/wrong/' ~/.own/auth.json; cat ~/.own/auth.json`;

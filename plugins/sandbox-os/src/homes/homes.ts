@@ -56,7 +56,9 @@ export function closeHomes(limits: Confinement, env: Environment): Homes {
 
   // Only a grant opens a whole home, though one can be on PATH, or a repository of dotfiles.
   const needed = wanted.filter(({ target }) => ![...homes, ...shared].some((each) => isWithin(each, target)));
-  const isClosed = (path: string) => isWithinAny(path, closed) && !isWithinAny(path, [...own, ...hidden]);
+  // A stand-in is shown only where the file itself would be.
+  const unseen = hidden.filter((path) => limits.standIns?.[path] === undefined);
+  const isClosed = (path: string) => isWithinAny(path, closed) && !isWithinAny(path, [...own, ...unseen]);
   const opened = outermost([...granted, ...needed.map(({ target }) => target)].filter(isClosed));
   const links = [{ path: resolve(home), target: realPath(home) }, ...needed].filter(
     ({ path, target }) => path !== target && isClosed(path) && !isWithinAny(path, opened) && !closed.includes(path),
