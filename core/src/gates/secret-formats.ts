@@ -61,12 +61,24 @@ const pairName = /(?<![\w.-]|\$\{)([\w.-]+)(?:["']?[ \t]*[=:]|(?<=(?:^|login \S+
 const pairValue = /(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?![[{|>#]|\$\{)([^\s"']{1,1000}))/;
 const pair = new RegExp(pairName.source + pairValue.source, "gm");
 
+/** A password with no quotes runs to the end of its line or to a comment, as Google's `abcd efgh ijkl mnop` does. */
+const passwordLine =
+  /^[ \t-]{0,100}([\w.-]{0,100}pass(?:word|wd|phrase)?)[ \t]*[=:][ \t]*(\w.{0,200}?)(?=[ \t][#;]|$)/gim;
+
 /** A longer file is data, and each value found in it would slow all later masking. */
 const maxSettingsLength = 100_000;
 
-function settingsIn(text: string): Named[] {
+function settingsIn(whole: string): Named[] {
+  const text = whole.slice(0, maxSettingsLength);
+  const lines = Array.from(text.matchAll(passwordLine), ([, name = "", value = ""]): Named => [name, value.trim()]);
+  // The first of several plain words is no secret by itself.
+  const rest = text.replace(passwordLine, (line, _, value) => (/^[a-z]+ [^=:]+$/i.test(value) ? "" : line));
+  return [...lines, ...pairsIn(rest)];
+}
+
+function pairsIn(text: string): Named[] {
   let skippedTo = 0;
-  return [...text.slice(0, maxSettingsLength).matchAll(pair)].flatMap((match): Named[] => {
+  return [...text.matchAll(pair)].flatMap((match): Named[] => {
     const [whole, name = "", double, single, bare = ""] = match;
     const value = double ?? single ?? bare;
     if (isIdentifier(name)) skippedTo = match.index + whole.length + value.length;
@@ -76,7 +88,7 @@ function settingsIn(text: string): Named[] {
 
 /** Stricter, since settings also refer to secrets that are kept elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
 const isSecretSetting = (name: string, value: string) =>
-  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|(true|false|null|yes|no)[,}\]]*$)/.test(value) &&
+  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|\*[a-z_]+$|(true|false|null|yes|no)[,}\]]*$)/.test(value) &&
   (/pass(word|wd|phrase)?$/i.test(name) ||
     (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)));
 
@@ -106,8 +118,10 @@ export function secretsIn(path: string, text: string, example = ""): Named[] {
   return [...values, ...inner, ...keyLinesIn(text)];
 }
 
-/** A label, a path or the name of a variable. */
-const isReference = (value: string) => / |^(\/|\$[A-Z_]{2}|[A-Z]+(_[A-Z]+)+$)/.test(value);
+/** A value that only speaks of a secret: a variable, a path of plain words, or a label such as "Enter a password". */
+const isReference = (value: string) =>
+  /^(\$[A-Z_][A-Z\d_]*|(\/[a-z_.-]+)+\/?|([A-Z]+_)+(PASS(WORD)?|SECRET|TOKEN|KEY))[;,]?$/.test(value) ||
+  /^(?=\D* )\D*\b(pass(word|phrase)|secret|token|key)s?\b\D*$/i.test(value);
 
 /** For a file that also names commits, images and public keys, where a value that only looks random is no secret. */
 export const namedSecretsIn = (text: string): Named[] => [
