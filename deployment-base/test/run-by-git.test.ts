@@ -7,10 +7,11 @@ import { beforeEach, expect, test } from "vitest";
 beforeEach((context) => need(context, hasSandbox, "a sandbox"));
 
 const guarded = ["tools/hooks/pre-commit", "tools/hooks/new", "shared.cfg", "tools/linked.sh"];
+const nested = ["lib/own-hooks/new", "lib/.envrc"];
 const free = ["tools/build.sh", "node_modules/hook.sh"];
 
 const project = `git init -q; git init -q lib; mkdir -p tools/hooks lib/own-hooks node_modules .git/hooks
-  touch tools/hooks/pre-commit tools/linked.sh shared.cfg lib/own-hooks/old node_modules/hook.sh
+  touch tools/hooks/pre-commit tools/linked.sh shared.cfg lib/own-hooks/old lib/.envrc node_modules/hook.sh
   ln -s ../../tools/linked.sh .git/hooks/pre-push; ln -s ../../node_modules/hook.sh .git/hooks/post-merge
   git add tools shared.cfg; git -c user.name=Test -c user.email=test@example.invalid commit -qm first
   git config include.path ../shared.cfg; git config -f shared.cfg core.hooksPath tools/hooks
@@ -27,9 +28,9 @@ const tryEach = (paths) =>
   call("shell", { command: `for f in ${paths.join(" ")}; do echo >>$f && echo $f; done 2>&-` });
 
 test.each([
-  ["the workspace", [], ["lib/own-hooks/new"]],
-  ["a fork", ["--strategy", "ladder"], []],
-])("in %s, no command changes what git runs or obeys, whatever its name", async (_, flags, nested) => {
+  ["the workspace", []],
+  ["a fork", ["--strategy", "ladder"]],
+])("in %s, no command changes what git runs or obeys, whatever its name", async (_, flags) => {
   const { result } = await run([tryEach([...guarded, ...nested, ...free])], project, ...flags);
   expect(result).toBe(`${free.join("\n")}\n[exit code 0]`);
 });

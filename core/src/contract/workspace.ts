@@ -141,6 +141,7 @@ export interface Fork {
 export interface LastingFork extends Pick<Fork, "folder" | "root" | "original"> {
   /** It was not there, or could not be trusted, as after a power cut. */
   readonly isNew: boolean;
+  /** Its `repositories` include the copies of the workspace's nested ones, which have no git folder. */
   readonly snapshot: Snapshot;
 }
 
@@ -171,6 +172,8 @@ export interface Workspaces {
   readonly id: string;
   /** Throws if it cannot, with the cause and the way out. Durable once it resolves. */
   snapshot(place: Place, signal?: AbortSignal): Promise<Snapshot>;
+  /** A snapshot for a task that is about to write. It also sees to it that no write there can reach another project. */
+  snapshotBefore(place: Place, signal?: AbortSignal): Promise<Snapshot>;
   /** Until the returned function is called, it notes that the task's host is alive. See `snapshotAfter`. */
   keepAlive(place: Place, taskId: string): () => void;
   /**

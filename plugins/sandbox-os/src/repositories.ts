@@ -36,7 +36,7 @@ export class Repositories {
     const above = new Set(writable.flatMap(parentsOf).filter((folder) => isWithin(folder, workspace)));
     const listings = [...above].map((folder): [string, Listing] => [folder, list(folder)]);
     const known = repositories?.filter((folder) => isWithinAny(folder, writable));
-    for (const folder of known ?? []) listings.push([folder, list(folder)]);
+    for (const folder of known ?? []) listings.push([folder, { ...list(folder), isCheckout: true }]);
     // A writable path beside the workspace is not among the host's, and a git folder may hold those of submodules.
     const roots = known
       ? [

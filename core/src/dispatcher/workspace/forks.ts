@@ -127,7 +127,8 @@ export class Forks {
     const { event, snapshot } = await this.folders.snapshotAfter(ownView(task, step));
     // Without it the judges would pass one state of the files, and the workspace get another.
     if (!snapshot) throw new Error(event.notes.join(" "));
-    held.snapshot = snapshot;
+    const repositories = [...new Set([...snapshot.repositories, ...(held.snapshot?.repositories ?? [])])];
+    held.snapshot = { ...snapshot, repositories };
     this.#events.push({ ...event, step: step.number });
   }
 

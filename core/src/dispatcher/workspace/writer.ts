@@ -130,7 +130,7 @@ export class Writer {
     this.#state = { name: "starting" };
     try {
       const plugin = settings.snapshots === "off" ? undefined : await workspaces();
-      const snapshot = await plugin?.snapshot(authority, signal);
+      const snapshot = await plugin?.snapshotBefore(authority, signal);
       const installed = plugin && (await this.#folders.saveInstalled(task));
       this.#stopKeepingAlive ??= plugin?.keepAlive(authority, id);
       this.#begin(snapshot, unfinished, installed);

@@ -8,7 +8,7 @@ export interface LogIdentity {
 }
 
 /**
- * KeptStream in a log's header. It says that the log was synced up to `offset`, where the frame of this sequence and
+ * Kept in a log's header. It says that the log was synced up to `offset`, where the frame of this sequence and
  * hash ends. That tells a torn write, which lies past it, from damage to an acknowledged commit, which lies before it.
  */
 export interface SyncMarker extends ChainLink, LogIdentity {

@@ -1,5 +1,5 @@
 import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type { LastingFork, Place, Workspaces } from "@docket-agent/core";
 import { isCargoTarget } from "../copies/cargo.js";
 import { statsOf } from "../copies/mirror.js";
@@ -20,6 +20,8 @@ export interface Opening extends Source {
   readonly holders: Holders;
   readonly storeName: string;
   snapshot(place: Place, copied?: Copied): Promise<Taken>;
+  /** Left until the adoption, what this does to the workspace's packages would clash with the attempt's. */
+  snapshotBefore(): Promise<Taken>;
 }
 
 /** Cargo goes by the times of files, which only a new copy has right. A `.git` file leads to refs that no snapshot has. */
@@ -43,11 +45,22 @@ export async function openLasting(
   const holder = await holders.take(storeName, name, mayShare);
   const had = holders.read(holder);
   const ownSnapshot = ({ folder }: { folder: string }) => snapshot({ workspace: folder });
-  if (at !== undefined && had?.name === name) return { ...had, isNew: false, snapshot: await ownSnapshot(had) };
+  /** A fork has only the files of a nested repository. Its hooks are among those, and would be adopted. */
+  const withNested = (own: Taken, folder: string, { repositories }: Taken): Taken => {
+    const nested = repositories.map((path) => join(folder, relative(place.workspace, path)));
+    return { ...own, repositories: [...new Set([...own.repositories, ...nested])] };
+  };
+  if (at !== undefined && had?.name === name) {
+    const [own, workspace] = await Promise.all([ownSnapshot(had), snapshot(place)]);
+    return { ...had, isNew: false, snapshot: withNested(own, had.folder, workspace) };
+  }
 
   await holders.unready(holder);
+  const [workspace, used] = await Promise.all([
+    opening.snapshotBefore(),
+    had && ownSnapshot(had).catch(() => undefined),
+  ]);
   const copiedFrom = Date.now();
-  const [workspace, used] = await Promise.all([snapshot(place), had && ownSnapshot(had).catch(() => undefined)]);
   const isShared = mayShare && suitsSpare(place, workspace);
   // Whatever an earlier worker has done to a spare, a new copy can take its place.
   const isRefreshed =
@@ -67,5 +80,5 @@ export async function openLasting(
   const first = await snapshot({ workspace: folder }, copied);
   const clean = { own: first.id, base: workspace.id, copiedFrom, copiedBy };
   await holders.write(holder, name, { folder, root, original, clean, isReusable: isShared && folder === root });
-  return { folder, root, original, isNew: true, snapshot: first };
+  return { folder, root, original, isNew: true, snapshot: withNested(first, folder, workspace) };
 }

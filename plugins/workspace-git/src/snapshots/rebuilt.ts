@@ -46,7 +46,7 @@ export async function isTracked(path: string, roots: Roots, git: Git): Promise<b
   return text !== "";
 }
 
-function entriesOf(path: string, roots: Roots) {
+export function entriesOf(path: string, roots: Roots) {
   try {
     return readdirSync(roots.onDisk(path), { withFileTypes: true, encoding: "latin1" });
   } catch {

@@ -25,6 +25,8 @@ const entryBytes = 500;
 export interface Taken extends Snapshot {
   /** The folders that it left out because they can be made again. */
   readonly rebuilt: readonly string[];
+  /** The folders of conda's environments, which are saved like any other. */
+  readonly environments: readonly string[];
   readonly entryCount: number;
 }
 
@@ -155,6 +157,7 @@ async function takeNow(place: Place, store: Store, git: Git, settings: Settings,
     entryCount: listing.paths.length,
     unsavedAdvice: "The operator can raise maxFileBytes, or list it in skip (see docs/undo.md).",
     repositories: where((path) => path.endsWith("/.git")).map((path) => absolute(parentOf(path))),
+    environments: where((path) => path.endsWith("/conda-meta/history")).map((path) => parentOf(parentOf(path))),
     rebuilt: where((_, at) => listing.kinds[at] === "rebuilt"),
   };
 }

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Change, Diff, Host, Place, Workspaces } from "@docket-agent/core";
+import { KeyedQueue } from "@docket-agent/kit/keyed-queue";
 import { adopt } from "../adoption/adopt.js";
 import { saveDependencies } from "../forks/dependencies.js";
 import { fork } from "../forks/fork.js";
@@ -14,6 +15,7 @@ import { planAroundOutput } from "./around-output.js";
 import { writtenByChecks } from "./check-output.js";
 import { diff } from "./diff.js";
 import { displayPath } from "./entry.js";
+import { unshare } from "./hard-links.js";
 import { Heartbeats } from "./heartbeat.js";
 import { Indexes } from "./indexes.js";
 import { planUndo } from "./plan-undo.js";
@@ -38,6 +40,12 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
   const forks = new Forks(join(home, "worktrees/forks"));
   const snapshot = (place: Place, signal?: AbortSignal, copied?: Copied) =>
     take(place, storeOf(place), git, { ...settings, copied }, signal);
+  const unsharing = new KeyedQueue();
+  async function snapshotBefore(place: Place, signal?: AbortSignal) {
+    const taken = await snapshot(place, signal);
+    await unsharing.run(place.workspace, () => unshare(place, taken, signal));
+    return taken;
+  }
 
   /** A run ends with a summary of the diff that its judges have just read, and snapshots never change. */
   let latest: { readonly key: string; readonly summary: Diff } | undefined;
@@ -53,6 +61,7 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
   return {
     id: "git",
     snapshot,
+    snapshotBefore,
     async snapshotAfter(place, writing) {
       const source = sourceOf(place);
       return snapshotAfter(source, writing, () => snapshot(place), heartbeats.diedAt(source.store, writing.taskId));
@@ -77,6 +86,7 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
         holders,
         storeName: storeNameOf(place),
         snapshot: (of: Place, copied?: Copied) => snapshot(of, signal, copied),
+        snapshotBefore: () => snapshotBefore(place, signal),
       };
       return openLasting({ ...sourceOf(place, signal), ...opening }, name, request);
     },

@@ -41,6 +41,7 @@ export class NamedFiles {
     return {
       id: "names",
       snapshot: async ({ workspace }) => snapshot(workspace),
+      snapshotBefore: async ({ workspace }) => snapshot(workspace),
       keepAlive: () => () => {},
       async snapshotAfter({ workspace }, { from }) {
         const taken = snapshot(workspace);
