@@ -4,6 +4,7 @@ import type { Question } from "../contract/model.js";
 import type { Clock } from "../contract/plugin.js";
 import type { Reason } from "../contract/task.js";
 import type { Workspaces } from "../contract/workspace.js";
+import { wentOutside } from "../gates/outside-watch.js";
 import { inScope } from "../gates/scope-of.js";
 import { type AdmittedCall, refused, type Toolbox, viewOfCall } from "../gates/toolbox.js";
 import { clip } from "../task/clip.js";
@@ -177,7 +178,7 @@ async function runTools(
   );
   if (admitted[0]?.reach === "outside" && outcomes[0]?.outcome === "unknown") return [];
   const ms = clock.now() - started;
-  const stayedInside = attempt && (await hasStayedInside(admitted[0] as AdmittedCall, started, toolbox));
+  const stayedInside = attempt && (await hasStayedInside(admitted[0] as AdmittedCall, started, task, toolbox));
   return outcomes.map((outcome, at) => ({
     type: "tool_returned",
     step,
@@ -188,9 +189,10 @@ async function runTools(
 }
 
 /** Most commands of a task that may reach a host do not. A service may do so later. */
-async function hasStayedInside({ reach, confined, access, scope }: AdmittedCall, since: number, { sandbox }: Toolbox) {
-  if (reach !== "outside" || !confined || (access.type === "command" && access.service)) return undefined;
-  return (await sandbox?.scopes?.hasConnected?.(scope.id ?? "", since)) === false || undefined;
+async function hasStayedInside(call: AdmittedCall, started: number, task: Task, { sandbox }: Toolbox) {
+  const { reach, access, scope } = call;
+  if (reach !== "outside" || (access.type === "command" && access.service)) return undefined;
+  return !(await wentOutside(call, scope, { started, taskStart: task.createdAt }, sandbox)) || undefined;
 }
 
 function meansFor(

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { eventually } from "@docket-agent/test-kit/home";
 import { serveRoutes } from "@docket-agent/test-kit/local-server";
 import { hasNetworkPrograms, hasSandbox, need } from "@docket-agent/test-kit/need";
 import { call, done, stuck } from "@docket-agent/test-kit/script";
@@ -19,6 +20,23 @@ test.for(["checks", "hiddenChecks"])(
     expect(ended.reason.message).toContain("it may have had an effect outside the workspace");
   },
 );
+
+test("a service that reached a granted host between two commands stops the climb", async (context) => {
+  need(context, hasNetworkPrograms, "curl and socat");
+  const { origin, asked } = await serveRoutes({ "/send": {} });
+  const command = `until test -e queued; do sleep 0.05; done; sleep 0.5; curl -s ${origin}/send; sleep 60`;
+  async function small({ turn }) {
+    if (turn === 1) await eventually(() => expect(asked).toHaveLength(1));
+    return [shell("touch queued"), shell("true")][turn] ?? stuck();
+  }
+  const { host } = await started({ small, mid: [stuck()], large: [stuck()] });
+  const ended = await host.run({
+    strategy: "ladder",
+    services: { jobs: { command } },
+    network: [new URL(origin).host],
+  });
+  expect(statuses(ended)).toEqual(["simple blocked"]);
+});
 
 test("a check that ran outside the sandbox stops the climb", async () => {
   const { host } = await started({ small: [shell("echo wrong > answer"), done(), done(), done()] });

@@ -1,3 +1,4 @@
+import { wentOutside } from "../../gates/outside-watch.js";
 import { inScope, scopeOf } from "../../gates/scope-of.js";
 import type { Toolbox } from "../../gates/toolbox.js";
 import type { Draft } from "../../task/draft.js";
@@ -52,10 +53,12 @@ export async function offlineLanes(task: Task, isUnderWay: (lane: Lane) => boole
     const intent = step.open?.intent;
     if (intent?.type !== "tool_called" || intent.reach !== "outside" || isUnderWay(step.number)) continue;
     const { access, at } = intent;
-    const { id = task.id, services = [] } = scopeOf(inScope(task, step, toolbox.policy), toolbox.policy);
-    // A service may have a connection from before the call.
-    if (access.type !== "command" || access.outsideSandbox || access.service || services.length > 0) continue;
-    if ((await toolbox.sandbox?.scopes?.hasConnected?.(id, at)) === false) lanes.push(step.number);
+    const scope = scopeOf(inScope(task, step, toolbox.policy), toolbox.policy);
+    // With a service, the sandbox would be asked about the whole task, and so could not show that this call ran in it.
+    if (access.type !== "command" || access.service || scope.services?.length) continue;
+    const ruling = { reach: intent.reach, confined: !access.outsideSandbox };
+    if (!(await wentOutside(ruling, scope, { started: at, taskStart: task.createdAt }, toolbox.sandbox)))
+      lanes.push(step.number);
   }
   return lanes;
 }
