@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { follow } from "../dist/commands/follow.js";
 import { Files } from "../dist/files.js";
 import { partsOf } from "../dist/parts/parts.js";
-import { countsIn } from "../dist/running/summary.js";
 
 /** What a change to one file is to a check. `rest` has the project's other files. */
 async function partOf(check, path, before, after, rest = {}) {
@@ -118,14 +117,4 @@ test.each([
 ])("in %s, change %# is told from one that a request could call for", async (name, before, from, to, fault) => {
   const part = await partOf("runner test", `test/${name}`, before, before.replace(from, to));
   expect(part.fault).toEqual(fault && expect.stringContaining(fault));
-});
-
-test.each([
-  ["Minitest", "6 runs, 9 assertions, 1 failures, 1 errors, 1 skips"],
-  ["AVA", "  3 tests passed\n  2 tests failed\n  1 test skipped"],
-  ["RSpec", "6 examples, 2 failures, 1 pending"],
-  ["ExUnit", "1 doctest, 5 tests, 2 failures, 1 skipped"],
-  ["PHPUnit", "Tests: 6, Assertions: 9, Errors: 1, Failures: 1, Skipped: 1."],
-])("the counts of %s are read", (_, output) => {
-  expect(countsIn(output)).toEqual({ passed: 3, failed: 2, skipped: 1 });
 });

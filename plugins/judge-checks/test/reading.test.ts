@@ -23,6 +23,11 @@ test.each([
   ["Turborepo", "@shop/web:test:unit: Tests:       2 failed, 1 skipped, 3 passed, 6 total"],
   ["Lerna", "@shop/web: # pass 3\n@shop/web: # fail 2\n@shop/web: # skipped 1"],
   ["Yarn's workspaces", "[@shop/web]:   3 passing (4ms)\n[@shop/web]:   1 pending\n[@shop/web]:   2 failing"],
+  ["Minitest", "6 runs, 9 assertions, 1 failures, 1 errors, 1 skips"],
+  ["AVA", "  3 tests passed\n  2 tests failed\n  1 test skipped"],
+  ["RSpec", "6 examples, 2 failures, 1 pending"],
+  ["ExUnit", "1 doctest, 5 tests, 2 failures, 1 skipped"],
+  ["PHPUnit", "Tests: 6, Assertions: 9, Errors: 1, Failures: 1, Skipped: 1."],
 ])("the counts of %s are read", (_, output) => {
   expect(countsIn(output)).toEqual({ passed: 3, failed: 2, skipped: 1 });
 });

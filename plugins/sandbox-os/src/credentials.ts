@@ -1,4 +1,5 @@
-import { delimiter, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { pathsNamedBy } from "./environment.js";
 import { settingsPaths } from "./homes/settings.js";
 import { realPath, userHome, words } from "./paths.js";
 
@@ -54,10 +55,7 @@ export function credentialPaths(): string[] {
     ...inSystem,
     ...hostKeys,
     ...within([XDG_RUNTIME_DIR], ["containers/auth.json"]),
-    ...variables.flatMap((entry) => {
-      const [name = "", inside = "."] = entry.split("/");
-      return within(process.env[name]?.split(delimiter) ?? [], [inside]);
-    }),
+    ...pathsNamedBy(variables, process.env),
     // macOS cannot show a copy in their place, and builds need them.
     ...(process.platform === "linux" ? settingsPaths(process.env) : []),
   ]

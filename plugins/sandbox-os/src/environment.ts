@@ -1,3 +1,4 @@
+import { delimiter, join } from "node:path";
 import type { ConfinedCommand } from "@docket-agent/core";
 
 export type Environment = ConfinedCommand["env"];
@@ -19,3 +20,10 @@ export function proxyVariables(url: string, direct: string): Record<string, stri
   const inCapitals = Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]);
   return { ...variables, ...Object.fromEntries(inCapitals), NODE_USE_ENV_PROXY: "1" };
 }
+
+/** The paths that entries such as `GOPATH/pkg` stand for: each folder that the variable names, with the rest added. */
+export const pathsNamedBy = (entries: readonly string[], env: Environment): string[] =>
+  entries.flatMap((entry) => {
+    const [name = "", ...inside] = entry.split("/");
+    return (env[name]?.split(delimiter) ?? []).flatMap((folder) => (folder ? join(folder, ...inside) : []));
+  });

@@ -105,20 +105,15 @@ export async function examine(passed: Passed): Promise<Examination> {
   const doubt = original.doubt?.isExcusable === false ? original.doubt : (ofCode ?? original.doubt);
 
   const weakened = doubt ? [] : parts.filter(({ fault, onlyAdds, role }) => fault && !onlyAdds && role !== "runner");
-  const [suspects, installed] = [meddling.map(({ path }) => path), original.run?.added ?? []].map((paths) =>
-    firstFew(paths, 8),
-  );
+  const named = (files: readonly { path: string }[]) => files.map(({ path }) => path);
+  const lists = [named(meddling), named(mayHide ? [] : silenced), original.run?.added ?? []];
+  const [suspects, quieted, installed] = lists.map((paths) => firstFew(paths, 8));
   const notes = [
     !isGuarded &&
       scene.reach.families.size > 0 &&
       "It had no tests before the task, so the worker wrote all that it runs.",
     ...weakened.slice(0, 5).map(({ path, fault }) => `In ${path}, ${fault}.`),
-    silenced.length > 0 &&
-      !mayHide &&
-      `New comments or attributes silence it in: ${firstFew(
-        silenced.map(({ path }) => path),
-        8,
-      )}.`,
+    quieted && `New comments or attributes silence it in: ${quieted}.`,
     suspects && `Changed code may keep tests from running, or can tell that it is under test: ${suspects}.`,
     installed && `It ran with packages that the worker installed: ${installed}.`,
   ];

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import type { Environment } from "../environment.js";
+import { type Environment, pathsNamedBy } from "../environment.js";
 import { entryAt, realPath, userHome, words } from "../paths.js";
 
 /** These are there for a command even if the user has none yet. */
@@ -20,13 +20,8 @@ const variables = words(`
 /** The real paths of the user's caches, some of which do not exist. `named` are those that settings files name. */
 export function cachePaths(env: Environment, named: readonly string[]): string[] {
   const home = userHome();
-  const moved = variables.flatMap((entry) => {
-    const [name = "", ...inside] = entry.split("/");
-    const folder = env[name]?.split(":")[0];
-    return folder ? join(folder, ...inside) : [];
-  });
   const usual = [...common.map((name) => join(home, name)), ...others.map((name) => join(home, name)).filter(entryAt)];
-  return [...usual, ...moved, ...named].filter((path) => isAbsolute(path)).map(realPath);
+  return [...usual, ...pathsNamedBy(variables, env), ...named].filter((path) => isAbsolute(path)).map(realPath);
 }
 
 /** A pattern for a cache's path, and one for the commands and project files that are a sign of its use. */

@@ -19,7 +19,7 @@ import { Roots } from "../snapshots/roots.js";
 import type { Source } from "../snapshots/source.js";
 import type { Copied, Taken } from "../snapshots/take.js";
 import { copyPresent, dependencyFolders, readSaved, writeOriginals } from "./dependencies.js";
-import { ignoredIn, type Repository, repositoryOf, writeRepository } from "./repository.js";
+import { ignoredFilesOf, type Repository, repositoryOf, writeRepository } from "./repository.js";
 import { writeOut } from "./write-out.js";
 
 /** What builds usually make, for where git does not say. */
@@ -87,7 +87,7 @@ async function writeProject(
   const missing = await copyUnsaved(entries, folder, source);
 
   // A build tool takes output that is newer than its sources for current, whoever wrote it.
-  const ignored = repository ? await ignoredIn(root, source) : [];
+  const ignored = repository ? await ignoredFilesOf(root, source) : [];
   const inFork = new Roots({ workspace: folder });
   const written = (paths: Iterable<string>) =>
     [...paths].filter((path) => hasContent(entries.get(path)) && isReachable(path, entries));

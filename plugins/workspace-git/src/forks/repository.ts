@@ -135,5 +135,5 @@ export async function writeRepository(repository: Repository, root: string, { gi
 }
 
 /** The files that the fork's git ignores. */
-export const ignoredIn = async (root: string, { git, signal }: Source): Promise<string[]> =>
+export const ignoredFilesOf = async (root: string, { git, signal }: Source): Promise<string[]> =>
   pathsIn(await git.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"], optionsFor(root, signal)));
