@@ -28,8 +28,8 @@ forEachUser((machine) => {
     renameSync(await listenAt(join(workspace, "first")), join(workspace, "moved"));
     const other = spawn("socat", ["UNIX-LISTEN:relative,fork,mode=777", "SYSTEM:echo reached"], { cwd: workspace });
     onTestFinished(() => void other.kill());
-    await until(() => exists(workspace, "relative"));
-    expect(machine.outside(workspace, reach("relative"))).toBe("reached\n");
+    // Its file is there a moment before it listens.
+    await until(() => machine.outside(workspace, reach("relative")) === "reached\n");
 
     const command = [...paths.map(reach), ownSocket("/tmp/own"), ownSocket("own")].join("\n");
     const { output } = await machine.run(workspace, command, { readable: [granted], config: { overlays } });
