@@ -1,25 +1,32 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Authority } from "../contract/task.js";
 import { checkoutsOf, gitSettings } from "./git-settings.js";
 import { entriesOf, ifReadable } from "./readable.js";
-import { formatOf, type Named, namedSecretsIn, secretsIn } from "./secret-formats.js";
+import { formatOf } from "./secret-formats.js";
+import type { Named } from "./secret-syntax.js";
+import { namedSecretsIn, secretsIn } from "./secret-values.js";
 
 /** The search goes by depth and stops here, so that its cost does not grow with the tree. */
 const maxFolders = 400;
 const maxBytes = 1_000_000;
 const searchAgainMs = 10_000;
 const maxRemembered = 1000;
+/** Of the files that one call shows. Reading more would hold up the host. */
+const maxShownBytes = 3_000_000;
 const examples = [".env.example", ".env.sample", ".env.template", ".env.dist"];
+
+/** Data files are many, so they are read only once something names them. */
+const isSought = (path: string) => ![undefined, "data"].includes(formatOf(path));
 
 function search(roots: readonly string[]): string[] {
   const folders = new Set(roots);
-  const files = roots.filter((root) => formatOf(root));
+  const files = roots.filter(isSought);
   for (const folder of folders) {
     for (const entry of entriesOf(folder)) {
       const { name } = entry;
       if (!entry.isDirectory()) {
-        if (formatOf(join(folder, name))) files.push(join(folder, name));
+        if (isSought(join(folder, name))) files.push(join(folder, name));
       } else if (folders.size < maxFolders && !/^(node_modules|\.git|\.?venv|target|vendor)$/.test(name)) {
         folders.add(join(folder, name));
       }
@@ -31,10 +38,13 @@ function search(roots: readonly string[]): string[] {
 const textOf = (file: string) => new TextDecoder().decode(readFileSync(file));
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
-/** A link does not count, since it may lead to the very secrets. */
-function exampleBeside(file: string): string | undefined {
-  const isPlain = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile();
-  const example = examples.map((name) => join(dirname(file), name)).find(isPlain);
+/** A link does not count, since it may lead to the very secrets. Nor does a later file, which may be a copy of them. */
+function exampleBeside(file: string, changedMs: number): string | undefined {
+  const isEarlier = (path: string) => {
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    return found?.isFile() && found.ctimeMs < changedMs;
+  };
+  const example = examples.map((name) => join(dirname(file), name)).find(isEarlier);
   return example && ifReadable(() => textOf(example));
 }
 
@@ -62,6 +72,21 @@ export class SecretFiles {
     return [...inGit.splice(0), ...[...all].flatMap((file) => ifReadable(() => this.#read(file)) ?? [])];
   }
 
+  /** The same for the workspace's files that a command names, and those of which its output shows lines, as grep's does. */
+  newSecretsShown({ workspace }: Readable, command: string, output: string): Named[] {
+    const words = new Set([...(command.match(/[\w@./-]+/g) ?? []), ...(output.match(/^[\w@./-]+(?=:)/gm) ?? [])]);
+    const files = [...words].map((word) => resolve(workspace, word));
+    let bytesLeft = maxShownBytes;
+    return files
+      .filter((file) => file.startsWith(`${workspace}/`) && formatOf(file))
+      .flatMap((file) => {
+        const size = bytesLeft > 0 ? ifReadable(() => statSync(file, { throwIfNoEntry: false })?.size) : undefined;
+        if (size === undefined || size > maxBytes) return [];
+        bytesLeft -= size + 1000;
+        return ifReadable(() => this.#read(file)) ?? [];
+      });
+  }
+
   /** The real path and the text of each that is no key file. */
   texts(readable: Readable): [string, string][] {
     const { files, gitFiles } = this.#search(readable);
@@ -80,7 +105,8 @@ export class SecretFiles {
         at: performance.now(),
         files: [...search([workspace, ...checkouts, ...read]), `${workspace}/.env`],
         gitFiles: settings.map(([file]) => file),
-        inGit: settings.flatMap(([, text]) => namedSecretsIn(text)),
+        // That one names a key, and is public.
+        inGit: settings.flatMap(([, text]) => namedSecretsIn(text)).filter(([name]) => !/^signingkey$/i.test(name)),
       };
       this.#found.set(key, found);
     }
@@ -92,7 +118,7 @@ export class SecretFiles {
     const stamp = `${found?.ino} ${found?.size} ${found?.ctimeMs}`;
     if (!found?.isFile() || found.size > maxBytes || this.#stamps.get(file) === stamp) return [];
     this.#stamps.set(file, stamp);
-    return secretsIn(file, textOf(file), formatOf(file) === "key" ? "" : exampleBeside(file));
+    return secretsIn(file, textOf(file), formatOf(file) === "key" ? "" : exampleBeside(file, found.ctimeMs));
   }
 }
 

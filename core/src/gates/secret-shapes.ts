@@ -14,7 +14,9 @@ export const isSecretName = (name: string): boolean => secretName.test(name.repl
 
 /** The name is that of a fact about a secret, such as where it is kept. */
 const isAboutSecret = (name: string): boolean =>
-  /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN)S?$/i.test(name);
+  /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN|_UR[LI]|ENDPOINT|PREFIX|ISSUER|AUDIENCE|ALGORITHM|_TYPE|PROVIDER)S?$/i.test(
+    name,
+  );
 
 /** Its value may look random, and is for anyone to see. */
 export const isIdentifier = (name: string): boolean =>
@@ -33,6 +35,10 @@ export const isPlaceholder = (value: string): boolean =>
 export const isCommonText = (value: string): boolean =>
   value.length < leastLength ||
   (value.length < 16 && /^[a-z]+([_.-][a-z]+)*$/.test(value) && !/secret|pass/.test(value));
+
+/** As in `CACHE_KEY=user_profile`, where the key is one to look something up by. */
+export const isLookUpKey = (name: string, value: string): boolean =>
+  /(^|_)(CACHE|PRIMARY|FOREIGN|PARTITION|SORT|ROUTING|STORAGE)_KEY$/i.test(name) && /^[a-z_.:/-]{1,40}$/i.test(value);
 
 /** A line of a private key. */
 export const keyLine = /[A-Za-z0-9+/=]{40,}/g;
@@ -63,11 +69,13 @@ export const randomRunsIn = (text: string): string[] =>
 export const passwordsIn = (text: string): string[] =>
   [...text.matchAll(urlPassword)].map(([, , password = ""]) => password).filter(isRealPassword);
 
-/** In a connection string, a query, a list of options or a header, and in Go's `user:password@tcp(host)`. */
+/** In a connection string, a query, a list of options or a header, in Go's `user:password@tcp(host)`, or with a slash in a URL. */
 const signIns = [
   /(?<![a-z])([a-z]{0,30}(?:pass(?:word|wd)|pwd|secret|token|(?:api|access|account)[_-]?key)|sig|signature)=([^\s;&,"'\\/~][^\s;&,"'\\]{0,999})/gi,
   /\b(bearer|basic|(?<=authorization["']?: *["']?)token) +((?=\S{0,99}(?:\d|=))[\w+/=.~-]{12,4000})/gi,
   /(?<![\w.-])([\w.-]{1,100}):([^\s/]{1,200})@(?:tcp|unix)\(/g,
+  /--(requirepass|masterauth|password)["', ]+([^\s"',$<-][^\s"',]{0,200})/g,
+  /:\/\/([\w.-]{1,100}):(?!\d+\/)([^\s/@"'`]{1,100}\/[^\s@"'`]{0,100})@[\w.-]/g,
 ];
 
 /** The secrets that a longer value holds, each with the word that goes before it. */

@@ -1,8 +1,8 @@
 import { type Readable, SecretFiles } from "./secret-files.js";
-import { type Named, secretsInDiff } from "./secret-formats.js";
 import {
   isCommonText,
   isIdentifier,
+  isLookUpKey,
   isPlaceholder,
   isSecretName,
   isSecretVariable,
@@ -16,6 +16,8 @@ import {
   shapeNames,
   signInsIn,
 } from "./secret-shapes.js";
+import type { Named } from "./secret-syntax.js";
+import { secretsInDiff } from "./secret-values.js";
 
 const escaped = (text: string) =>
   text.replace(/[^\w]/g, (character) => (character < "\x80" ? `\\${character}` : character));
@@ -70,12 +72,19 @@ export class Secrets {
     this.#addFound(this.#files.newSecrets(readable, target));
   }
 
+  /** Learns the secrets that a call's output may show: those of the files that it or its command names, and those in a diff. */
+  addFromOutput(readable: Readable, command: string, output: string): void {
+    this.#addFound(this.#files.newSecretsShown(readable, command, output));
+    this.#addFound(secretsInDiff(output));
+  }
+
   #addFound(found: readonly Named[]): void {
     for (const [name, value, isDoubtful] of found) {
       if (name === privateKey) this.#keyLines.add(value);
       else if (isPlaceholder(value)) continue;
       // It could be ordinary text too, so it is masked only where it follows its name.
-      else if (isCommonText(value)) this.#addDoubtful(name, value, `\\b${escaped(name)}["']? *[=:] *["']?`);
+      else if (isCommonText(value) || isLookUpKey(name, value))
+        this.#addDoubtful(name, value, `\\b${escaped(name)}["']? *[=:] *["']?`);
       else if (isDoubtful) this.#addDoubtful(name, value);
       else this.add(name, value);
     }

@@ -13,6 +13,9 @@ import type { Secrets } from "./secrets.js";
 /** Under what the process keeps, so that a secret which its cut has split is gone after this one. */
 export const maxOutputLength = 1_000_000;
 
+/** Git then leaves a stash or a checkout half done, and the commands after it may well succeed. */
+const gitWasHeld = /^(error|warning|fatal): (unable|failed) to .*(Read-only file system|resource busy)$/m;
+
 /** Not from PATH, which often starts with a folder that a command can write. */
 const bashPlaces = ["/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash", "/run/current-system/sw/bin/bash"];
 
@@ -116,10 +119,14 @@ export async function launch(
     output(hasFailed) {
       const { text, cut } = running.output();
       const output = stripVTControlCharacters(text);
-      const why = hasFailed && confined ? (explainUnsaved(output, scope) ?? confined.explain?.(output)) : undefined;
+      const why =
+        (hasFailed || gitWasHeld.test(output)) && confined
+          ? (explainUnsaved(output, scope) ?? confined.explain?.(output))
+          : undefined;
       secrets.addFromFiles(scope.authority);
+      secrets.addFromOutput(scope.authority, command.command, output);
       const masked = secrets.maskFound(why ? `${output.trimEnd()}\n[${why}]` : output);
-      const denied = why?.includes("grant") ? secrets.mask(why) : undefined;
+      const denied = hasFailed && why?.includes("grant") ? secrets.mask(why) : undefined;
       return { output: clip(masked, maxOutputLength - 1000, cut), denied };
     },
   };

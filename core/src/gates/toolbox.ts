@@ -226,6 +226,7 @@ export class Toolbox {
           service: (name) => this.scopes.report(name, scope),
         }),
       );
+      if (access.type === "read") secrets.addFromOutput(scope.authority, "", result.text);
       return outcomeOf(result, target, secrets);
     } catch (thrown) {
       signal.throwIfAborted();

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -14,6 +15,8 @@ function withFiles(files, links = {}) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(workspace, name)), { recursive: true });
     writeFileSync(join(workspace, name), text);
+    // The next file gets a later change time.
+    if (name.endsWith(".example")) execSync("sleep 0.02");
   }
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(workspace, name));
   secrets.addFromFiles({ workspace });
@@ -68,8 +71,8 @@ test("an env file's secrets are masked, however it was saved, and its settings a
   ];
   const settings = "PORT=3000\nNODE_ENV=production\nTOKEN_TTL=3600\nSESSION_SECRET=from-the-example\nAPP=my-shop-2027";
   const { secrets } = withFiles({
-    ".env": `\ufeff${lines.join("\r\n")}\r\n${settings}`,
     ".env.example": "SESSION_SECRET=from-the-example",
+    ".env": `\ufeff${lines.join("\r\n")}\r\n${settings}`,
     "apps/web/.env.local": "Secret='nested-value1'",
   });
   const values = ["first-value1", "two words1", "commented-out1", "second-value1", "url-password1", "nested-value1"];
@@ -86,6 +89,13 @@ test.each([".env.example", ".env"])("an example that is a link to %s leaves no s
   const files = { ".env": "API_TOKEN=first-value1", "master.key": "second-value1" };
   const { secrets } = withFiles(files, { ".env.example": target });
   expect(secrets.maskFound("first-value1 second-value1")).not.toContain("value1");
+});
+
+test.each([
+  ["after it", { ".env": "DB_PASSWORD=weak-password", ".env.example": "DB_PASSWORD=weak-password" }],
+  ["before its last edit", { ".env.example": "DB_PASSWORD=Exa9!vbn88Kq", ".env": "DB_PASSWORD=Exa9!vbn88Kq\nA=1" }],
+])("an example that was copied from the env file %s leaves no secret unmasked", (_, files) => {
+  expect(withFiles(files).secrets.maskFound(files[".env.example"])).toMatch(/^DB_PASSWORD=\[docket masked \w+\]$/);
 });
 
 const hex = "9f86d081884c7d659a2feaa0c55ad015";
@@ -118,6 +128,28 @@ test.each([
   ["config.yml", "password: $UPer-value-1", "$UPer-value-1"],
   ["config.yml", "password: RED_FOX_JUMPS", "RED_FOX_JUMPS"],
   ["config.yml", "secret_key: /Zq8+value/1xY", "/Zq8+value/1xY"],
+  ["docker-compose.yml", `environment:\n  SECRET_KEY_BASE: ${hex}`, hex],
+  ["compose.yml", "command: redis-server --requirepass Redis-value-1", "Redis-value-1"],
+  ["appsettings.json", '{"Jwt":{"Key":"ThisIsTheKeyThatSignsAllTheLogins"}}', "ThisIsTheKeyThatSignsAllTheLogins"],
+  ["k8s/secret.yaml", "stringData:\n  DB_PASSWORD_PROD: Kube-value-1", "Kube-value-1"],
+  ["values-prod.yaml", "env:\n  - name: DB_PASSWORD\n    value: Helm-value-1", "Helm-value-1"],
+  ["terraform.tfvars", 'admin_pw = "tf-value-1"', "tf-value-1"],
+  [".env.yaml", 'API_TOKEN: "Yaml-value-1"', "Yaml-value-1"],
+  [".env.local.php", "return array('DB_PASSWORD' => 'Php-value-1');", "Php-value-1"],
+  ["wp-config.php", "define( 'DB_PASSWORD', 'Press-value-1' );", "Press-value-1"],
+  ["Web.config", '<add key="SmtpPassword" value="Xml-value-1" />', "Xml-value-1"],
+  ["Secrets.plist", "<key>API_KEY</key>\n<string>Plist-value-1</string>", "Plist-value-1"],
+  ["config/dev.secret.exs", 'config :shop, Repo, password: "Elixir-value-1"', "Elixir-value-1"],
+  [".vscode/launch.json", '{"env": {"STRIPE_SECRET": "Editor-value-1"}}', "Editor-value-1"],
+  ["secrets/jwt_secret.txt", "Jwt-value-1\n", "Jwt-value-1"],
+  ["secrets/postgres", "Docker-value-1\n", "Docker-value-1"],
+  [".envs/.production/.postgres", "POSTGRES_PASSWORD=Django-value-1", "Django-value-1"],
+  ["env.sh", "export DB_PASSWORD=Shell-value-1", "Shell-value-1"],
+  [".pgpass", "db:5432:shop:app:Pg-value-1", "Pg-value-1"],
+  [".env~", "API_TOKEN=Backup-value-1", "Backup-value-1"],
+  [".env", "MONGO=mongodb://app:ab/cd+Ef123@db/app", "ab/cd+Ef123"],
+  [".env", `ACCOUNT='{"client_secret":"Json-value-1"}'`, "Json-value-1"],
+  [".env", 'MAIL_PASSWORD="Esc\\"aped-value-1"', 'Esc"aped-value-1'],
   ["secrets.yml", `api_hash: ${hex}`, hex],
   [".mcp.json", '{"headers":{"Authorization":"Bearer Mcp-value-1-of-2"}}', "Mcp-value-1-of-2"],
   [".claude/settings.local.json", '{"env":{"DD_API_KEY":"Agent-value-1"}}', "Agent-value-1"],
@@ -152,11 +184,39 @@ test.each([
   ["config.yml", 'forgotPassword: "/forgot-password"\npassword: DB_PASSWORD\nhelper: echo password=$GITHUB_TOKEN;'],
   ["compose.yml", "- DB_PASSWORD=$DB2_PW\n- ROOT_PASSWORD=/run/secrets/db_root\npassword: Enter your password"],
   ["config.yml", "password: null # set in production\npassword: *shared\npassword: ${DB_PASSWORD} # from the shell"],
+  [".env", "PASSWORD_RESET_URL=/reset-password\nTOKEN_ISSUER=AcmePortal\nS3_KEY_PREFIX=uploads/images"],
+  ["package.json", '{"jsonwebtoken": "^9.0.2-Beta.1", "js-tokens": "npm:Js-Tokens@4.0.0"}'],
+  ["keybindings.json", '{"key": "Ctrl+Shift+F12", "password": "Passwort", "token": "keyword.control"}'],
+  ["paginators.json", '{"result_key": "ReservedInstancesModifications"}'],
+  ["pom.xml", "<password>${env.NEXUS_PASSWORD}</password><keyAlias>Release-key</keyAlias>"],
+  ["wp-config.php", "define( 'DB_PASSWORD', getenv('DB_PASSWORD') );"],
+  ["local_settings.py", "SECRET_KEY = os.environ.get('SECRET_KEY')\nDB_PASSWORD = env('DB_PASSWORD')"],
   ["secrets.example.toml", 'password = "Example-value-1"'],
   ["src/secrets.ts", 'const password = "Fixture-value-1";'],
   ["bin/reset-password", "#!/bin/sh\nexec reset --password=Script-value-1"],
 ])("nothing in %s is masked", (name, text) => {
-  expect(withFiles({ [name]: text }).secrets.maskFound(text)).toBe(text);
+  const { secrets, workspace } = withFiles({ [name]: text });
+  secrets.addFromOutput({ workspace }, `cat ${name}`, text);
+  expect(secrets.maskFound(text)).toBe(text);
+});
+
+test.each([
+  ["terraform.tfstate", '{"attributes": {"password": "State-value-1"}}', "State-value-1"],
+  ["k8s/db.yaml", "kind: Secret\nstringData:\n  api-key: Kube-value-2", "Kube-value-2"],
+  [".idea/workspace.xml", '<env name="API_TOKEN" value="Idea-value-1" />', "Idea-value-1"],
+  ["node_modules/a/.env", "API_TOKEN=Deep-value-1", "Deep-value-1"],
+])("the secret in %s is masked once a command, its output or a diff in that names the file", (name, text, value) => {
+  const history = `commit 1\n\ndiff --git a/old/${name} b/old/${name}\n@@ -1 +0,0 @@\n-${text.replaceAll("\n", "\n-")}`;
+  for (const [call, output] of [
+    [`cat ${name}`, text],
+    ["grep -r . .", `./${name}:${text}`],
+    ["git log -p", history],
+  ]) {
+    const { secrets, workspace } = withFiles({ [name]: text });
+    secrets.addFromOutput({ workspace }, call, output);
+    expect(secrets.maskFound(output)).toMatch(/\[docket masked [\w-]+\]/);
+    expect(secrets.maskFound(output)).not.toContain(value);
+  }
 });
 
 test("a file that is made or changed later is read again, and one past the search when it is named", () => {
@@ -245,11 +305,11 @@ test("a password is masked whatever its name or its signs, and a plain word only
   const passwords =
     "DIRECTUS_PASSWORD=Horse-91x\nPROFILE_SECRET=Zebra-92x\nDB_PASSWORD=xk#Tiger-93\nSMTP_PASSWORD={Lion-94x";
   const words =
-    "DATABASE_URL=postgres://bookstore:bookstore@db\nPARTITION_KEY=customer_id\nCOOKIE_DOMAIN=shop.example.com";
+    "DATABASE_URL=postgres://bookstore:bookstore@db\nPARTITION_KEY=customer_id\nSORT_KEY=CreatedAt\nCOOKIE_DOMAIN=shop.example.com";
   const { secrets } = withFiles({ ".env": `${passwords}\n${words}` });
   expect(secrets.maskFound("Horse-91x Zebra-92x xk#Tiger-93 {Lion-94x")).toMatch(/^(\[docket masked \w+\] ?){4}$/);
   expect(secrets.maskFound(words)).not.toMatch(/:bookstore|customer_id/);
-  const source = "from bookstore.models import customer_id # shop.example.com";
+  const source = "from bookstore.models import customer_id, CreatedAt # shop.example.com";
   expect([secrets.maskFound(source), secrets.foundIn(source)]).toEqual([source, undefined]);
 });
 
