@@ -1,4 +1,5 @@
 import type { Brief, ChangeEvidence, Evidence, Judgment } from "@docket-agent/core";
+import { firstFew } from "@docket-agent/kit/first-few";
 import { openCopy } from "./copy.js";
 import { examine, type Means, shown } from "./examine.js";
 import { endingWith, listing, partsOf } from "./parts.js";
@@ -13,11 +14,13 @@ const partLabelBytes = 120;
 
 const noPaths: ChangeEvidence = { files: [], dependencies: [], notes: [], diff: "", isCut: false };
 
-const unreadable: Judgment = {
+const unreadable = ({ files }: ChangeEvidence): Judgment => ({
   verdict: "inconclusive",
-  reason:
-    "The host cannot give the whole diff of some file, as when that is over 2 MB, so no reviewer has read this change.",
-};
+  reason: `The host cannot give the whole diff of ${firstFew(
+    files.map(({ path }) => path),
+    5,
+  )}, as when that is over 2 MB, so no reviewer has read this change. Read it with \`docket diff\`, and \`docket accept\` the task if it is right.`,
+});
 
 /** Every note gets shorter before the oldest are dropped. */
 function fitNotes(notes: readonly string[], maxBytes: number): string[] {
@@ -33,7 +36,7 @@ function fitNotes(notes: readonly string[], maxBytes: number): string[] {
 export async function review(brief: Brief, evidence: Evidence, means: Means): Promise<Judgment> {
   const { host, settings, context } = means;
   const change = await wholeChange(brief, evidence, context.change);
-  if (change?.isCut) return unreadable;
+  if (change?.isCut) return unreadable(change);
   const copy = settings.maxTurns > 0 ? await openCopy(context, settings.tools) : undefined;
 
   // Where the paths do not fit in the evidence, they are read in parts too.

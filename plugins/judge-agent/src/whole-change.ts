@@ -9,21 +9,21 @@ async function changeIn(paths: readonly string[], read: ReadChange): Promise<Cha
   return paths.every((path) => found.has(path)) ? change : undefined;
 }
 
-/** The diff of these files, in as many readings as it takes. Undefined if the host cannot give some file's. */
-async function diffInHalves(paths: readonly string[], read: ReadChange): Promise<string | undefined> {
-  if (paths.length < 2) return undefined;
+/** The diff of these files, in as many readings as it takes. If the host cannot give it, the paths that it failed on. */
+async function diffInHalves(paths: readonly string[], read: ReadChange): Promise<string | readonly string[]> {
+  if (paths.length < 2) return paths;
   const middle = Math.ceil(paths.length / 2);
   let diff = "";
   for (const half of [paths.slice(0, middle), paths.slice(middle)]) {
     const change = await changeIn(half, read);
     const found = change?.isCut ? await diffInHalves(half, read) : change?.diff;
-    if (found === undefined) return undefined;
+    if (typeof found !== "string") return found ?? half;
     diff += found;
   }
   return diff;
 }
 
-/** The change that the verdict is about. It `isCut` only if the host cannot give it whole. */
+/** The change that the verdict is about. It `isCut` only if the host cannot give it whole, and then lists the files at fault. */
 export async function wholeChange(
   { final }: Brief,
   { change: given, calls, callsLeftOut }: Evidence,
@@ -44,5 +44,6 @@ export async function wholeChange(
   if (!change?.isCut) return change;
   const paths = change.files.map(({ path }) => path);
   const diff = await diffInHalves(paths, read);
-  return diff === undefined ? change : { ...change, diff, isCut: false };
+  if (typeof diff === "string") return { ...change, diff, isCut: false };
+  return { ...change, files: change.files.filter(({ path }) => diff.includes(path)) };
 }

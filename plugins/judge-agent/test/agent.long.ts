@@ -78,8 +78,9 @@ test("a change past the 2 MB that the host gives at once is read whole, and one 
   const seen = two.requests.map((request) => given(request).evidence.change.diff).join("");
   expect([two.task.status, seen.match(/^\+\d+$/gm).length]).toEqual(["completed", 300_000]);
 
-  const one = await run("seq 300000 > a");
+  const one = await run("seq 300000 > a; echo small > b");
   expect([one.task.reason.code, one.requests]).toEqual(["judge_inconclusive", []]);
+  expect(one.task.reason.message).toMatch(/whole diff of a, .*docket accept/);
 });
 
 test("a diff that is too large for TypeSafe goes to it too", async () => {

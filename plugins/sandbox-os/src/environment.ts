@@ -7,9 +7,16 @@ export type Environment = ConfinedCommand["env"];
 const outOfReach =
   /^((npm_config_|yarn_|cargo_)?(https?|ftp|all|no)_proxy|(npm_config|pip)_(no)?proxy|dbus_session_bus_address)$/i;
 
-export function environmentFor(env: Environment): Environment {
+/** These keep an install from setting up git's hooks, which are read-only. The first also keeps the hooks from running. */
+const noHookInstalls = { HUSKY: "0", SKIP_INSTALL_SIMPLE_GIT_HOOKS: "1" };
+
+export function environmentFor(env: Environment, command: string): Environment {
   const kept = Object.entries(env).filter(([name]) => !outOfReach.test(name));
-  return { ...Object.fromEntries(kept), npm_config_update_notifier: "false" };
+  return {
+    ...(!/\bgit\s/.test(command) && noHookInstalls),
+    ...Object.fromEntries(kept),
+    npm_config_update_notifier: "false",
+  };
 }
 
 export const temporaryVariables = (folder: string): Environment => ({ TMPDIR: folder, TMP: folder, TEMP: folder });

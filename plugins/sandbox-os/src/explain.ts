@@ -9,6 +9,7 @@ import { entryAt, isWithinAny, outermost, realPath, userHome } from "./paths.js"
 
 const maxNamed = 3;
 const deniedWrite = /read-only file ?system|EROFS|resource busy|EBUSY|operation not permitted|EPERM/i;
+const installs = /\b(npm|pnpm|yarn|bun) (i|ci|install|add)\b/;
 const deniedConnection =
   /ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND|UnknownHost|connection refused|(n't|not|failed to) (connect|resolve)|unreachable|name resolution|no such host/i;
 /** A program may fail for another reason after it has asked for a host that it can do without. */
@@ -68,7 +69,9 @@ function explainWrite(command: string, output: string, limits: Limits): string |
   const lines = linesWith(deniedWrite, output).join("\n");
   const paths = pathsIn(lines, workspace);
   const held = readOnly.find((path) => isWithin(path, workspace) && lines.includes(relative(workspace, path)));
-  if (held) return `The sandbox keeps ${held} read-only, since it can later run outside. ${outsideGrant(command)}`;
+  const advice = installs.test(command) ? " If an install script sets up git's hooks, try --ignore-scripts." : "";
+  if (held)
+    return `The sandbox keeps ${held} read-only, since it can later run outside.${advice} ${outsideGrant(command)}`;
   const busy = /(?:remove|rmdir|rename|move) ['‘]([^'’]+)/.exec(
     linesWith(/resource busy|EBUSY/i, lines).join("\n"),
   )?.[1];
@@ -86,7 +89,12 @@ function explainWrite(command: string, output: string, limits: Limits): string |
 function explainRead(command: string, output: string, limits: Limits): string | undefined {
   const { workspace, writable, hidden, homes } = limits;
   const open = [workspace, ...writable, ...homes.opened];
-  const mentioned = pathsIn(`${command}\n${output}`, workspace).filter(existsSync);
+  // A plain name may be a link that leads out of the workspace.
+  const inside = (command.match(/(?<![^\s"'=])\w[\w@./-]*/g) ?? []).slice(0, 100);
+  const linked = /no such file|ENOENT|not found/i.test(output) ? inside.map((word) => resolve(workspace, word)) : [];
+  const mentioned = [...pathsIn(`${command}\n${output}`, workspace), ...linked.filter(existsSync).map(realPath)].filter(
+    existsSync,
+  );
   const socket = mentioned.find((path) => entryAt(path)?.isSocket() && !isWithinAny(path, hidden));
   if (socket && (deniedConnection.test(output) || !isWithinAny(socket, open))) {
     return `The sandbox keeps this task from the socket ${socket}. ${outsideGrant(command)}`;

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -155,3 +156,25 @@ test.for(["os", "none"])(
     expect(existsSync(join(home.workspace, "up"))).toBe(true);
   },
 );
+
+test("a command is told of a link that leads to a closed folder, and of a stash that was left half done", async () => {
+  const stash = "git -c user.name=A -c user.email=a@example.invalid stash -q; true";
+  const home = await makeHome({ worker: [shell("cat data/a"), shell(stash), done()] });
+  write(join(home.root, "elsewhere/a"), "a");
+  const commit =
+    "git init -q; touch .envrc; git add .; git -c user.name=A -c user.email=a@example.invalid commit -qm A";
+  execSync(`ln -s ../elsewhere data; ${commit}; echo a > .envrc`, { cwd: home.workspace });
+  await (await home.open()).run();
+  expect(results(home)).toEqual([
+    expect.stringContaining(`--read ${home.root}/elsewhere/a`),
+    expect.stringContaining(".envrc read-only, since it can later run outside"),
+  ]);
+});
+
+test("an install is told to set up no git hooks, and a commit still runs them", async () => {
+  const home = await makeHome({
+    worker: [shell("echo $HUSKY"), shell("git --version >/dev/null; echo on$HUSKY"), done()],
+  });
+  await (await home.open()).run();
+  expect(results(home)).toEqual(["0\n[exit code 0]", expect.stringContaining("on\n[exit code 0]")]);
+});

@@ -33,9 +33,11 @@ export const writeFile = (withFileLock: WithFileLock): Tool<z.infer<typeof input
     withFileLock(target, async () => {
       signal.throwIfAborted();
       if (path.endsWith("/")) throw new FileProblem("names a folder. Write a file in it, and the folder is made.");
-      const bytes = Buffer.from(content);
       const old = lstatSync(target, { throwIfNoEntry: false });
       if (old) requireRegular(old);
+      // read_file does not show a BOM, and Excel and PowerShell misread a file that has lost it.
+      const hasBom = old && `${readHead(target, 3).bytes}` === "\uFEFF";
+      const bytes = Buffer.from(hasBom ? content.replace(/^\uFEFF?/, "\uFEFF") : content);
       if (old?.size === bytes.length && readHead(target, old.size).bytes.equals(bytes)) {
         return { text: `${path} already has this content.`, changed: [], seen: seenAfterWrite(target, "whole") };
       }

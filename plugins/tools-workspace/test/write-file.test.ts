@@ -23,6 +23,14 @@ test("keeps the mode, and the same content is no change", async () => {
   expect((await call("write_file", { path: "run", content: "new" })).changed).toEqual([]);
 });
 
+test("a BOM stays, since no reader was shown it", async () => {
+  const { call, at } = workspaceWith({ "a.csv": "\ufeffold" });
+  for (const content of ["new", "\ufeffnewer"]) {
+    await call("write_file", { path: "a.csv", content });
+    expect(readFileSync(at("a.csv"), "utf8")).toBe(`\ufeff${content.replace("\ufeff", "")}`);
+  }
+});
+
 test("a hard link outside keeps its content", async () => {
   const outside = folderWith({ shared: "old" });
   const { call, at, read } = workspaceWith();

@@ -73,7 +73,7 @@ export class Scopes {
       const asSeen = limits.copy ? { ...limits, workspace: limits.shownAt, writable: [limits.shownAt] } : limits;
       return {
         argv: started.argv,
-        env: { ...environmentFor(env), ...started.env },
+        env: { ...environmentFor(env, command), ...started.env },
         explain: (output) =>
           started.explain?.(output) ?? explain(command, output, asSeen, scope.proxy.refusedSince(startedAt)),
         release,
