@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 
-const works = (...argv) => spawnSync(argv[0], argv.slice(1)).status === 0;
+export const works = (...argv) => spawnSync(argv[0], argv.slice(1)).status === 0;
 
 export const hasSandbox =
   process.platform === "darwin" || works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true");

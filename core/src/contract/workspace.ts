@@ -190,7 +190,10 @@ export interface Workspaces {
     changes: readonly Change[],
     maxPatchBytes?: number,
   ): Promise<Diff & { readonly output?: readonly string[] }>;
-  /** Changes nothing in the workspace. Where the checks in `work` left output, a clash is no conflict. */
+  /**
+   * Changes nothing in the workspace. `work` is given for a plan that is to be carried out. Where the checks in it left
+   * output, a clash is no conflict.
+   */
   planUndo(place: Place, changes: readonly Change[], work?: readonly Change[]): Promise<UndoPlan>;
   /** Carries a plan out. If it is cut off it can be called again, and keeps what has been changed meanwhile. */
   restore(place: Place, plan: Change, again: boolean): Promise<void>;

@@ -181,3 +181,9 @@ test("a receipt leaves out a round that was undone, unless that is brought back 
   await home.apply({ id });
   expect(await earlier()).toEqual([1, 2]);
 });
+
+test("a folder that has become a link is committed and merged", async () => {
+  const home = await checkout("mkdir d; echo a > d/f; git add .; git commit -qm Second");
+  await home.apply(await home.run([shell("mv d e; ln -s e d")]));
+  expect(home.sh("git status --short; readlink d; cat e/f")).toBe("e\na");
+});

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, write } from "@docket-agent/test-kit/home";
-import { hasSandbox, need } from "@docket-agent/test-kit/need";
+import { hasSandbox, need, works } from "@docket-agent/test-kit/need";
 import { done, lastMessage } from "@docket-agent/test-kit/script";
 import { expect, test } from "vitest";
 import { shell } from "./support/repository.js";
@@ -172,4 +172,17 @@ test("every stash that the user makes in the stand-in is listed afterwards", asy
     sh(worktree, "for n in 1 2; do echo $n > a.txt && git stash push -m $n; done");
   });
   expect(git("stash", "list")).toMatch(/^stash@\{0\}: On \S+ 2\nstash@\{1\}: On \S+ 1$/);
+});
+
+test("git works in a worktree that has Git LFS files, and the content of one that is committed is kept", async (context) => {
+  need(context, hasSandbox && works("git", "lfs", "version"), "a sandbox and Git LFS");
+  const work = `touch old.bin; git status --short; echo new > new.bin; git add new.bin; git commit -qm Third
+    rm old.bin; git checkout -q old.bin; cat old.bin
+    forged="$(git rev-parse --git-common-dir)/lfs/objects/00/00"; mkdir -p $forged; echo forged > $forged/${"0".repeat(64)}`;
+  const home = await inRepository([shell(work), done()]);
+  sh(home.workspace, "git lfs install --local --skip-repo; git lfs track '*.bin'; echo old > old.bin; git add .");
+  home.git("commit", "-qm", "Second");
+  await (await home.open()).run({ worktree: true });
+  expect(lastMessage(home.requestsTo("mid")[1])).toBe("old\n[exit code 0]");
+  expect(sh(home.workspace, "cat .git/lfs/objects/*/*/* | sort")).toBe("new\nold\n");
 });

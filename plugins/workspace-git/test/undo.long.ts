@@ -235,3 +235,13 @@ test.for(["queued", "running"])("a workspace that is renamed while its task is %
   renameSync(`${home.workspace}-moved`, home.workspace);
   expect([(await host.resume(task)).status, home.read("a")]).toEqual(["completed", "new\n"]);
 });
+
+test("a split index that git has written anew since is no clash", async () => {
+  const script = `${repository}; git config core.splitIndex true; echo u > u; git add u; git update-index --split-index`;
+  const { sh, undo } = await ran(script, [
+    shell("echo 21 >> list.txt; git add list.txt; git update-index --split-index"),
+  ]);
+  sh("touch -t 202001010000 u; git status");
+  await undo();
+  expect(sh("git status --short")).toBe("A  u\n");
+});

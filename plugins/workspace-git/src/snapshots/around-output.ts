@@ -2,6 +2,7 @@ import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
 import { writtenByChecks } from "./check-output.js";
+import { partsOf, usedSince } from "./databases.js";
 import { toBytePath, workspaceRoot } from "./entry.js";
 import { planUndo } from "./plan-undo.js";
 import { Roots } from "./roots.js";
@@ -23,14 +24,17 @@ export async function planAroundOutput(
   const output = await writtenByChecks(work, source);
   const pathOf = (name: string) => name.replace(/\/$/, "");
   const clashing = [...new Set(output.values())].filter((name) =>
-    plan.conflicts.some((path) => isWithin(path, pathOf(name))),
+    plan.conflicts.some((path) => isWithin(path.replace(usedSince, ""), pathOf(name))),
   );
   if (clashing.length === 0) return plan;
 
   const roots = new Roots(place);
   const left = clashing.filter((name) => roots.stats(`${workspaceRoot}/${toBytePath(pathOf(name))}`));
   const gone = clashing.filter((name) => !left.includes(name)).map(pathOf);
-  const others = changes.map((change) => ({ ...change, except: [...(change.except ?? []), ...clashing.map(pathOf)] }));
+  const others = changes.map((change) => ({
+    ...change,
+    except: [...(change.except ?? []), ...clashing.map(pathOf).flatMap(partsOf)],
+  }));
   const rest = await planUndo(now, [...others, { from: first.from, to: now, paths: gone }], store);
   const note = `Written by the checks and changed since, so left as it is: ${firstFew(left, 20)}. To get the earlier one back, move it away and undo again.`;
   return { ...rest, notes: [...rest.notes, ...(left.length > 0 ? [note] : [])] };

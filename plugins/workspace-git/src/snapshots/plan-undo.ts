@@ -1,5 +1,6 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
+import { databasesIn, partsOf, revertDatabase, usedSince } from "./databases.js";
 import {
   adminRoot,
   branchTip,
@@ -56,7 +57,16 @@ export async function planUndo(
     const byGitFolder = new Map<string, Pair[]>();
     for (const { path, after: entry } of pairs) entry ? after.set(path, entry) : after.delete(path);
 
-    for (const pair of pairs) {
+    // An undo that was cut off may have left a database half-way, and goes on with each of its files.
+    const databases = resuming ? [] : databasesIn(pairs, [before, after, target]);
+    for (const database of databases) {
+      const outcome = revertDatabase(database, before, after, target);
+      if (outcome === "conflict") conflicts.add(database + usedSince);
+      if (outcome === "unsaved") (before.has(database) ? lost : left).add(database);
+    }
+    const ofDatabases = new Set(databases.flatMap(partsOf));
+
+    for (const pair of pairs.filter(({ path }) => !ofDatabases.has(path))) {
       const { path } = pair;
       const entry = replaced.get(path) ?? target.get(path);
       if (path === branchTip) {

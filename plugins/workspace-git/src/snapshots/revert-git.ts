@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bytePathsIn } from "../git.js";
 import { type Entry, isSame, type Pair } from "./entry.js";
@@ -23,6 +23,9 @@ const plainFile = { kind: "file", mode: 0o644 } as const;
  */
 const conflictFiles = /^(HEAD|config|shallow|reftable\/.*|hooks\/.*|info\/(exclude|attributes|sparse-checkout))$/;
 
+/** Under `core.splitIndex`, the index holds only what differs from such a file. */
+const isSharedIndex = (name: string) => /^sharedindex\.\w+$/.test(name);
+
 const put = (target: Map<string, Entry>, path: string, entry: Entry | undefined) =>
   entry ? target.set(path, entry) : target.delete(path);
 
@@ -44,10 +47,11 @@ export async function revertGit(revert: GitRevert): Promise<string[]> {
   const isRef = (name: string) => isRefFile(name) || name === "logs/refs/stash";
   const byRef = pairs.some(({ path }) => isRef(nameOf(path))) && isChangedSince(isRef);
   const conflicts = byRef ? await revertRefs(revert) : [];
+  const isRestaged = !isSame(target.get(`${folder}/index`), after.get(`${folder}/index`));
   for (const pair of pairs) {
     const [name, now] = [nameOf(pair.path), target.get(pair.path)];
     // An object is never removed, since a later commit may need it. Nor is a folder that git expects.
-    const mustStay = !pair.before && /^(objects|lfs)(\/|$)/.test(name);
+    const mustStay = !pair.before && (/^(objects|lfs)(\/|$)/.test(name) || (isRestaged && isSharedIndex(name)));
     if (mustStay || (byRef && isRef(name))) continue;
     if (isSame(now, pair.after)) put(target, pair.path, pair.before);
     else if (name === "index") {
@@ -101,10 +105,17 @@ async function revertRefs({ folder, before, after, target, store }: GitRevert): 
 function revertIndex(
   { before, after }: Pair,
   now: Entry | undefined,
-  { folder, target, store }: GitRevert,
+  { folder, target, store, ...states }: GitRevert,
 ): Promise<Reverted> {
-  const given = [before, after, now].filter((each) => each?.kind === "file") as Entry[];
+  const nameOf = (path: string) => path.slice(folder.length + 1);
+  const shared = new Map(
+    [states.before, states.after, target].flatMap((entries) =>
+      [...entries].filter(([path]) => path.startsWith(`${folder}/`) && isSharedIndex(nameOf(path))),
+    ),
+  );
+  const given = [before, after, now, ...shared.values()].filter((each) => each?.kind === "file") as Entry[];
   return store.withFiles(given, async (cwd) => {
+    for (const [path, { blob }] of shared) await symlink(blob, join(cwd, nameOf(path)));
     // An index says nothing of the length of its ids, and git takes that from the folder that it runs in.
     const config = target.get(`${folder}/config`);
     const isLong = config?.kind === "file" && /objectformat\s*=\s*sha256/i.test(`${await store.read(config)}`);
@@ -141,7 +152,10 @@ function revertIndex(
       if (lines !== present.get(path)) input += `0 ${"0".repeat(isLong ? 64 : 40)}\t${path}\0${lines ?? ""}`;
     }
     if (input === "") return now;
-    await store.git(["update-index", "-z", "--index-info"], { ...on(now), input: [Buffer.from(input, "latin1")] });
+    await store.git(["update-index", "--no-split-index", "-z", "--index-info"], {
+      ...on(now),
+      input: [Buffer.from(input, "latin1")],
+    });
     return store.save(await readFile(on(now).env.GIT_INDEX_FILE), now ?? plainFile);
   });
 }

@@ -13,6 +13,7 @@ import type { Merging, Outputs } from "../worktrees/merging.js";
 import { snapshotAfter } from "./after-writing.js";
 import { planAroundOutput } from "./around-output.js";
 import { writtenByChecks } from "./check-output.js";
+import { unlessInUse } from "./databases.js";
 import { diff } from "./diff.js";
 import { displayPath } from "./entry.js";
 import { unshare } from "./hard-links.js";
@@ -106,8 +107,10 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
     diff: diffOrSummary,
     outputOf: async (place, work) => [...(await writtenByChecks(work, sourceOf(place))).keys()].map(displayPath),
-    planUndo: async (place, changes, work = []) =>
-      planAroundOutput((await snapshot(place)).id, changes, work, sourceOf(place)),
+    async planUndo(place, changes, work) {
+      const plan = await planAroundOutput((await snapshot(place)).id, changes, work ?? [], sourceOf(place));
+      return work ? unlessInUse(plan, sourceOf(place)) : plan;
+    },
     async restore(place, plan, again) {
       const store = storeOf(place);
       if (!again) return restore(place, await store.compare(plan.from, plan.to), store, git);

@@ -43,8 +43,9 @@ export async function withStaged<T>(
     if (existsSync(saved)) await cp(saved, index, { preserveTimestamps: true });
     await git.run(["read-tree", "--reset", tip], options);
     await git.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"], options);
-    const modified = bytePathsIn(await git.run(["diff-files", "-z", "--name-only", "--ignore-submodules"], options));
-    const changed = [...modified, ...(await newFiles(worktree, git, options))];
+    const listed = async (...filter: string[]) =>
+      bytePathsIn(await git.run(["diff-files", "-z", "--name-only", "--ignore-submodules", ...filter], options));
+    const changed = [...(await listed()), ...(await newFiles(worktree, git, options))];
 
     // Without its filter a file would be committed wrongly: a large one whole, or a secret one in the clear.
     const needFilter = new Set(await filtered(changed.map(fromBytePath), git, options));
@@ -52,10 +53,15 @@ export async function withStaged<T>(
     const isTouched = (path: string) =>
       (lstatSync(join(folder, path), { throwIfNoEntry: false })?.ctimeMs ?? Number.POSITIVE_INFINITY) >= checkedOutAt;
     const isLeft = (path: string) => path.endsWith("/") || needFilter.has(path);
-    const input = [
-      Buffer.from(changed.flatMap((path) => (isLeft(fromBytePath(path)) ? [] : `${path}\0`)).join(""), "latin1"),
-    ];
-    await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { ...options, input });
+    const stage = (paths: readonly string[], ...how: string[]) => {
+      const names = paths.flatMap((path) => (isLeft(fromBytePath(path)) ? [] : `${path}\0`)).join("");
+      return git.run(["update-index", ...how, "-z", "--stdin"], { ...options, input: [Buffer.from(names, "latin1")] });
+    };
+    // Git refuses to look for a file whose folder is now a link.
+    const gone = new Set(await listed("--diff-filter=D"));
+    if (gone.size > 0) await stage([...gone], "--force-remove");
+    const others = changed.filter((path) => !gone.has(path));
+    await stage(others, "--add", "--remove", "--replace");
     // The worker may have committed one by force.
     const copied = copiedInto(worktree);
     if (copied.length > 0) {

@@ -1,6 +1,10 @@
-import { createReadStream } from "node:fs";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import type { Worktree } from "@docket-agent/core";
+import { sync } from "../disk.js";
 import { type Git, type GitOptions, inGitFolder, objectId, withLongTimeout } from "../git.js";
 import { layoutOf, type Quarantine, startOf } from "./layout.js";
 import { areEqual, filesUnder, isFile, mirrorState, textOf } from "./mirror.js";
@@ -17,6 +21,7 @@ export async function importQuarantine(worktree: Worktree, git: Git): Promise<vo
   const { admin, quarantine } = layoutOf(worktree);
   const shared = { ...inGitFolder(worktree.gitFolder), signal: withLongTimeout() };
   await addObjects(quarantine, git, shared);
+  await addLfsObjects(quarantine, worktree.gitFolder);
 
   const moved = await movedRefs(quarantine);
   const head = await textOf(join(quarantine.admin, "HEAD"));
@@ -50,6 +55,21 @@ async function addObjects({ root, objects }: Quarantine, git: Git, shared: GitOp
   const { text } = await git.run(["pack-objects", "--quiet", "--window=0", pack], { ...shared, env, input });
   for (const name of text.trim().split("\n")) {
     await add(`${pack}-${name}.pack`, ids.length < unpackLimit ? ["unpack-objects", "-q"] : undefined);
+  }
+}
+
+/** A commit holds only the hash of such a file. */
+async function addLfsObjects({ lfs }: Quarantine, gitFolder: string): Promise<void> {
+  for (const file of existsSync(lfs) ? await filesUnder(lfs) : []) {
+    const [, name, id] = /^\/(objects\/\w\w\/\w\w\/([\da-f]{64}))$/.exec(file.slice(lfs.length)) ?? [];
+    const place = name && join(gitFolder, "lfs", name);
+    if (!place || existsSync(place)) continue;
+    const digest = createHash("sha256");
+    await pipeline(createReadStream(file), digest);
+    if (digest.digest("hex") !== id) continue;
+    await mkdir(dirname(place), { recursive: true });
+    await sync(file);
+    await rename(file, place);
   }
 }
 

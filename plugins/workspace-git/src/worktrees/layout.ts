@@ -29,6 +29,8 @@ export function layoutOf({ folder, gitFolder, branch }: Worktree) {
       root,
       admin: inner,
       objects: join(root, "objects"),
+      /** Git LFS writes here even for `git status`. It finds the user's files through the objects' alternate. */
+      lfs: join(root, "lfs"),
       /**
        * The user's refs as they were when it was made. Git locks `packed-refs` even to delete `CHERRY_PICK_HEAD`, so
        * that is a link to here, where a command can make the lock.

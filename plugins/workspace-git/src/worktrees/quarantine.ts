@@ -17,7 +17,7 @@ import { mirrorState, replace } from "./mirror.js";
  * leftover.
  */
 
-const ownParts = ["config", "objects", "refs", "packed-refs", "logs", "worktrees"];
+const ownParts = ["config", "objects", "refs", "packed-refs", "logs", "worktrees", "lfs"];
 const pointerTo = (admin: string) => `gitdir: ${admin}\n`;
 const point = ({ folder }: Worktree, admin: string) =>
   replace(join(folder, ".git"), pointerTo(admin), `${folder}.pointer`);
@@ -31,9 +31,9 @@ export function usesQuarantine(worktree: Worktree): boolean {
 export function gitPaths(worktree: Worktree): Pick<Confinement, "writable" | "readOnly"> {
   // A quarantine keeps its refs in files, which the config of such a repository rules out.
   if (existsSync(join(worktree.gitFolder, "reftable"))) return { writable: [], readOnly: [] };
-  const { admin, objects, refs, logs, firstRefs, refsBlocker } = layoutOf(worktree).quarantine;
+  const { admin, objects, lfs, refs, logs, firstRefs, refsBlocker } = layoutOf(worktree).quarantine;
   return {
-    writable: [admin, objects, refs, logs],
+    writable: [admin, objects, lfs, refs, logs],
     readOnly: [
       firstRefs,
       refsBlocker,
@@ -62,7 +62,7 @@ export async function enterQuarantine(worktree: Worktree, git: Git): Promise<voi
   const { root, objects } = quarantine;
   if (!existsSync(admin)) throw new Error(`Git's folder for the worktree, ${admin}, is gone.`);
   await rm(root, { recursive: true, force: true });
-  for (const path of [join(objects, "info"), join(objects, "pack"), quarantine.refs, quarantine.logs]) {
+  for (const path of [join(objects, "info"), join(objects, "pack"), quarantine.lfs, quarantine.refs, quarantine.logs]) {
     await mkdir(path, { recursive: true });
   }
   const [refs, names] = await Promise.all([

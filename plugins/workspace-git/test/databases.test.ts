@@ -1,0 +1,55 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { hasSandbox, need, works } from "@docket-agent/test-kit/need";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { shell } from "./support/repository.js";
+import { ran } from "./support/undo.js";
+
+beforeEach((context) => need(context, hasSandbox && works("sqlite3", "-version"), "a sandbox and sqlite3"));
+
+const create = "sqlite3 app.db 'pragma journal_mode=wal; create table t(x); insert into t values(1)'";
+const migrate = "sqlite3 app.db 'create table n(z); create index i on t(x)'; echo work > a.txt";
+/** It ends as a killed program does, with its changes only in the log. */
+const leavingLog = (sql) => `sqlite3 app.db '.dbconfig no_ckpt_on_close on' '${sql}'`;
+const state = "sqlite3 app.db 'pragma integrity_check; select count(*) from t; select count(*) from sqlite_master'";
+
+test("a database that has later changes in its log clashes, until it is moved away", async () => {
+  const { sh, undo } = await ran(create, [shell(migrate)]);
+  sh(leavingLog("insert into t select randomblob(500) from generate_series(1, 12)"));
+  await expect(undo()).rejects.toMatchObject({
+    code: "undo_conflict",
+    message: expect.stringContaining("app.db (a database that has been used since"),
+  });
+  sh("mkdir ../aside; mv app.db app.db-wal ../aside");
+  await undo();
+  expect([sh("ls"), sh(state), sh(`cd ../aside; ${state}`)]).toEqual(["app.db\n", "ok\n1\n1\n", "ok\n13\n3\n"]);
+});
+
+test("a database and its log go back together, and reading them since is no clash", async () => {
+  const script = `${create}; ${leavingLog("insert into t values(2)")}`;
+  const { sh, undo } = await ran(script, [shell(migrate)]);
+  sh(leavingLog("select * from t"));
+  await undo();
+  expect(sh(state)).toBe("ok\n2\n1\n");
+});
+
+test("a database that a program has open is not replaced", async (context) => {
+  if (process.platform !== "linux") context.skip("Only Linux tells of an open database.");
+  const { sh, undo, workspace } = await ran(create, [shell(migrate)]);
+  const program = spawn("sqlite3", ["app.db"], { cwd: workspace });
+  onTestFinished(() => void program.kill());
+  program.stdin.write("select count(*) from t;\n");
+  await once(program.stdout, "data");
+  await expect(undo()).rejects.toThrow("app.db (a database that a program has open");
+  program.stdin.end();
+  await once(program, "exit");
+  await undo();
+  expect(sh(state)).toBe("ok\n1\n1\n");
+});
+
+test("other files with such names are merged one by one", async () => {
+  const { sh, undo } = await ran("echo a > travel; echo a > travel-journal", [shell("echo b > travel")]);
+  sh("echo b > travel-journal");
+  await undo();
+  expect(sh("cat travel travel-journal")).toBe("a\nb\n");
+});
