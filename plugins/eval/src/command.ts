@@ -27,6 +27,7 @@ export async function run(host: Host, args: readonly string[], context: TrialCon
     .option("--repo <folder>", "the repository (default: the one around the current folder)")
     .option("--from <commit>", "the newest commit to consider (default: HEAD)")
     .option("--check <command>", "the repository's test command (default: its project's checks)")
+    .option("--setup <command>", "installs each old commit's dependencies (default: its project's setup)")
     .option("--limit <count>", "how many cases (default: 10 commits, or the whole file)")
     .option("--max-cost <usd>", "stop once these contenders have cost this much on these cases, in all runs")
     .option("--max-tokens <count>", "the same in tokens, for models that have no price")

@@ -174,6 +174,7 @@ test("makes cases of commits, keeps the fix out of a worker's reach, and leaves 
   commit("Start", {
     ".gitignore": "node_modules\ndist\n",
     "pkg/package.json": "{}",
+    "src/shop/__init__.py": "",
     "sum.sh": "sum() { echo $1; }\n",
     "test/zero.sh": testOf("same $(sum 1 0) 1"),
   });
@@ -183,6 +184,10 @@ test("makes cases of commits, keeps the fix out of a worker's reach, and leaves 
     "test/both.sh": testOf("same $(sum 1 2) 3 # TOP-SECRET"),
   });
   write(join(repository, "pkg/dist/sum.sh"), "TOP-SECRET");
+  for (const environment of [".tox/py", "venv"]) {
+    write(join(repository, environment, "pyvenv.cfg"), "");
+    write(join(repository, environment, "lib/python3.11/site-packages/shop/__init__.py"), "TOP-SECRET");
+  }
   git("clone", "-q", "--bare", ".", "../remote.git");
   git("remote", "add", "origin", "../remote.git");
   git("worktree", "add", "-q", "../second");
@@ -200,7 +205,19 @@ test("makes cases of commits, keeps the fix out of a worker's reach, and leaves 
       mid: runs("echo '# nothing' >> sum.sh"),
       large: runs("rm sum.sh"),
     },
-    { config: { projects: { shop: { path: repository, checks: [check], read: [".", ".."], allowOutside: [check] } } } },
+    {
+      config: {
+        projects: {
+          shop: {
+            path: repository,
+            checks: [check],
+            read: [".", ".."],
+            allowOutside: [check],
+            network: ["shop.invalid"],
+          },
+        },
+      },
+    },
   );
   const state = () =>
     readdirSync(outside, { recursive: true }).map((path) => [path, statSync(join(outside, path)).mtimeMs]);
@@ -218,6 +235,10 @@ test("makes cases of commits, keeps the fix out of a worker's reach, and leaves 
   expect(home.asked()).toContain("large");
   expect(seen).not.toContain("TOP-SECRET");
   expect(state()).toEqual(before);
+  const { stdout } = await home.docket("eval", "tasks", "--repo", repository, ...strategies("best-of"));
+  expect(stdout).toMatch(/fewer attempts.*\n {2}best-of, in 1 of 1: .*may reach shop.invalid.*gates.downloadHosts/);
+  const failing = await home.docket("eval", "tasks", "--repo", repository, "--dry-run", "--setup", "exit 3");
+  expect(failing.stderr).toMatch(/with --setup.*`exit 3` failed/s);
   expect(readdirSync(dirname(json.contenders[0].results[0].home)).sort()).toEqual([
     "hidden-tests.txt",
     "home",

@@ -83,6 +83,8 @@ async function findCases(evaluation: Evaluation, { name, candidates }: Source, o
 
 function whyNone([first]: readonly LeftOut[]): string {
   if (!first) return "No small commit there changes both code and a file of tests. Write cases in a file, for --cases.";
-  const advice = "Check that the tests run in the sandbox. With --dry-run, each case is tried again.";
+  const advice = /\bsetup\b/.test(first.why)
+    ? "The setup runs on each old commit, so give one that needs no current lockfile, with --setup."
+    : "Check that the tests run in the sandbox. With --dry-run, each case is tried again.";
   return `${advice}\nThe first, ${oneLine(first.name)}, was left out: ${first.why}\n${first.output.slice(-1500)}`;
 }

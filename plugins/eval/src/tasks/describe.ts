@@ -59,6 +59,13 @@ export function describeScores(scores: readonly Score[]): (string | false)[] {
         ...[ranged(tokens, whole), ranged(time, seconds)],
       ]),
     ]),
+    describeCases(
+      "Made fewer attempts than its strategy would",
+      scores.flatMap(({ name, results }) => {
+        const held = results.flatMap(({ heldBack }) => heldBack ?? []);
+        return held[0] ? [[`${name}, in ${held.length} of ${results.length}`, held[0]] as const] : [];
+      }),
+    ),
     listed("False passes, with their records", "false_pass", ({ home }) => home),
     listed(
       "Errors, which the same command runs again",

@@ -10,6 +10,7 @@ import { putFile } from "./files.js";
 import { copiesOf, type Git, gitOn } from "./git.js";
 import { candidatesIn, isOfTests } from "./history.js";
 import { oldCheckout } from "./old-checkout.js";
+import type { Options } from "./options.js";
 
 /** What says which tests run. The work must not pass by changing one of these. */
 const runnerSettings =
@@ -39,7 +40,7 @@ export async function casesInHistory(
   { error, spawn }: Host,
   hosts: SeparateHosts,
   given: string,
-  { from = "HEAD", check }: { readonly from?: string | undefined; readonly check?: string | undefined },
+  { from = "HEAD", check, setup }: Pick<Options, "from" | "check" | "setup">,
 ): Promise<Source> {
   const folder = existsSync(given) ? realpathSync.native(given) : undefined;
   const repository = folder && repositoryOf(folder);
@@ -62,7 +63,7 @@ export async function casesInHistory(
   const hiddenPaths = [repository, ...Object.values(await copiesOf(git, repository)).flat()];
 
   const candidates = (await candidatesIn(git, source, newest)).map(({ id, parent, message, tests, fix }): Case => {
-    const input = { task: commitPrompt(message), checks, project: project?.name };
+    const input = { task: commitPrompt(message), checks, setup, project: project?.name };
     const isPutBack = (path: string) =>
       !isInstalled(path) && (isOfTests(path) || (runnerSettings.test(path) && !fix.includes(path)));
     return {

@@ -1,12 +1,26 @@
-import { mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync } from "node:fs";
 import { join, relative } from "node:path";
+import { entriesOf } from "@docket-agent/kit/paths";
 import type { SeparateHosts } from "@docket-agent/kit/trials";
 import type { Place } from "./case.js";
 import { remove } from "./files.js";
 import type { Git } from "./git.js";
 
 /** A worktree gets these from the checkout too, but they were built from later code, and so hold the fix. */
-const built = /(^|\/)(dist|lib|build|target)\/$|\.so$/;
+const built = /(^|\/)(dist|lib|build|target|\.[tn]ox)\/$|\.so$/;
+
+/** So does the project itself, where it is installed in a virtual environment as a copy and not as a link. */
+function ownInstalls(folder: string, copied: readonly string[]): string[] {
+  const namesIn = (path: string) => entriesOf(join(folder, path)).map(({ name }) => name);
+  const own = [".", "src"].flatMap((root) =>
+    namesIn(root).filter((name) => existsSync(join(folder, root, name, "__init__.py"))),
+  );
+  return copied
+    .filter((path) => existsSync(join(folder, path, "pyvenv.cfg")))
+    .flatMap((path) => namesIn(join(path, "lib")).map((python) => join(path, "lib", python, "site-packages")))
+    .filter((path) => existsSync(join(folder, path)) && realpathSync.native(join(folder, path)) === join(folder, path))
+    .flatMap((packages) => own.map((name) => join(packages, name)));
+}
 
 /**
  * Makes `folder` a repository that has the one commit `base`, with copies of the checkout's installed dependencies. It
@@ -33,7 +47,8 @@ export async function oldCheckout(
   await git.text(folder, "config", "core.bare", "false");
   await git.text(folder, "reset", "--quiet");
   const copied = (await git.text(folder, "ls-files", "-z", "--others", "--directory")).split("\0");
-  for (const path of copied.filter((each) => built.test(each))) remove(join(folder, path.replace(/\/$/, "")));
+  for (const path of [...copied.filter((each) => built.test(each)), ...ownInstalls(folder, copied)])
+    remove(join(folder, path.replace(/\/$/, "")));
 
   const workspace = join(folder, relative(repository, source));
   mkdirSync(workspace, { recursive: true });

@@ -10,6 +10,7 @@ const schema = ({ duration, text }: Host["fields"]) =>
     repo: z.string().optional(),
     from: z.string().optional(),
     check: text(10_000).optional(),
+    setup: text(10_000).optional(),
     limit: count.optional(),
     maxCost: z.coerce.number("takes US dollars, such as 2.50").positive("takes a number above 0").optional(),
     maxTokens: count.optional(),
@@ -32,7 +33,7 @@ export function readOptions({ fields, error }: Host, flags: object): Options {
     const flag = `${fault.issues[0]?.path.join()}`.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     throw error("usage", `--${flag}: ${fault.issues[0]?.message}.`);
   }
-  const stray = (["repo", "from", "check"] as const).find((flag) => options[flag] !== undefined);
+  const stray = (["repo", "from", "check", "setup"] as const).find((flag) => options[flag] !== undefined);
   if (stray && options.cases !== undefined) {
     throw error("usage", `--${stray} is for a repository's history, and --cases replaces that. Give one of the two.`);
   }

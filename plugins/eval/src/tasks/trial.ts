@@ -19,6 +19,8 @@ export interface Trial {
   /** From the task's submission to its end. */
   readonly ms: number;
   readonly task: string | null;
+  /** Why its strategy made fewer attempts than it is meant to. */
+  readonly heldBack?: string | undefined;
   /** A Docket home with the task's record. */
   readonly home: string;
 }
@@ -114,7 +116,8 @@ export async function runTrial(
     });
     writeFileSync(join(folder, "work.diff"), diff.patch);
     const reason = task.reason && { code: task.reason.code, message: task.reason.message };
-    const trial = { reason, hiddenTestsPass: null, usage: task.usage, ms, task: task.id, home };
+    const heldBack = task.oneAttemptOnly ?? /No other attempt follows.*?(?= To see)/.exec(reason?.message ?? "")?.[0];
+    const trial = { reason, hiddenTestsPass: null, usage: task.usage, ms, task: task.id, home, heldBack };
     const isCompleted = task.status === "completed";
     if (reason && technical.includes(reason.code)) return finish(folder, { ...trial, outcome: "error" });
     if (reason?.code === "budget_exhausted" && (await areReached(task.usage))) {
