@@ -68,17 +68,20 @@ test("a check that is added after an accept is run", async () => {
 
 const withPackage = "mkdir -p node_modules/a; echo old > node_modules/a/i.js";
 
-test("a package that both have changed is a conflict, until the user's is out of the way", async () => {
+test("where both have changed a package, the files are merged and the user's packages stay", async () => {
   const { ended, host, read, sh } = await overlapping({
     before: withPackage,
-    attempt: "echo right > answer; echo theirs > node_modules/a/i.js",
+    attempt: "echo right > answer; echo theirs > node_modules/a/i.js; mkdir node_modules/b; touch node_modules/b/i.js",
     meanwhile: "echo mine > node_modules/a/i.js",
   });
-  const files = () => [read("answer"), read("node_modules/a/i.js")];
-  expect([ended.reason.code, ...files()]).toEqual(["adoption_conflict", "none\n", "mine\n"]);
-  sh("rm node_modules/a/i.js");
-  expect((await host.resume(await host.operator.retry(ended))).reason).toBe(null);
-  expect(files()).toEqual(["right\n", "theirs\n"]);
+  expect([ended.reason, read("answer"), sh("ls node_modules; cat node_modules/a/*")]).toEqual([
+    null,
+    "right\n",
+    "a\nmine\n",
+  ]);
+  expect((await host.operator.diff({ id: ended.id })).notes).toContainEqual(
+    expect.stringContaining("Install them again"),
+  );
 });
 
 test("a package that the user removes meanwhile stays removed", async () => {

@@ -3,6 +3,7 @@ import { excerpt } from "@docket-agent/kit/excerpt";
 import { receiptText } from "@docket-agent/kit/receipt";
 import { describeUsage } from "@docket-agent/kit/spent";
 import { isLive } from "@docket-agent/kit/status";
+import { isInstalled } from "@docket-agent/kit/test-paths";
 import type { Context } from "../context.js";
 import { describeApproval, describeChoice } from "./approval.js";
 import { describeChanges } from "./diff.js";
@@ -28,7 +29,7 @@ function describeAttempts({ id, attempts, oneAttemptOnly, steps }: TaskDetail, {
   const lines = attempts.flatMap((attempt) => {
     const { number, step, status, blockedBy, filesChanged, usage, verdicts } = attempt;
     const at = steps.length > 1 ? `step ${step}, ` : "";
-    const changed = `${count(filesChanged.length, "file")} changed${status === "adopted" ? "" : " in its fork"}`;
+    const changed = `${count(filesChanged.filter((path) => !isInstalled(path)).length, "file")} changed${status === "adopted" ? "" : " in its fork"}`;
     const head = `  ${number}. ${status} [${workerOf(attempt)}] ${at}${changed}. ${describeUsage(usage)}`;
     // Its step has its verdicts.
     if (status === "adopted") return head;

@@ -85,12 +85,14 @@ export async function adopt(
 
   const foldersOf = (holds: (path: string) => boolean) => own.rebuilt.filter(holds).map(displayPath);
   const unsaved = await planUnsaved(changes, present, sides);
-  const packages = await planCarrying(hasNewPackages ? foldersOf(holdsPackages) : [], sides, clean);
+  const installed = await planCarrying(hasNewPackages ? foldersOf(holdsPackages) : [], sides, clean);
+  // Two installs cannot be merged, and the merged manifest says what the next one is to be.
+  const packages = installed.clashes.length > 0 ? { ...installed, copies: [], removals: [] } : installed;
   const output = await planCarrying(foldersOf(holdsOutput), sides, clean);
   const inUse = gone
     .flatMap(({ path }) => (holdsPackages(path) ? displayPath(path) : []))
     .filter((path) => hasChanged(join(place.workspace, path), clean.copiedFrom));
-  const conflicts = [...plan.conflicts, ...unsaved.conflicts, ...packages.clashes, ...inUse];
+  const conflicts = [...plan.conflicts, ...unsaved.conflicts, ...inUse];
   if (conflicts.length > 0) return { conflicts, notes: [], isSame: false };
 
   await restore(place, await store.compare(plan.from, plan.to), store, git);
@@ -114,6 +116,9 @@ export async function adopt(
     conflicts: [],
     notes: [
       ...(all.some(movesRef) ? ["The attempt's files were merged, and not its commits, branches or stashes."] : []),
+      ...(packages.clashes.length > 0
+        ? ["The attempt's packages were not merged, since the workspace's changed meanwhile. Install them again."]
+        : []),
       ...(left.length > 0 ? [`Installed or built by the attempt, and not merged: ${firstFew(left, 20)}`] : []),
     ],
     isSame: isAsJudged,
