@@ -11,6 +11,8 @@ export interface Policy {
   readonly deny: readonly { readonly tool?: string | undefined; readonly command?: string | undefined }[];
   /** External tools that need no approval. */
   readonly grant: readonly string[];
+  /** Hosts on which nothing can be changed without a login, such as a package registry. They grant nothing. */
+  readonly downloadHosts?: readonly string[] | undefined;
   /** Why commands cannot be confined here, if they cannot. */
   noSandbox(): string | undefined;
   /** The operator's config has turned the sandbox off. */
@@ -113,15 +115,19 @@ export function denied(tool: string, command: string | undefined, { deny }: Poli
   return rule && `The operator's config denies this: ${JSON.stringify(rule)}.`;
 }
 
-const sandboxed = ({ network }: Authority): Allowed => ({
-  reach: network.length > 0 ? "outside" : "workspace",
+/** The granted hosts on which a command could change something. A granted secret may be a login. */
+const hostsAtRisk = ({ network, secrets }: Authority, { downloadHosts = [] }: Policy) =>
+  secrets.length > 0 ? network : network.filter((host) => !downloadHosts.includes(host.replace(/:443$/, "")));
+
+const sandboxed = (authority: Authority, policy: Policy): Allowed => ({
+  reach: hostsAtRisk(authority, policy).length > 0 ? "outside" : "workspace",
   confined: true,
 });
 const unconfined = (needsApproval?: string): Allowed => ({ reach: "outside", confined: false, needsApproval });
 
 /** How far an outside agent acts. It runs as a command does. */
 export const reachOfAgent = (authority: Authority, policy: Policy): Reach =>
-  (policy.noSandbox() ? unconfined() : sandboxed(authority)).reach;
+  (policy.noSandbox() ? unconfined() : sandboxed(authority, policy)).reach;
 
 /** The hidden paths that bear on a call. A workspace inside a hidden folder is open all the same. */
 export const hiddenFrom = (
@@ -188,7 +194,7 @@ export function gate(tool: string, access: Access, target: string, scope: Scope,
       }
       if (forHosts) return unconfined(`It would run outside the sandbox. ${forHosts}`);
       if (access.outsideSandbox) return unconfined(mayLeave ? undefined : "It would run outside the sandbox.");
-      if (!policy.noSandbox()) return sandboxed(authority);
+      if (!policy.noSandbox()) return sandboxed(authority, policy);
       return unconfined(
         mayLeave || allow.includes(command) ? undefined : "There is no sandbox here, so it would run unconfined.",
       );
@@ -201,15 +207,12 @@ export function gate(tool: string, access: Access, target: string, scope: Scope,
 }
 
 /** Why a call to one of these tools could have an effect outside the workspace without the operator being asked. */
-export function outsideGrant(
-  { network, allowOutside }: Authority,
-  tools: readonly string[],
-  policy: Policy,
-): string | undefined {
+export function outsideGrant(authority: Authority, tools: readonly string[], policy: Policy): string | undefined {
   const granted = tools.find((tool) => policy.grant.some((name) => matches(name, tool.toLowerCase())));
   if (policy.noSandbox()) return "there is no sandbox here";
-  if (network.length > 0) return `its commands may reach ${network.join(", ")}`;
-  if (allowOutside.length > 0) return "it may run commands outside the sandbox";
+  const hosts = hostsAtRisk(authority, policy);
+  if (hosts.length > 0) return `its commands may reach ${hosts.join(", ")}`;
+  if (authority.allowOutside.length > 0) return "it may run commands outside the sandbox";
   return granted && `the config grants the tool ${granted}`;
 }
 
@@ -228,7 +231,7 @@ export function gateCheck(
   const written = [writtenChecks(entry), entry.hiddenChecks, authority.setup, serviceCommands(authority)];
   const isWritten = written.flat().includes(command);
   if (isWritten && authority.allowOutside.includes(command)) return unconfined();
-  if (!policy.noSandbox()) return sandboxed(authority);
+  if (!policy.noSandbox()) return sandboxed(authority, policy);
   if (!isWritten) {
     return { refused: "A check that the operator did not write runs only in the sandbox." };
   }

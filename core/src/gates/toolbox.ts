@@ -61,7 +61,7 @@ export interface AdmittedCall extends Allowed {
 export type Veto = (call: CallView) => Promise<string | undefined>;
 
 export interface ToolboxSetting extends ShellSetting {
-  readonly policy?: Pick<Policy, "deny" | "grant"> | undefined;
+  readonly policy?: Pick<Policy, "deny" | "grant" | "downloadHosts"> | undefined;
   readonly veto?: Veto | undefined;
   readonly sources?: readonly ToolSource[] | undefined;
 }

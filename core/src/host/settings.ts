@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { duration, id, word } from "../contract/fields.js";
+import { duration, hostName, id, word } from "../contract/fields.js";
 import { type Role, thinkingLevels } from "../contract/model.js";
 import { budget, caps } from "../contract/submission.js";
 
@@ -83,6 +83,8 @@ export interface DefaultPlugins {
   readonly checksJudge: string;
   /** The judge that takes over where a diff is too large for one request. */
   readonly largeChangeJudge: string;
+  /** Not a plugin: the default of `gates.downloadHosts`. */
+  readonly downloadHosts?: readonly string[];
   readonly sandbox: string;
   readonly workspaces: string;
   readonly worktrees: string;
@@ -128,6 +130,7 @@ export const settingsSchema = (defaults: DefaultPlugins) =>
         sandbox: id.default(defaults.sandbox),
         deny: z.array(denyRule).default([]),
         grant: z.array(toolName).default([]),
+        downloadHosts: z.array(hostName).default([...(defaults.downloadHosts ?? [])]),
         snapshots: z
           .preprocess((value) => (value === false ? "off" : value), word(["required", "optional", "off"]))
           .default("required"),

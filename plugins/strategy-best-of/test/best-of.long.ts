@@ -99,6 +99,12 @@ test.for([
   expect(ended.oneAttemptOnly).toContain(why);
 });
 
+test("a grant of the public registries leaves it all its attempts", async () => {
+  const { host } = await started({ small: writing("right") });
+  const ended = await host.run({ ...task, network: ["pypi.org", "registry.npmjs.org:443"] });
+  expect([ended.status, ended.oneAttemptOnly, ended.attempts.length]).toEqual(["completed", undefined, 3]);
+});
+
 test("a call that would reach outside is refused while there are several, and a later grant leaves one", async () => {
   const worker = ({ turn }) => (turn === 0 ? shell("true", { outsideSandbox: true }) : stuck());
   const { host, requestsTo } = await started({ worker });

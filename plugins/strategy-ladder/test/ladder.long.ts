@@ -98,6 +98,19 @@ test("with a granted host it climbs only for as long as no attempt has used it",
   expect(ended.reason.message).toContain("it may have had an effect outside the workspace");
 });
 
+test.for([
+  ["climbs after a download", [], ["simple discarded", "medium adopted"]],
+  ["stops after one that may have had a login", ["REGISTRY_TOKEN"], ["simple blocked"]],
+])("with a host that only serves downloads it %s", async ([, secrets, expected], context) => {
+  need(context, hasNetworkPrograms, "curl and socat");
+  const { origin, asked } = await serveRoutes({ "/package": {} });
+  const network = [new URL(origin).host];
+  const small = [shell(`curl -s ${origin}/package`), stuck()];
+  const options = { config: { gates: { downloadHosts: network } }, env: { REGISTRY_TOKEN: "made-up-value-1" } };
+  const { host } = await started({ small, mid: right }, options);
+  expect([statuses(await host.run({ ...task, network, secrets })), asked.length]).toEqual([expected, 1]);
+});
+
 test("the top attempt stays for the operator to take further, and a cancel removes its fork", async () => {
   const home = await started({ large: [...wrong, done(), ...right, ...wrong] });
   const { host, read } = home;

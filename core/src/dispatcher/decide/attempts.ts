@@ -16,13 +16,18 @@ import { isDirty } from "../../task/writes.js";
 import type { Round } from "../call.js";
 import { mayWrite } from "./may-write.js";
 
+const aboutHosts = ({ entry: { authority } }: Task) =>
+  authority.network.length > 0 && authority.secrets.length === 0
+    ? " If a granted host only serves downloads, list it in gates.downloadHosts."
+    : "";
+
 /** True if the task gets one attempt at a time, since each of several could have the same effect outside. */
 function isLimited({ draft, runtime: { toolbox } }: Round): boolean {
   if (draft.task.oneAttemptOnly !== undefined) return true;
   const { authority } = draft.task.entry;
   const tools = toolbox.catalog.specsFor(authority).map(({ name }) => name);
   const grant = outsideGrant(authority, tools, toolbox.policy);
-  const why = `The task gets one attempt at a time, since ${grant}, and no fork can take back an effect outside the workspace.`;
+  const why = `The task gets one attempt at a time, since ${grant}, and no fork can take back an effect outside the workspace.${aboutHosts(draft.task)}`;
   if (grant) draft.add({ type: "attempts_limited", why });
   return grant !== undefined;
 }
@@ -102,7 +107,7 @@ export function adopt(round: Round, step: number, from: number): Reason | undefi
 /** What the operator must know when an attempt is why the task stops. */
 export function aboutAttempt(task: Task, step: AttemptStep): string {
   const mark = markOf(step);
-  const noMore = mark ? ` No other attempt follows, since ${mark}.` : "";
+  const noMore = mark ? ` No other attempt follows, since ${mark}.${step.denied ? "" : aboutHosts(task)}` : "";
   const see = `docket diff ${task.id} --attempt ${step.attempt.number}`;
   return `\nThe workspace has none of this step's work.${noMore} To see the attempt: ${see}`;
 }

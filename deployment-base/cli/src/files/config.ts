@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { codedError } from "@docket-agent/core/errors";
 import { type Config, type DefaultPlugins, Secrets, settingsSchema } from "@docket-agent/core/host";
 import * as z from "zod";
+import { publicRegistries } from "./public-registries.js";
 import { fillReferences } from "./references.js";
 import { parseYaml, readText, type Source } from "./source.js";
 import { faultAt, validate } from "./validate.js";
@@ -19,6 +20,7 @@ const defaults: DefaultPlugins = {
   largeChangeJudge: "agent",
   sandbox: "os",
   workspaces: "git",
+  downloadHosts: [...new Set(Object.values(publicRegistries).flat())],
   worktrees: "git",
   store: "file",
   meter: "usage",

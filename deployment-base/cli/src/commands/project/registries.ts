@@ -1,11 +1,10 @@
 import { projectSchema } from "../../files/projects.js";
+import { publicRegistries } from "../../files/public-registries.js";
 import { folderAt } from "./folder.js";
 
 export type Registry = keyof typeof registries;
 
 interface Places {
-  /** The hosts that are used unless the user has named another. */
-  readonly usual: readonly string[];
   readonly variables: readonly string[];
   /** Relative to the user's home. */
   readonly files: readonly string[];
@@ -16,14 +15,12 @@ interface Places {
 }
 
 const npm = {
-  usual: ["registry.npmjs.org"],
   variables: ["npm_config_registry", "NPM_CONFIG_REGISTRY"],
   files: [".npmrc"],
   replaces: /^[ \t]*(registry|npmRegistryServer)\b.*/gm,
   adds: /^[ \t]*@[\w.-]+:registry\b.*/gm,
 };
 const maven = {
-  usual: ["repo.maven.apache.org"],
   variables: [],
   files: [".m2/settings.xml"],
   replaces: /<mirror>.*?<\/mirror>/gs,
@@ -34,33 +31,28 @@ const registries = {
   npm,
   yarn: {
     ...npm,
-    usual: ["registry.yarnpkg.com", ...npm.usual],
     variables: [...npm.variables, "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER"],
     files: [".npmrc", ".yarnrc", ".yarnrc.yml"],
   },
   python: {
-    usual: ["pypi.org", "files.pythonhosted.org"],
     variables: ["PIP_INDEX_URL", "UV_INDEX_URL", "UV_DEFAULT_INDEX"],
     files: [".config/pip/pip.conf", ".pip/pip.conf", ".config/uv/uv.toml"],
     replaces: /^[ \t]*index[-_]url\b.*/gm,
     adds: /^[ \t]*(extra[-_]index[-_]url|url)\b.*/gm,
   },
   cargo: {
-    usual: ["index.crates.io", "static.crates.io"],
     variables: [],
     files: [".cargo/config.toml", ".cargo/config"],
     replaces: /^[ \t]*registry\b.*/gm,
     adds: /^[ \t]*index\b.*/gm,
   },
   go: {
-    usual: ["proxy.golang.org", "sum.golang.org"],
     variables: ["GOPROXY"],
     files: [".config/go/env", "Library/Application Support/go/env"],
     replaces: /^GOPROXY=.*/gm,
   },
   maven,
   gradle: {
-    usual: [...maven.usual, "services.gradle.org", "plugins.gradle.org", "plugins-artifacts.gradle.org"],
     variables: [],
     files: [".gradle/init.gradle", ".gradle/init.gradle.kts"],
     replaces: /^[ \t]*(url|maven)\b.*/gm,
@@ -82,7 +74,8 @@ export const hostsInLockfile = (text: string): string[] =>
 
 /** What the user's own settings say of a registry: its hosts, and the variables that hold credentials for it. */
 export function registrySettings(registry: Registry, userHome: string, env: NodeJS.ProcessEnv) {
-  const { usual, variables, files, replaces, adds }: Places = registries[registry];
+  const { variables, files, replaces, adds }: Places = registries[registry];
+  const usual = publicRegistries[registry];
   const text = files
     .map(folderAt(userHome).read)
     .join("\n")
