@@ -5,7 +5,7 @@ import { checkoutsOf, gitSettings } from "./git-settings.js";
 import { entriesOf, ifReadable } from "./readable.js";
 import { formatOf } from "./secret-formats.js";
 import type { Named } from "./secret-syntax.js";
-import { namedSecretsIn, secretsIn } from "./secret-values.js";
+import { type Example, namedSecretsIn, secretsIn } from "./secret-values.js";
 
 /** The search goes by depth and stops here, so that its cost does not grow with the tree. */
 const maxFolders = 400;
@@ -38,14 +38,13 @@ function search(roots: readonly string[]): string[] {
 const textOf = (file: string) => new TextDecoder().decode(readFileSync(file));
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
-/** A link does not count, since it may lead to the very secrets. Nor does a later file, which may be a copy of them. */
-function exampleBeside(file: string, changedMs: number): string | undefined {
-  const isEarlier = (path: string) => {
+/** A link does not count, since it may lead to the very secrets. */
+function exampleBeside(file: string, changedMs: number): Example | undefined {
+  for (const path of examples.map((name) => join(dirname(file), name))) {
     const found = lstatSync(path, { throwIfNoEntry: false });
-    return found?.isFile() && found.ctimeMs < changedMs;
-  };
-  const example = examples.map((name) => join(dirname(file), name)).find(isEarlier);
-  return example && ifReadable(() => textOf(example));
+    if (found?.isFile()) return ifReadable(() => ({ text: textOf(path), isLater: found.ctimeMs >= changedMs }));
+  }
+  return undefined;
 }
 
 interface Found {
@@ -118,7 +117,7 @@ export class SecretFiles {
     const stamp = `${found?.ino} ${found?.size} ${found?.ctimeMs}`;
     if (!found?.isFile() || found.size > maxBytes || this.#stamps.get(file) === stamp) return [];
     this.#stamps.set(file, stamp);
-    return secretsIn(file, textOf(file), formatOf(file) === "key" ? "" : exampleBeside(file, found.ctimeMs));
+    return secretsIn(file, textOf(file), formatOf(file) === "key" ? undefined : exampleBeside(file, found.ctimeMs));
   }
 }
 

@@ -38,7 +38,7 @@ export const isCommonText = (value: string): boolean =>
 
 /** As in `CACHE_KEY=user_profile`, where the key is one to look something up by. */
 export const isLookUpKey = (name: string, value: string): boolean =>
-  /(^|_)(CACHE|PRIMARY|FOREIGN|PARTITION|SORT|ROUTING|STORAGE)_KEY$/i.test(name) && /^[a-z_.:/-]{1,40}$/i.test(value);
+  /(^|_)(CACHE|PRIMARY|FOREIGN|PARTITION|SORT|ROUTING)_KEY$/i.test(name) && /^[a-z_.:/-]{1,40}$/i.test(value);
 
 /** A line of a private key. */
 export const keyLine = /[A-Za-z0-9+/=]{40,}/g;

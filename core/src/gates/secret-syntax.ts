@@ -3,8 +3,8 @@ import { isIdentifier } from "./secret-shapes.js";
 
 /** Finds the names and values in a file, without knowing its language. */
 
-/** One that `isDoubtful` may have been made up, as for a local database. */
-export type Named = readonly [name: string, value: string, isDoubtful?: boolean];
+/** One that is `doubtful` may have been made up, as for a local database. A `common` one is in ordinary text too. */
+export type Named = readonly [name: string, value: string, kind?: "doubtful" | "common"];
 
 const namedBy = (pattern: RegExp, text: string): Named[] =>
   Array.from(text.matchAll(pattern), ([, name = "", value = ""]) => [name, value.trim()]);
@@ -25,7 +25,8 @@ export function variablesIn(text: string): Named[] {
 }
 
 /** The value is only looked at, so that a pair inside it is found too, as in `//host:4873/:_authToken=VALUE`. */
-const pairName = /(?<![\w.-]|\$\{)([\w.-]+)(?:["']?[ \t]*(?:=>|[=:])|(?<=(?:^|login \S+)[ \t]*password) )[ \t]*/;
+const pairName =
+  /(?<![\w.-]|\$\{)([\w.-]{1,200})(?:["']?[ \t]*(?:=>|[=:])| (?<=(?:^|login \S{1,100})[ \t]*password ))[ \t]*/;
 const pairValue = /(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?![[{|>#]|\$\{)([^\s"']{1,1000}))/;
 const pair = new RegExp(pairName.source + pairValue.source, "gm");
 

@@ -1,6 +1,14 @@
 import { basename } from "node:path";
-import { formatOf } from "./secret-formats.js";
-import { isSecretVariable, keyLine, passwordsIn, privateKey, randomRunsIn, signInsIn } from "./secret-shapes.js";
+import { formatOf, isEnvInOtherSyntax } from "./secret-formats.js";
+import {
+  isSecretName,
+  isSecretVariable,
+  keyLine,
+  passwordsIn,
+  privateKey,
+  randomRunsIn,
+  signInsIn,
+} from "./secret-shapes.js";
 import { type Named, settingsIn, variablesIn } from "./secret-syntax.js";
 
 /** Which of a file's values are secrets. */
@@ -11,22 +19,32 @@ const maxFromData = 200;
 
 /** Nobody would write it as a word, a name, a path or a version. */
 function looksGenerated(value: string): boolean {
-  if (value.length < 10 || /[\s{}<>()[\]]|^([\^~=v]?\d+\.\d|[a-z+]+:|\.{0,2}\/[a-z]+\/)/.test(value)) return false;
+  if (value.length < 10 || /[\s{}<>()[\]]|^(#\/|[\^~=v]?\d+\.\d|[a-z+]+:|\.{0,2}\/[a-z]+\/)/.test(value)) return false;
   const kinds = [/[A-Z]/, /[a-z]/, /\d/, /[^\w./:,-]/].filter((kind) => kind.test(value));
   return kinds.length >= 3 || /^[a-z\d]{24,}$/i.test(value) || /^(?=.*\d)(?=.*\D)[a-z\d]{16,}$/i.test(value);
 }
 
 /** A value that only speaks of a secret: a variable, a path of plain words, or a label such as "Enter a password". */
 const isReference = (value: string) =>
-  /^(\$[A-Z_][A-Z\d_]*|(\/[a-z_.-]+)+\/?|([A-Z\d]+_)+(PASS(WORD)?|SECRET|TOKEN|KEY))[;,]?$/.test(value) ||
+  /^(\$[A-Z_]{2}[A-Z\d_]*|(\/[a-z_.-]+)+\/?|([A-Z\d]+_)+(PASS(WORD)?|SECRET|TOKEN|KEY))[;,]?$/.test(value) ||
+  /^[A-Z][a-z]+( [a-z]+)+[?.:]$/.test(value) ||
   /^(?=\D* )\D*\b(pass(word|phrase)|secret|token|key)s?\b\D*$/i.test(value);
 
 const isGeneratedSecret = (name: string, value: string) =>
   isSecretVariable(name) && looksGenerated(value) && !isReference(value);
 
+/** Its value names a secret that is kept elsewhere, or is for all to see. */
+const isPublic = (name: string) => /(ask|by)pass$|(^|[._-])(public|existing)/i.test(name);
+
+/** The address is the secret, as that of a webhook is. */
+const isSecretAddress = (name: string, value: string) =>
+  isSecretName(name) && /^https?:\/\/[^/]+\/(.{0,200}[/=])?(?=[\w-]{0,40}\d)[\w-]{16}/.test(value);
+
 /** Stricter than for a variable, since settings also refer to secrets elsewhere, as in `key: tls.crt` or `secret: shop-db`. */
 const isSecretSetting = (name: string, value: string) =>
-  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|\*[a-z_]+$|[\w.]+[([](["']|$)|(true|false|null|yes|no)[,}\]]*$)/.test(value) &&
+  !/\{\{|^(https?:|<%|%env\(|![a-z]+$|#\/|([a-z][a-zA-Z_.]*|ENV|\$_\w+)[([](["']|$)|(true|false|null|yes|no)[,}\]]*$)/.test(
+    value,
+  ) &&
   (/pass(word|wd|phrase)?$|[._-]pwd?$/i.test(name) ||
     (/(secret|token|_auth|(api|access)_?key|secret_key)$/i.test(name) && !/^[a-z_./-]*$/i.test(value)) ||
     isGeneratedSecret(name, value));
@@ -42,23 +60,25 @@ function loneValueIn(path: string, text: string): Named[] {
   return /^\S+$/.test(text.trim()) ? [[basename(path), text.trim()]] : [];
 }
 
-const doubtful = ([name, value]: Named): Named => [name, value, true];
+const doubtful = ([name, value]: Named): Named => [name, value, "doubtful"];
 
 /** For a file that also names commits, images and public keys, where a value that only looks random is no secret. */
 export const namedSecretsIn = (text: string): Named[] => [
   ...settingsIn(text.slice(0, maxSettingsLength)).filter(
-    ([name, value]) => !/(ask|by)pass$/i.test(name) && !isReference(value) && isSecretSetting(name, value),
+    ([name, value]) => !isPublic(name) && !isReference(value) && isSecretSetting(name, value),
   ),
   ...signInsIn(text),
 ];
 
-/** In data, a `key` may be any kind of key, and a long word the name of a field. */
+/** In data most keys are for looking something up, as a `labelKey` is. */
+const isPlainKey = (name: string) =>
+  /keys?$/i.test(name) && !/(api|access|secret|private|signing|encryption|master|license|app)[._-]?keys?$/i.test(name);
+
+/** A long word there is the name of a field. */
 const secretsInData = (text: string): Named[] =>
-  [
-    ...settingsIn(text).filter(([name, value]) => !/^keys?$/i.test(name) || /^[a-z\d]{32,}$/i.test(value)),
-    ...signInsIn(text),
-  ]
-    .filter(([name, value]) => /[^a-z]/i.test(value) && isGeneratedSecret(name, value))
+  [...settingsIn(text), ...signInsIn(text)]
+    .filter(([name, value]) => /[^a-z]/i.test(value) && !isPublic(name) && isGeneratedSecret(name, value))
+    .filter(([name, value]) => !isPlainKey(name) || /^[a-z\d+/=]{32,}$/i.test(value))
     .slice(0, maxFromData);
 
 function secretsAmong(found: readonly Named[], isNamed: (name: string, value: string) => boolean): Named[] {
@@ -67,29 +87,36 @@ function secretsAmong(found: readonly Named[], isNamed: (name: string, value: st
     const passwords = passwordsIn(value);
     if (passwords.length > 0) return passwords.map((password) => [name, password]);
     const inner = value.startsWith("{") ? namedSecretsIn(value) : [];
-    return isNamed(name, value) || randomRunsIn(value).length > 0 ? [[name, value], ...inner] : inner;
+    const isSecret = isNamed(name, value) || randomRunsIn(value).length > 0 || isSecretAddress(name, value);
+    return isSecret ? [[name, value], ...inner] : inner;
   });
 }
 
-/**
- * The secrets in a text of the file at that path. A plain value that `example`, an env file, has too is no secret. One
- * that looks generated may have been copied there.
- */
-export function secretsIn(path: string, text: string, example = ""): Named[] {
+/** An env file's twin, for all to see. If it `isLater`, it may be a copy of the real one. */
+export interface Example {
+  readonly text: string;
+  readonly isLater: boolean;
+}
+
+/** The secrets in a text of the file at that path. A plain value that an earlier example has too is no secret. */
+export function secretsIn(path: string, text: string, { text: example = "", isLater }: Partial<Example> = {}): Named[] {
   const format = formatOf(path);
   if (format === "key") return [...keyLinesIn(text), ...loneValueIn(path, text)];
   if (format === "config") return namedSecretsIn(text).map(doubtful);
   if (format === "data") return secretsInData(text).map(doubtful);
+  const settings = () => settingsIn(text.slice(0, maxSettingsLength));
   const values =
     format === "env"
-      ? secretsAmong(variablesIn(text), isSecretVariable)
-      : secretsAmong([...settingsIn(text.slice(0, maxSettingsLength)), ...loneValueIn(path, text)], isSecretSetting);
+      ? secretsAmong(isEnvInOtherSyntax(path) ? settings() : variablesIn(text), isSecretVariable)
+      : secretsAmong([...settings(), ...loneValueIn(path, text)], isSecretSetting);
   const shown = new Set(
     [...secretsAmong(variablesIn(example), () => true), ...signInsIn(example)].map((each) => each[1]),
   );
-  const own = [...values, ...signInsIn(text)].flatMap((each) =>
-    !shown.has(each[1]) ? [each] : looksGenerated(each[1]) ? [doubtful(each)] : [],
-  );
+  const own = [...values, ...signInsIn(text)].flatMap(([name, value]): Named[] => {
+    if (!shown.has(value)) return [[name, value]];
+    if (looksGenerated(value)) return [[name, value, "doubtful"]];
+    return isLater ? [[name, value, "common"]] : [];
+  });
   return [...own, ...keyLinesIn(text)];
 }
 
@@ -98,7 +125,9 @@ export const secretsInDiff = (patch: string): Named[] =>
   patch.split(/^diff --git /m).flatMap((section, index) => {
     const path = /^.*?(?="?$)/m.exec(section)?.[0] ?? "";
     if (index === 0 || !formatOf(path)) return [];
-    const lines = section.split("\n").filter((line) => /^[-+ ]/.test(line) && !/^(---|\+\+\+) /.test(line));
+    // Another command's output may follow.
+    const hunks = section.slice(section.indexOf("\n@@") + 1).split(/\n(?![-+ @\\])/, 1)[0] ?? "";
+    const lines = hunks.split("\n").filter((line) => /^[-+ ]/.test(line));
     const without = (sign: string) => lines.flatMap((line) => (line.startsWith(sign) ? [] : line.slice(1))).join("\n");
     return [without("+"), without("-")].flatMap((text) => secretsIn(path, text));
   });

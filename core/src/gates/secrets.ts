@@ -79,13 +79,13 @@ export class Secrets {
   }
 
   #addFound(found: readonly Named[]): void {
-    for (const [name, value, isDoubtful] of found) {
+    for (const [name, value, kind] of found) {
       if (name === privateKey) this.#keyLines.add(value);
       else if (isPlaceholder(value)) continue;
       // It could be ordinary text too, so it is masked only where it follows its name.
-      else if (isCommonText(value) || isLookUpKey(name, value))
+      else if (kind === "common" || isCommonText(value) || isLookUpKey(name, value))
         this.#addDoubtful(name, value, `\\b${escaped(name)}["']? *[=:] *["']?`);
-      else if (isDoubtful) this.#addDoubtful(name, value);
+      else if (kind === "doubtful") this.#addDoubtful(name, value);
       else this.add(name, value);
     }
   }

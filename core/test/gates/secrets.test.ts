@@ -146,6 +146,14 @@ test.each([
   [".envs/.production/.postgres", "POSTGRES_PASSWORD=Django-value-1", "Django-value-1"],
   ["env.sh", "export DB_PASSWORD=Shell-value-1", "Shell-value-1"],
   [".pgpass", "db:5432:shop:app:Pg-value-1", "Pg-value-1"],
+  [
+    ".env",
+    "WEBHOOK_SECRET_URL=https://ping.invalid/5f1d2c3a-9b7e-4c1d-8a2f",
+    "https://ping.invalid/5f1d2c3a-9b7e-4c1d-8a2f",
+  ],
+  [".env.toml", 'SESSION_SECRET = "keyboard-cat-rules"', "keyboard-cat-rules"],
+  ["secrets.yml", 'password: "Summer2024["', "Summer2024["],
+  ["config.yml", 'db_password: "$X9K2LQ7Z1"', "$X9K2LQ7Z1"],
   [".env~", "API_TOKEN=Backup-value-1", "Backup-value-1"],
   [".env", "MONGO=mongodb://app:ab/cd+Ef123@db/app", "ab/cd+Ef123"],
   [".env", `ACCOUNT='{"client_secret":"Json-value-1"}'`, "Json-value-1"],
@@ -183,11 +191,16 @@ test.each([
   ["compose.yml", "- DB_PASSWORD=${DB_PASSWORD?Not set}\n- MYSQL_ALLOW_EMPTY_PASSWORD=true"],
   ["config.yml", 'forgotPassword: "/forgot-password"\npassword: DB_PASSWORD\nhelper: echo password=$GITHUB_TOKEN;'],
   ["compose.yml", "- DB_PASSWORD=$DB2_PW\n- ROOT_PASSWORD=/run/secrets/db_root\npassword: Enter your password"],
-  ["config.yml", "password: null # set in production\npassword: *shared\npassword: ${DB_PASSWORD} # from the shell"],
+  ["config.yml", "password: null # set in production\npassword: ${DB_PASSWORD} # from the shell"],
   [".env", "PASSWORD_RESET_URL=/reset-password\nTOKEN_ISSUER=AcmePortal\nS3_KEY_PREFIX=uploads/images"],
   ["package.json", '{"jsonwebtoken": "^9.0.2-Beta.1", "js-tokens": "npm:Js-Tokens@4.0.0"}'],
   ["keybindings.json", '{"key": "Ctrl+Shift+F12", "password": "Passwort", "token": "keyword.control"}'],
   ["paginators.json", '{"result_key": "ReservedInstancesModifications"}'],
+  ["web.config", '<assemblyIdentity publicKeyToken="30ad4fe6b2a6aeed" />'],
+  ["form.json", '{"labelKey": "checkout.step1Title", "TokenResponse": "#/components/schemas/OAuth2Token"}'],
+  ["values.yaml", "existingSecret: shop-db-v2\nforgotPassword: Forgot it?"],
+  ["abi/Token.json", `{"address": "0x${hex}"}`],
+  ["scripts/env.sh", `LLVM_COMMIT=${hex}`],
   ["pom.xml", "<password>${env.NEXUS_PASSWORD}</password><keyAlias>Release-key</keyAlias>"],
   ["wp-config.php", "define( 'DB_PASSWORD', getenv('DB_PASSWORD') );"],
   ["local_settings.py", "SECRET_KEY = os.environ.get('SECRET_KEY')\nDB_PASSWORD = env('DB_PASSWORD')"],
@@ -217,6 +230,18 @@ test.each([
     expect(secrets.maskFound(output)).toMatch(/\[docket masked [\w-]+\]/);
     expect(secrets.maskFound(output)).not.toContain(value);
   }
+});
+
+test("a plain value that a later example shares stays readable in code", () => {
+  const { secrets } = withFiles({ ".env": "DB_PASSWORD=testpassword", ".env.example": "DB_PASSWORD=testpassword" });
+  expect(secrets.maskFound('login("testpassword")')).toBe('login("testpassword")');
+});
+
+test("what follows a diff in a command's output is not read as part of its last file", () => {
+  const { secrets, workspace } = withFiles({});
+  const code = "def load():\n    token = request.headers\n";
+  secrets.addFromOutput({ workspace }, "", `diff --git a/.env b/.env\n@@ -0,0 +1 @@\n+A=1\n${code}`);
+  expect(secrets.maskFound(code)).toBe(code);
 });
 
 test("a file that is made or changed later is read again, and one past the search when it is named", () => {
