@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hasSandbox, need } from "@docket-agent/test-kit/need";
+import { hasSandbox, need, works } from "@docket-agent/test-kit/need";
 import { done } from "@docket-agent/test-kit/script";
 import { beforeEach, expect, test } from "vitest";
 import { commitAll, git, overlapping, shell, started, task } from "./support/homes.js";
@@ -68,20 +68,42 @@ test("a check that is added after an accept is run", async () => {
 
 const withPackage = "mkdir -p node_modules/a; echo old > node_modules/a/i.js";
 
-test("where both have changed a package, the files are merged and the user's packages stay", async () => {
+test("a package that both have changed is a conflict, until the user's is out of the way", async () => {
   const { ended, host, read, sh } = await overlapping({
     before: withPackage,
-    attempt: "echo right > answer; echo theirs > node_modules/a/i.js; mkdir node_modules/b; touch node_modules/b/i.js",
+    attempt: "echo right > answer; echo theirs > node_modules/a/i.js",
     meanwhile: "echo mine > node_modules/a/i.js",
   });
-  expect([ended.reason, read("answer"), sh("ls node_modules; cat node_modules/a/*")]).toEqual([
-    null,
-    "right\n",
-    "a\nmine\n",
-  ]);
-  expect((await host.operator.diff({ id: ended.id })).notes).toContainEqual(
-    expect.stringContaining("Install them again"),
-  );
+  const files = () => [read("answer"), read("node_modules/a/i.js")];
+  expect([ended.reason.code, ...files()]).toEqual(["adoption_conflict", "none\n", "mine\n"]);
+  sh("rm node_modules/a/i.js");
+  expect((await host.resume(await host.operator.retry(ended))).reason).toBe(null);
+  expect(files()).toEqual(["right\n", "theirs\n"]);
+});
+
+test("two installs that clash only in their records are merged", async () => {
+  const install = (name) =>
+    `mkdir node_modules/${name}; touch node_modules/${name}/i.js; echo ${name} > node_modules/.modules.yaml`;
+  const { ended, host, sh } = await overlapping({
+    before: withPackage,
+    attempt: install("b"),
+    meanwhile: install("c"),
+  });
+  expect([ended.reason, sh("ls node_modules; cat node_modules/.modules.yaml")]).toEqual([null, "a\nb\nc\nc\n"]);
+  expect((await host.operator.diff({ id: ended.id })).notes).toContainEqual(expect.stringContaining("Install again"));
+});
+
+test("a database that the user has written to clashes on a retry too, until it is moved away", async (context) => {
+  need(context, works("sqlite3", "-version"), "sqlite3");
+  const { ended, host, sh } = await overlapping({
+    before: "sqlite3 app.db 'pragma journal_mode=wal; create table t(x)'",
+    attempt: "sqlite3 app.db 'create table n(z)'",
+    meanwhile: "sqlite3 app.db '.dbconfig no_ckpt_on_close on' 'insert into t values(1)'",
+  });
+  const retried = async () => (await host.resume(await host.operator.retry(ended))).reason?.code;
+  expect([ended.reason.code, await retried()]).toEqual(["adoption_conflict", "adoption_conflict"]);
+  sh("mv app.db* ..");
+  expect([await retried(), sh("sqlite3 app.db 'select name from sqlite_master'")]).toEqual([undefined, "t\nn\n"]);
 });
 
 test("a package that the user removes meanwhile stays removed", async () => {

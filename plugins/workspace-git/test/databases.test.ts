@@ -20,7 +20,7 @@ test("a database that has later changes in its log clashes, until it is moved aw
     code: "undo_conflict",
     message: expect.stringContaining("app.db (a database that has been used since"),
   });
-  sh("mkdir ../aside; mv app.db app.db-wal ../aside");
+  sh("mkdir ../aside; mv app.db* ../aside");
   await undo();
   expect([sh("ls"), sh(state), sh(`cd ../aside; ${state}`)]).toEqual(["app.db\n", "ok\n1\n1\n", "ok\n13\n3\n"]);
 });
@@ -48,7 +48,9 @@ test("a database that a program has open is not replaced", async (context) => {
 });
 
 test("other files with such names are merged one by one", async () => {
-  const { sh, undo } = await ran("echo a > travel; echo a > travel-journal", [shell("echo b > travel")]);
+  const { sh, undo } = await ran("echo a > travel; echo a > travel-journal; touch travel-shm", [
+    shell("echo b > travel"),
+  ]);
   sh("echo b > travel-journal");
   await undo();
   expect(sh("cat travel travel-journal")).toBe("a\nb\n");

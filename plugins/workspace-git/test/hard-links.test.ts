@@ -37,9 +37,9 @@ test("a draft that a crash has left is used up", async () => {
 
 test("links among the packages stay, as do those to the project's own build, and those in a skipped folder", async () => {
   const own = "node_modules/.pnpm/lib@file+lib/node_modules/lib";
-  const script = `mkdir -p lib ${own} other/node_modules; touch lib/a node_modules/b ../c
-    ln lib/a ${own}/a; ln node_modules/b node_modules/twin; ln ../c other/node_modules/c`;
-  const config = { plugins: { "workspace-git": { skip: ["other/node_modules"] } } };
+  const script = `mkdir -p lib ${own} other/node_modules node_modules/big; touch lib/a node_modules/b ../c
+    ln lib/a ${own}/a; ln node_modules/b node_modules/twin; ln ../c other/node_modules/c; ln ../c node_modules/big/c`;
+  const config = { plugins: { "workspace-git": { skip: ["other/node_modules", "node_modules/big"] } } };
   const { sh } = await ran(script, [shell("true")], { config });
   expect(sh("find . -type f -links 1")).toBe("");
 });

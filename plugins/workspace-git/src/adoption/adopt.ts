@@ -17,6 +17,10 @@ import { changesGit, haveSameFiles } from "./as-judged.js";
 import { carry, hasChanged, isCarried, planCarrying, type Sides } from "./carry.js";
 import { pairBack } from "./rewritten.js";
 
+/** Every install writes these anew, so any two clash in them. */
+const installersRecord =
+  /(^|\/)node_modules\/(\.[^/]+|\.pnpm\/lock\.yaml)$|\/site-packages\/([^/]+\.dist-info\/|_+editable)/;
+
 const isUnsaved = (entry: Entry | undefined) => entry?.kind === "unsaved" || entry?.kind === "skipped";
 const savedPart = (entry: Entry | undefined) => (isUnsaved(entry) || entry?.kind === "rebuilt" ? undefined : entry);
 
@@ -85,14 +89,13 @@ export async function adopt(
 
   const foldersOf = (holds: (path: string) => boolean) => own.rebuilt.filter(holds).map(displayPath);
   const unsaved = await planUnsaved(changes, present, sides);
-  const installed = await planCarrying(hasNewPackages ? foldersOf(holdsPackages) : [], sides, clean);
-  // Two installs cannot be merged, and the merged manifest says what the next one is to be.
-  const packages = installed.clashes.length > 0 ? { ...installed, copies: [], removals: [] } : installed;
+  const packages = await planCarrying(hasNewPackages ? foldersOf(holdsPackages) : [], sides, clean);
+  const inPackages = packages.clashes.filter((path) => !installersRecord.test(path));
   const output = await planCarrying(foldersOf(holdsOutput), sides, clean);
   const inUse = gone
     .flatMap(({ path }) => (holdsPackages(path) ? displayPath(path) : []))
     .filter((path) => hasChanged(join(place.workspace, path), clean.copiedFrom));
-  const conflicts = [...plan.conflicts, ...unsaved.conflicts, ...inUse];
+  const conflicts = [...plan.conflicts, ...unsaved.conflicts, ...inPackages, ...inUse];
   if (conflicts.length > 0) return { conflicts, notes: [], isSame: false };
 
   await restore(place, await store.compare(plan.from, plan.to), store, git);
@@ -117,7 +120,7 @@ export async function adopt(
     notes: [
       ...(all.some(movesRef) ? ["The attempt's files were merged, and not its commits, branches or stashes."] : []),
       ...(packages.clashes.length > 0
-        ? ["The attempt's packages were not merged, since the workspace's changed meanwhile. Install them again."]
+        ? ["Packages were installed in the workspace during the attempt too. Install again, to put the records right."]
         : []),
       ...(left.length > 0 ? [`Installed or built by the attempt, and not merged: ${firstFew(left, 20)}`] : []),
     ],

@@ -6,6 +6,7 @@ import pLimit from "p-limit";
 import { displayPath, parentOf } from "./entry.js";
 import { entriesOf, holdsPackages } from "./rebuilt.js";
 import { Roots } from "./roots.js";
+import { isSkipped } from "./scan.js";
 import type { Taken } from "./take.js";
 
 /*
@@ -25,7 +26,12 @@ interface Linked {
 }
 
 /** The files in these folders that also have a name outside them. */
-async function linkedOutside(folders: readonly string[], roots: Roots, signal?: AbortSignal): Promise<Linked[]> {
+async function linkedOutside(
+  folders: readonly string[],
+  skip: readonly string[],
+  roots: Roots,
+  signal?: AbortSignal,
+): Promise<Linked[]> {
   const byInode = new Map<string, Linked>();
   const seen = new Set(folders);
   let looked = 0;
@@ -33,6 +39,7 @@ async function linkedOutside(folders: readonly string[], roots: Roots, signal?: 
     for (const entry of entriesOf(folder, roots)) {
       const path = `${folder}/${entry.name}`;
       if (++looked % 2000 === 0) await setImmediate(undefined, { signal });
+      if (isSkipped(path, entry.name, skip)) continue;
       if (entry.isDirectory() && !injected.test(path)) seen.add(path);
       const stats = entry.isFile() ? roots.stats(path) : undefined;
       if (!stats || stats.nlink === 1) continue;
@@ -62,9 +69,14 @@ async function replaceWithCopy(path: string, { ino, atimeMs, mtimeMs }: Stats, r
 }
 
 /** Gives the workspace its own copy of each installed file that it shares with a place outside. */
-export async function unshare(place: Place, { rebuilt, environments }: Taken, signal?: AbortSignal): Promise<void> {
+export async function unshare(
+  place: Place,
+  { rebuilt, environments }: Taken,
+  skip: readonly string[],
+  signal?: AbortSignal,
+): Promise<void> {
   const roots = new Roots(place);
-  const linked = await linkedOutside([...rebuilt.filter(holdsPackages), ...environments], roots, signal);
+  const linked = await linkedOutside([...rebuilt.filter(holdsPackages), ...environments], skip, roots, signal);
   if (linked.length === 0) return;
   let failure: unknown;
   // Every copy has ended before a failure is thrown, since the task may then go on without a snapshot.

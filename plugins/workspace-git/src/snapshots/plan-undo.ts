@@ -57,10 +57,9 @@ export async function planUndo(
     const byGitFolder = new Map<string, Pair[]>();
     for (const { path, after: entry } of pairs) entry ? after.set(path, entry) : after.delete(path);
 
-    // An undo that was cut off may have left a database half-way, and goes on with each of its files.
-    const databases = resuming ? [] : databasesIn(pairs, [before, after, target]);
+    const databases = await databasesIn(pairs, { before, after, target }, store);
     for (const database of databases) {
-      const outcome = revertDatabase(database, before, after, target);
+      const outcome = revertDatabase(database, { before, after, target }, resuming);
       if (outcome === "conflict") conflicts.add(database + usedSince);
       if (outcome === "unsaved") (before.has(database) ? lost : left).add(database);
     }

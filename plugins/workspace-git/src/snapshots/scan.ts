@@ -42,6 +42,9 @@ const worktreeBookkeeping = /^(docket|commondir$|gitdir$|locked$)/;
 const reliableChangeTime = ({ ctimeMs }: Stats, now: number) =>
   now - ctimeMs > (ctimeMs % 1000 === 0 ? 2100 : 25) ? ctimeMs : Number.NaN;
 
+export const isSkipped = (path: string, name: string, skip: Limits["skip"]): boolean =>
+  skip.some((each) => each === name || each === path.slice(2) || each === `.${path.slice(1)}`);
+
 /** A folder to be listed. Without `paths`, its entries are those of the last listing. */
 interface Folder {
   readonly path: string;
@@ -124,8 +127,7 @@ export async function scan(
       const name = path.slice(nameAt);
       const stats = folder.path === adminRoot && worktreeBookkeeping.test(name) ? undefined : roots.stats(path);
       if (!stats) continue;
-      const isSkipped = skip.some((each) => each === name || each === path.slice(2) || each === `.${path.slice(1)}`);
-      if (isSkipped && !isInGit(path)) add(path, old, "skipped", stats);
+      if (isSkipped(path, name, skip) && !isInGit(path)) add(path, old, "skipped", stats);
       else if (stats.isFile()) {
         const isLinked = stats.size > maxCopiedObject && isObject(path);
         add(path, old, isLinked ? "kept" : stats.size > maxFileBytes ? "unsaved" : "file", stats);

@@ -44,7 +44,7 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
   const unsharing = new KeyedQueue();
   async function snapshotBefore(place: Place, signal?: AbortSignal) {
     const taken = await snapshot(place, signal);
-    await unsharing.run(place.workspace, () => unshare(place, taken, signal));
+    await unsharing.run(place.workspace, () => unshare(place, taken, settings.skip, signal));
     return taken;
   }
 
@@ -115,7 +115,8 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
       const store = storeOf(place);
       if (!again) return restore(place, await store.compare(plan.from, plan.to), store, git);
       await removeTemporaryFiles(place, await store.compare(plan.from, plan.to));
-      const rest = await planUndo((await snapshot(place)).id, [{ from: plan.to, to: plan.from }], store, true);
+      const left = await planUndo((await snapshot(place)).id, [{ from: plan.to, to: plan.from }], store, true);
+      const rest = await unlessInUse(left, { place, store });
       if (rest.conflicts.length > 0) {
         const what = `An undo in ${place.workspace} was cut off, and these have changed since: ${rest.conflicts.join(", ")}`;
         throw error("undo_conflict", `${what}\nMove those changes out of the way, and undo the task again.`);

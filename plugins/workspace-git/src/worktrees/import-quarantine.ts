@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
-import { mkdir, rename } from "node:fs/promises";
+import { constants, createReadStream, existsSync, lstatSync } from "node:fs";
+import { copyFile, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Worktree } from "@docket-agent/core";
@@ -60,7 +60,7 @@ async function addObjects({ root, objects }: Quarantine, git: Git, shared: GitOp
 
 /** A commit holds only the hash of such a file. */
 async function addLfsObjects({ lfs }: Quarantine, gitFolder: string): Promise<void> {
-  for (const file of existsSync(lfs) ? await filesUnder(lfs) : []) {
+  for (const file of lstatSync(lfs, { throwIfNoEntry: false })?.isDirectory() ? await filesUnder(lfs) : []) {
     const [, name, id] = /^\/(objects\/\w\w\/\w\w\/([\da-f]{64}))$/.exec(file.slice(lfs.length)) ?? [];
     const place = name && join(gitFolder, "lfs", name);
     if (!place || existsSync(place)) continue;
@@ -68,8 +68,10 @@ async function addLfsObjects({ lfs }: Quarantine, gitFolder: string): Promise<vo
     await pipeline(createReadStream(file), digest);
     if (digest.digest("hex") !== id) continue;
     await mkdir(dirname(place), { recursive: true });
-    await sync(file);
-    await rename(file, place);
+    // The user's store may be on another disk.
+    await copyFile(file, `${place}.docket`, constants.COPYFILE_FICLONE);
+    await sync(`${place}.docket`);
+    await rename(`${place}.docket`, place);
   }
 }
 
