@@ -16,6 +16,8 @@ export interface Confinement {
   readonly standIns?: Readonly<Record<string, string>> | undefined;
   /** The hosts that it may reach, as `name`, `*.name` or either with `:port`. Empty means no network. */
   readonly network: readonly string[];
+  /** Those of `network` that only serve downloads. A connection to one need not count for `hasConnected`. */
+  readonly downloadHosts?: readonly string[] | undefined;
   /** The folders in `writable` that hold a git repository. Where it is absent, the sandbox must look for them. */
   readonly repositories?: readonly string[] | undefined;
   /** Commands with one scope share their temporary files, caches and loopback. It means nothing else. See `scopes`. */

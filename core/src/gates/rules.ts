@@ -115,9 +115,12 @@ export function denied(tool: string, command: string | undefined, { deny }: Poli
   return rule && `The operator's config denies this: ${JSON.stringify(rule)}.`;
 }
 
-/** The granted hosts on which a command could change something. A granted secret may be a login. */
-const hostsAtRisk = ({ network, secrets }: Authority, { downloadHosts = [] }: Policy) =>
-  secrets.length > 0 ? network : network.filter((host) => !downloadHosts.includes(host.replace(/:443$/, "")));
+/** The granted hosts on which a command can change nothing. A granted secret may be a login. */
+export const downloadHostsOf = ({ network, secrets }: Authority, policy?: Pick<Policy, "downloadHosts">): string[] =>
+  secrets.length > 0 ? [] : network.filter((host) => policy?.downloadHosts?.includes(host.replace(/:443$/, "")));
+
+const hostsAtRisk = (authority: Authority, policy: Policy) =>
+  authority.network.filter((host) => !downloadHostsOf(authority, policy).includes(host));
 
 const sandboxed = (authority: Authority, policy: Policy): Allowed => ({
   reach: hostsAtRisk(authority, policy).length > 0 ? "outside" : "workspace",

@@ -6,7 +6,7 @@ import type { CommandResult } from "../contract/tool.js";
 import type { Worktrees } from "../contract/worktree.js";
 import { clip } from "../task/clip.js";
 import { type Running, startProcess } from "./process.js";
-import { type GateResult, runsLater, type Scope } from "./rules.js";
+import { downloadHostsOf, type GateResult, type Policy, runsLater, type Scope } from "./rules.js";
 import { runByGit } from "./run-by-git.js";
 import type { Secrets } from "./secrets.js";
 
@@ -31,6 +31,7 @@ export interface ShellSetting {
   readonly hidden?: readonly string[] | undefined;
   /** Copies of the home, which are hidden too. It is asked at each call. */
   readonly copies?: (() => readonly string[]) | undefined;
+  readonly policy?: Pick<Policy, "downloadHosts"> | undefined;
   worktrees?(): Promise<Worktrees>;
   readonly warn?: ((message: string) => void) | undefined;
 }
@@ -93,7 +94,8 @@ export async function prepare(
   const shown = worktree ?? (scope.copy?.isInPlace ? scope.copy.worktree : undefined);
   const env = (shown && (await worktrees?.())?.environment?.(shown, hosts)) ?? hosts;
   const confine = async () => {
-    const limits = widen({ ...confinement(scope, ownFiles(setting)), shell, isService });
+    const downloadHosts = downloadHostsOf(scope.authority, setting.policy);
+    const limits = widen({ ...confinement(scope, ownFiles(setting)), downloadHosts, shell, isService });
     if (!worktree || !worktrees) return (sandbox as Sandbox).confine(command, limits, env);
     const readOnly = [...limits.readOnly, ...runsLater.map((name) => join(worktree.folder, name))];
     return (await worktrees()).confine(worktree, sandbox as Sandbox, command, { ...limits, readOnly }, env);

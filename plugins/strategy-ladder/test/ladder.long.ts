@@ -108,7 +108,10 @@ test.for([
   const small = [shell(`curl -s ${origin}/package`), stuck()];
   const options = { config: { gates: { downloadHosts: network } }, env: { REGISTRY_TOKEN: "made-up-value-1" } };
   const { host } = await started({ small, mid: right }, options);
-  expect([statuses(await host.run({ ...task, network, secrets })), asked.length]).toEqual([expected, 1]);
+  expect([
+    statuses(await host.run({ ...task, network: [...network, "unused.invalid"], secrets })),
+    asked.length,
+  ]).toEqual([expected, 1]);
 });
 
 test("the top attempt stays for the operator to take further, and a cancel removes its fork", async () => {

@@ -36,15 +36,20 @@ export const writeFile = (withFileLock: WithFileLock): Tool<z.infer<typeof input
       const old = lstatSync(target, { throwIfNoEntry: false });
       if (old) requireRegular(old);
       // read_file does not show a BOM, and Excel and PowerShell misread a file that has lost it.
-      const hasBom = old && `${readHead(target, 3).bytes}` === "\uFEFF";
+      const hasBom = old && !content.startsWith("#!") && `${readHead(target, 3).bytes}` === "\uFEFF";
+      const withBom = hasBom ? ", after the BOM that it keeps" : "";
       const bytes = Buffer.from(hasBom ? content.replace(/^\uFEFF?/, "\uFEFF") : content);
       if (old?.size === bytes.length && readHead(target, old.size).bytes.equals(bytes)) {
-        return { text: `${path} already has this content.`, changed: [], seen: seenAfterWrite(target, "whole") };
+        return {
+          text: `${path} already has this content${withBom}.`,
+          changed: [],
+          seen: seenAfterWrite(target, "whole"),
+        };
       }
       const refusal = old && refusals[readStateOf(target, seen)];
       if (refusal) throw new FileProblem(`was not replaced: ${refusal}`);
       await replaceFile(target, bytes, old);
-      const text = `${old ? "Replaced" : "Created"} ${path} (${sizeOf(bytes.length)}).`;
+      const text = `${old ? "Replaced" : "Created"} ${path} (${sizeOf(bytes.length)})${withBom}.`;
       return { text, changed: [relative(workspace, target)], seen: seenAfterWrite(target, "whole") };
     }).catch((error) => failure(path, error)),
 });

@@ -12,8 +12,9 @@ const built = /(^|\/)(dist|lib|build|target|\.[tn]ox)\/$|\.so$/;
 /** So does the project itself, where it is installed in a virtual environment as a copy and not as a link. */
 function ownInstalls(folder: string, copied: readonly string[]): string[] {
   const namesIn = (path: string) => entriesOf(join(folder, path)).map(({ name }) => name);
+  const isPackage = (path: string) => existsSync(join(folder, path, "__init__.py"));
   const own = [".", "src"].flatMap((root) =>
-    namesIn(root).filter((name) => existsSync(join(folder, root, name, "__init__.py"))),
+    isPackage(root) ? [] : namesIn(root).filter((name) => isPackage(join(root, name))),
   );
   return copied
     .filter((path) => existsSync(join(folder, path, "pyvenv.cfg")))

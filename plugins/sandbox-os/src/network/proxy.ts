@@ -11,12 +11,12 @@ const upstream = () => import("./upstream.js");
 
 /** The HTTP proxy of one scope. It lets the granted hosts through, and notes which others were asked for. */
 export class ScopeProxy {
-  /** When it last let a request through. */
+  /** When it last let a request through, other than to a host that only serves downloads. */
   admittedAt = 0;
   /** If it throws, the request is not let through. */
   beforeAdmitting = ignore;
   /** Those of each running command. Commands of one scope can reach each other, so they are not told apart. */
-  readonly #held = new Set<{ readonly grants: readonly string[] }>();
+  readonly #held = new Set<{ readonly grants: readonly string[]; readonly forDownloads: readonly string[] }>();
   /** Each host that was refused, as the grant that would open it, with the time. */
   readonly #refused = new Map<string, number>();
   readonly #open = new Set<Duplex>();
@@ -45,8 +45,8 @@ export class ScopeProxy {
   }
 
   /** Lets these hosts through until the returned function is called. */
-  allow(grants: readonly string[]): () => void {
-    const held = { grants };
+  allow(grants: readonly string[], forDownloads: readonly string[] = []): () => void {
+    const held = { grants, forDownloads };
     this.#held.add(held);
     return () => this.#held.delete(held);
   }
@@ -67,6 +67,7 @@ export class ScopeProxy {
     if (!url || !/^([\w.-]{1,253}|\[[\da-f:]+\])$/.test(url.hostname)) return { status: 400, why: "No such address." };
     const [{ host }, port] = [parseAddress(url.hostname), portOf(url)];
     if (isGranted(this.grants, { host, port })) {
+      if ([...this.#held].every(({ forDownloads }) => isGranted(forDownloads, { host, port }))) return url;
       try {
         this.beforeAdmitting();
       } catch (error) {

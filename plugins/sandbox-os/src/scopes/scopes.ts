@@ -63,7 +63,7 @@ export class Scopes {
     const release = () => scratch.close().finally(() => limits.scope === undefined && around.close());
     try {
       const startedAt = performance.now();
-      scratch.onClose(scope.proxy.allow(limits.network));
+      scratch.onClose(scope.proxy.allow(limits.network, limits.downloadHosts));
       if (limits.scope !== undefined && limits.network.length > 0) {
         const note = this.kept.offlineNote(limits.scope);
         scope.proxy.beforeAdmitting = () => withdrawNote(note);
