@@ -1,3 +1,4 @@
+import { basicLogin, escaped, escapedForms, withoutPercent } from "./secret-escapes.js";
 import { type Readable, SecretFiles } from "./secret-files.js";
 import {
   isCommonText,
@@ -19,9 +20,6 @@ import {
 import type { Named } from "./secret-syntax.js";
 import { secretsInDiff } from "./secret-values.js";
 
-const escaped = (text: string) =>
-  text.replace(/[^\w]/g, (character) => (character < "\x80" ? `\\${character}` : character));
-
 /** A path may have a hash in it, as those of Nix do. */
 const holdsPath = /(^|[\s:=]|-[a-z])~?\/(?!\/)/i;
 
@@ -33,6 +31,8 @@ export class Secrets {
   #known: (readonly [string, string])[] = [];
   /** Values that may be no secret, each with its name. They are masked only in what is found, and commands get them. */
   readonly #doubtful = new Map<string, readonly [RegExp, string]>();
+  /** Known values as programs escape them. */
+  readonly #escaped: (readonly [RegExp, string])[] = [];
   readonly #keyLines = new Set<string>();
   readonly #files: SecretFiles;
 
@@ -54,7 +54,9 @@ export class Secrets {
     // A server that quotes a header's value may leave its scheme out.
     const value = given.trim().replace(/^(bearer|basic) +/i, "");
     if (value.length < leastLength || isPlaceholder(value) || this.#known.some(([known]) => known === value)) return;
-    const forms = new Set([value, JSON.stringify(value).slice(1, -1)]);
+    const forms = new Set([value, withoutPercent(value)].flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]));
+    const pattern = escapedForms(withoutPercent(value));
+    if (pattern) this.#escaped.push([pattern, name]);
     const added = [...forms].map((form) => [form, name] as const);
     this.#known = [...this.#known, ...added].sort(([a], [b]) => b.length - a.length);
   }
@@ -110,7 +112,11 @@ export class Secrets {
 
   /** For text from files, commands and servers, which may hold secrets that the host has never seen. */
   maskFound(text: string): string {
-    let masked = this.mask(text);
+    let masked = this.mask(text).replace(basicLogin, (login) => {
+      const name = this.foundIn(Buffer.from(login, "base64").toString());
+      return name ? `${marker}${name}]` : login;
+    });
+    for (const [pattern, name] of this.#escaped) masked = masked.replace(pattern, () => `${marker}${name}]`);
     for (const [pattern, name] of this.#doubtful.values()) masked = masked.replace(pattern, `$1${marker}${name}]`);
     masked = this.#maskPieces(maskShapes(masked));
     if (this.#keyLines.size === 0) return masked;

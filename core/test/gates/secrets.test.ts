@@ -244,6 +244,21 @@ test("what follows a diff in a command's output is not read as part of its last 
   expect(secrets.maskFound(code)).toBe(code);
 });
 
+test.each([
+  ["Aws/value+12", "key=Aws%2Fvalue%2B12"],
+  ["two words@12", "key=two+words%4012"],
+  ["Url%40value-12", "key=Url@value-12"],
+  ["Django$value-12", "key=Django\\$value-12"],
+  ["Shell'value-12", "key=Shell'\\''value-12"],
+  ["Pässwort-12", "key=P\\u00e4sswort-12"],
+  ["Html<value&12", "key=Html&lt;value&amp;12"],
+  ["Token-value-12", `Basic ${btoa("api:Token-value-12")}`],
+])("%s is masked as a program prints it: %s", (value, printed) => {
+  const secrets = new Secrets({});
+  secrets.add("KEY", value);
+  expect(secrets.maskFound(printed)).toMatch(/^(key=|Basic )\[docket masked KEY\]$/);
+});
+
 test("a file that is made or changed later is read again, and one past the search when it is named", () => {
   const { workspace, secrets } = withFiles({ "node_modules/a/.env": "KEY=far-away-value1" });
   for (const value of ["made-later1", "changed-later1"]) {
