@@ -16,6 +16,21 @@ const refusals: Partial<Record<ReadState, string>> = {
   part: "you have read only a part of it, and the rest would be lost. Use edit_file, or read the rest first.",
 };
 
+const headBytes = 8000;
+
+/** A model sees no BOM and seldom writes a CR, and Excel, PowerShell and diffs all suffer when a file loses them. */
+function inFormOf(head: string, content: string): { bytes: Buffer; kept: string } {
+  const isScript = content.startsWith("#!");
+  const hasBom = !isScript && head.startsWith("\uFEFF");
+  const hasCrlf = !isScript && head.includes("\r\n") && !/(?<!\r)\n/.test(head) && !content.includes("\r");
+  const text = hasCrlf ? content.replaceAll("\n", "\r\n") : content;
+  const parts = [hasBom && "BOM", hasCrlf && "CRLF line ends"].filter(Boolean).join(" and ");
+  return {
+    bytes: Buffer.from(hasBom ? text.replace(/^\uFEFF?/, "\uFEFF") : text),
+    kept: parts && `, and keeps its ${parts}`,
+  };
+}
+
 const input = toolArguments(
   { path: z.string(), content: z.string() },
   {
@@ -35,13 +50,10 @@ export const writeFile = (withFileLock: WithFileLock): Tool<z.infer<typeof input
       if (path.endsWith("/")) throw new FileProblem("names a folder. Write a file in it, and the folder is made.");
       const old = lstatSync(target, { throwIfNoEntry: false });
       if (old) requireRegular(old);
-      // read_file does not show a BOM, and Excel and PowerShell misread a file that has lost it.
-      const hasBom = old && !content.startsWith("#!") && `${readHead(target, 3).bytes}` === "\uFEFF";
-      const withBom = hasBom ? ", after the BOM that it keeps" : "";
-      const bytes = Buffer.from(hasBom ? content.replace(/^\uFEFF?/, "\uFEFF") : content);
+      const { bytes, kept } = inFormOf(old ? `${readHead(target, headBytes).bytes}` : "", content);
       if (old?.size === bytes.length && readHead(target, old.size).bytes.equals(bytes)) {
         return {
-          text: `${path} already has this content${withBom}.`,
+          text: `${path} already has this content${kept}.`,
           changed: [],
           seen: seenAfterWrite(target, "whole"),
         };
@@ -49,7 +61,7 @@ export const writeFile = (withFileLock: WithFileLock): Tool<z.infer<typeof input
       const refusal = old && refusals[readStateOf(target, seen)];
       if (refusal) throw new FileProblem(`was not replaced: ${refusal}`);
       await replaceFile(target, bytes, old);
-      const text = `${old ? "Replaced" : "Created"} ${path} (${sizeOf(bytes.length)})${withBom}.`;
+      const text = `${old ? "Replaced" : "Created"} ${path} (${sizeOf(bytes.length)})${kept}.`;
       return { text, changed: [relative(workspace, target)], seen: seenAfterWrite(target, "whole") };
     }).catch((error) => failure(path, error)),
 });

@@ -31,6 +31,13 @@ test("a BOM stays, since no reader was shown it", async () => {
   }
 });
 
+test("CRLF line ends stay, but for a script's", async () => {
+  const { call, read } = workspaceWith({ a: "old\r\n", b: "old\r\n" });
+  expect((await call("write_file", { path: "a", content: "new\n" })).text).toContain("keeps its CRLF");
+  await call("write_file", { path: "b", content: "#!/bin/sh\n" });
+  expect([read("a"), read("b")]).toEqual(["new\r\n", "#!/bin/sh\n"]);
+});
+
 test("a hard link outside keeps its content", async () => {
   const outside = folderWith({ shared: "old" });
   const { call, at, read } = workspaceWith();
