@@ -164,7 +164,7 @@ export function createOperator(parts: OperatorParts): Operator {
     undo: async (input) =>
       withDetail(await undo(await about(inputs.undo, input), journal, folders).catch(asWorkspaceFailure)),
     apply: async (input) =>
-      withDetail(await apply(await about(inputs.apply, input), journal, folders).catch(asWorkspaceFailure)),
+      withDetail(await apply(await about(inputs.apply, input), journal, folders, secrets).catch(asWorkspaceFailure)),
     holds: () => holdsIn(journal),
     usage: async (input) => (await meter()).days(parseInput(inputs.usage, input).days),
     async callService(given) {

@@ -182,6 +182,15 @@ test("a receipt leaves out a round that was undone, unless that is brought back 
   expect(await earlier()).toEqual([1, 2]);
 });
 
+test("a new file that holds a secret is not merged, and enters no commit once it is moved out", async () => {
+  const home = await checkout("echo API_TOKEN=Made-up-value-1 > .env");
+  const task = await home.run([shell("cp .env settings.bak; echo 21 >> list.txt")]);
+  await expect(home.apply(task)).rejects.toThrow("settings.bak holds the value of the secret API_TOKEN");
+  rmSync(join(task.workspace, "settings.bak"));
+  await home.apply(task);
+  expect([home.sh("git log -p"), home.sh("tail -1 list.txt")]).toEqual([expect.not.stringContaining("Made-up"), "21"]);
+});
+
 test("a folder that has become a link is committed and merged", async () => {
   const home = await checkout("mkdir d; echo a > d/f; git add .; git commit -qm Second");
   await home.apply(await home.run([shell("mv d e; ln -s e d")]));

@@ -10,7 +10,7 @@ import { type Git, pathsIn } from "../git.js";
 import { fromBytePath } from "../snapshots/entry.js";
 import { Checkout, type Edit } from "./checkout.js";
 import { commit, hasOnly } from "./commit.js";
-import { copiedInto, submodulesIn } from "./furnish.js";
+import { submodulesIn } from "./furnish.js";
 import { filtered, History, headOf, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { isMade, remove } from "./make.js";
@@ -69,11 +69,12 @@ export function gitMerging({ error }: Host, git: Git, { outputOf }: Outputs): Me
       throw conflict(what, `Resolve that yourself with \`${merge}\`, ${ask}. Then apply the task again.`);
     }
     if (tree === (await history.treeOf(head))) return head;
-    // Commits that ever held a copied env file stay out of the user's history.
-    const copied = copiedInto(worktree);
-    const search = ["rev-list", "-1", "--full-history", tip, "--not", start, head, "--", ...copied];
-    const heldCopies = copied.length > 0 && (await git.run(search, options)).text !== "";
-    if (heldCopies || !(await history.isAncestor(start, head))) return history.commit(tree, [head], message);
+    // Commits that held a file which was taken out again, such as a copied env file, stay out of the user's history.
+    const added = ["-z", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=A"];
+    const ever = await git.run(["log", "--format=", ...added, tip, "--not", start, head, "--"], options);
+    const kept = new Set(pathsIn(await git.run(["ls-tree", "-r", "-z", "--name-only", tip], options)));
+    const heldMore = pathsIn(ever).some((path) => !kept.has(path));
+    if (heldMore || !(await history.isAncestor(start, head))) return history.commit(tree, [head], message);
     return (await history.isAncestor(head, tip)) ? tip : history.commit(tree, [head, tip], `Merge: ${message}`);
   }
 
