@@ -163,13 +163,15 @@ export interface Operator {
   ): Promise<Diff>;
   /**
    * Takes that change back, and cancels the task if it is unfinished. With `redo`, it takes back the latest undo
-   * instead. With `dryRun`, it only says what it would do.
+   * instead. With `dryRun`, it only says what it would do. It leaves the files and folders in `keep` as they are.
    */
   undo(
     input: Order<{
       readonly step?: number | undefined;
       readonly redo?: boolean | undefined;
       readonly dryRun?: boolean | undefined;
+      /** From the workspace. */
+      readonly keep?: readonly string[] | undefined;
     }>,
   ): Promise<Undone>;
   /** Merges a completed task's worktree into the checkout, and removes it. On a conflict it changes nothing. */

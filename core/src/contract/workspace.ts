@@ -191,10 +191,10 @@ export interface Workspaces {
     maxPatchBytes?: number,
   ): Promise<Diff & { readonly output?: readonly string[] }>;
   /**
-   * Changes nothing in the workspace. `work` is given for a plan that is to be carried out. Where the checks in it left
-   * output, a clash is no conflict.
+   * Changes nothing in the workspace. Where the checks in `work` left output, a clash is no conflict. If it `isForNow`,
+   * a file that a program is writing is one.
    */
-  planUndo(place: Place, changes: readonly Change[], work?: readonly Change[]): Promise<UndoPlan>;
+  planUndo(place: Place, changes: readonly Change[], work?: readonly Change[], isForNow?: boolean): Promise<UndoPlan>;
   /** Carries a plan out. If it is cut off it can be called again, and keeps what has been changed meanwhile. */
   restore(place: Place, plan: Change, again: boolean): Promise<void>;
   /** The files and links in that snapshot, relative to the workspace, without git's own. Untrusted. */

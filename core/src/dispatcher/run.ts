@@ -217,7 +217,8 @@ export class Run {
       ended,
       hasGrants ? await offlineLanes(draft.task, isUnderWay, this.#runtime.toolbox) : [],
     );
-    if (this.#unready && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#unready });
+    const unready = this.#unready ?? this.#writer.takeRefusal();
+    if (unready && isLive(draft.task)) draft.add({ type: "blocked", reason: unready });
     if (this.#missing && isLive(draft.task)) draft.add({ type: "blocked", reason: this.#missing, wakeAt: draft.now });
     if (!this.#hasCommitted && isLive(draft.task) && fits(strategy, draft.task)) {
       const releases = this.#runtime.releases(strategy.id).filter((each) => !draft.task.releases.includes(each));

@@ -108,6 +108,7 @@ export const inputs = {
     step: z.int().positive().optional(),
     redo: z.boolean().optional(),
     dryRun: z.boolean().optional(),
+    keep: z.array(text(limits.lineLength)).max(limits.listItems).optional(),
   }),
   usage: z.object({ days: count.min(1).max(1000).default(30) }),
   callService: z.object({ id: z.string(), name: z.string(), input: z.unknown().optional() }),

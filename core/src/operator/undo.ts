@@ -1,3 +1,4 @@
+import { relative, resolve } from "node:path";
 import { codedError } from "../contract/errors.js";
 import type { Claim } from "../contract/ledger.js";
 import type { Operator, Undone } from "../contract/operator.js";
@@ -8,7 +9,7 @@ import { refusals } from "../task/allowed.js";
 import { some } from "../task/clip.js";
 import { cancelIfUnfinished, refuse } from "../task/orders.js";
 import { assertSeen, hasRunSince } from "../task/seen.js";
-import type { Task } from "../task/state.js";
+import { isLive, type Task } from "../task/state.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
@@ -19,7 +20,12 @@ type Outcome = Omit<Undone, "task"> & { readonly task: Task };
 const asSeen = (task: Task, order: UndoOrder) => (hasRunSince(task, order) ? task : assertSeen(task, order.ifRevision));
 
 /** Refuses one that has a conflict. */
-async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Folders): Promise<UndoPlan | undefined> {
+async function planFor(
+  task: Task,
+  { step, redo, keep = [] }: UndoOrder,
+  { workspaces }: Folders,
+  isForNow = true,
+): Promise<UndoPlan | undefined> {
   if (redo && step !== undefined)
     throw codedError("input_invalid", "A redo takes back the latest undo, so it takes no step.");
   const rule = refusals[redo ? "redo" : "undo"](task);
@@ -29,10 +35,18 @@ async function planFor(task: Task, { step, redo }: UndoOrder, { workspaces }: Fo
   const { whole: changes, notes } = redo ? { whole: task.writes.undos.slice(-1), notes: [] } : work;
   if (changes.length === 0 && removed === undefined && notes.length > 0) throw refused(notes.join(" "));
   if (changes.length === 0) return undefined;
-  const plan = await (await workspaces()).planUndo(task.entry.authority, changes, work.shown);
+  const { authority } = task.entry;
+  const kept = keep.map((path) => relative(authority.workspace, resolve(authority.workspace, path)));
+  const stray = keep.find((_, at) => /^(\.\.(\/|$)|$)/.test(kept[at] as string));
+  if (stray)
+    throw codedError("input_invalid", `A path to keep lies inside ${authority.workspace}, and ${stray} does not.`);
+  const wanted = changes.map((change) =>
+    keep.length > 0 ? { ...change, except: [...(change.except ?? []), ...kept] } : change,
+  );
+  const plan = await (await workspaces()).planUndo(authority, wanted, work.shown, isForNow);
   if (plan.conflicts.length === 0) return { ...plan, notes: [...notes, ...plan.notes] };
   const what = `These have changed since, in ways that clash with the ${redo ? "redo" : "undo"}: ${some(plan.conflicts, 50)}`;
-  const next = `Move those changes out of the way and try again, or take what you need from: docket diff ${task.id}`;
+  const next = `Move those changes out of the way, leave a path as it is with --keep PATH, or take what you need from: docket diff ${task.id}`;
   throw codedError("undo_conflict", `${what}\nNothing was changed. ${next}`);
 }
 
@@ -45,7 +59,7 @@ async function described(task: Task, plan: UndoPlan | undefined, { workspaces }:
 export async function undo(order: UndoOrder, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, dryRun } = order;
   const task = asSeen(await journal.read(id), order);
-  if (dryRun) return described(task, await planFor(task, order, folders), folders);
+  if (dryRun) return described(task, await planFor(task, order, folders, !isLive(task)), folders);
   const attempt = (given: UndoOrder) =>
     folders.withClaim(id, (claim) =>
       withTurn(id, task.entry.authority.workspace, folders, () => carryOut(given, claim, journal, folders)),
@@ -53,8 +67,8 @@ export async function undo(order: UndoOrder, journal: Journal, folders: Folders)
   const undone = await attempt(order);
   if (undone) return undone;
 
-  // A host is at work on it, and it is cancelled only for an undo that can go through.
-  await planFor(await journal.read(id), order, folders);
+  // A host is at work on it, and it is cancelled only for an undo that can go through. Its own programs end with it.
+  await planFor(await journal.read(id), order, folders, false);
   await journal.change(id, (draft) => {
     asSeen(draft.task, order);
     cancelIfUnfinished(draft);

@@ -40,11 +40,36 @@ test("a database that a program has open is not replaced", async (context) => {
   onTestFinished(() => void program.kill());
   program.stdin.write("select count(*) from t;\n");
   await once(program.stdout, "data");
-  await expect(undo()).rejects.toThrow("app.db (a database that a program has open");
+  await expect(undo()).rejects.toThrow("app.db (a program has it open");
   program.stdin.end();
   await once(program, "exit");
   await undo();
   expect(sh(state)).toBe("ok\n1\n1\n");
+});
+
+test("a server's folder goes back whole or not at all, and can be kept", async () => {
+  const script = "mkdir -p data/base; echo 15 > data/PG_VERSION; echo 1 | tee data/wal data/base/table";
+  const { sh, undo } = await ran(script, [shell("echo 2 > data/wal; echo work > a.txt")]);
+  sh("echo 3 > data/base/table");
+  await expect(undo()).rejects.toThrow("data (a database that has been used since");
+  await undo({ keep: ["./data/"] });
+  expect(sh("ls; cat data/wal data/base/table")).toBe("data\n2\n3\n");
+  sh("mv data ..");
+  await undo();
+  expect(sh("cat data/wal data/base/table")).toBe("1\n1\n");
+});
+
+test.for([
+  ["a file that a program is writing", "exec 3>>log", "log"],
+  ["the folder of a server that is running", "cd data", "data"],
+])("%s is not replaced", async ([, hold, path], context) => {
+  if (process.platform !== "linux") context.skip("Only Linux tells of an open file.");
+  const script = "mkdir data; touch data/PG_VERSION log";
+  const { undo, workspace } = await ran(script, [shell("echo 1 | tee log data/wal")]);
+  const program = spawn("sh", ["-c", `${hold}; echo ready; read _`], { cwd: workspace });
+  onTestFinished(() => void program.kill());
+  await once(program.stdout, "data");
+  await expect(undo()).rejects.toThrow(`undo: ${path} (a program has it open; stop that first)\n`);
 });
 
 test("other files with such names are merged one by one", async () => {

@@ -140,16 +140,16 @@ describe("what others do", () => {
   });
 
   test("after the task's host was killed is not the task's", async () => {
-    const home = await homeWith(numbered, [shell("rm list.txt; echo a > early.txt; sleep 25")]);
+    const home = await homeWith(repository, [shell("rm list.txt; echo a > early.txt; sleep 25")]);
     const { child, output, ended } = home.start("run", "Go.");
     await eventually(() => expect(home.read("early.txt")).toBe("a\n"));
     child.kill("SIGKILL");
     await ended;
     await sleep(1700);
-    home.write("later.txt", "mine\n");
+    home.sh("echo mine > later.txt; git add later.txt; git commit -qm mine");
     const { stdout } = await home.docket("undo", /Task (\w+)/.exec(output.stderr)[1]);
     expect(stdout).toMatch(/not counted as the task's: later.txt\nTask \w+ was unfinished, and is now cancelled/);
-    expect(Object.keys(home.tree()).sort()).toEqual(["/later.txt", "/list.txt"]);
+    expect(home.sh("ls; git status --short")).toBe("later.txt\nlist.txt\n");
   });
 });
 
@@ -217,6 +217,21 @@ test("an undo that kill -9 cuts off is finished by the next, which keeps what wa
   expect((await home.docket("undo", home.task.id)).code).toBe(0);
   rmSync(join(home.workspace, "mine.txt"));
   expect(home.tree()).toEqual(home.before);
+});
+
+test("an undo that cannot be finished blocks the next task in its folder, and stops no host", async () => {
+  const home = await ran("mkdir many; cd many; seq 1 1500 | xargs touch", [shell("rm -rf many")]);
+  await home.host.close();
+  const { child, ended } = home.start("undo", home.task.id);
+  while (!existsSync(join(home.workspace, "many/1000"))) await sleep(1);
+  child.kill("SIGKILL");
+  await ended;
+  home.write("many/999", "mine");
+  const host = await home.open();
+  const blocked = await host.run();
+  expect(blocked.reason.message).toMatch(/was cut off, and these have changed since: many\/999/);
+  rmSync(join(home.workspace, "many/999"));
+  expect((await host.resume(await host.operator.retry(blocked))).status).toBe("completed");
 });
 
 test.for(["queued", "running"])("a workspace that is renamed while its task is %s is not made again", async (when) => {

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { failureOf } from "../../contract/errors.js";
+import { codedError, failureOf } from "../../contract/errors.js";
 import type { Claim } from "../../contract/ledger.js";
 import type { Snapshot, Workspaces } from "../../contract/workspace.js";
 import type { Secrets } from "../../gates/secrets.js";
@@ -69,7 +69,12 @@ export class Folders {
     }
     const { undoing } = task.writes;
     if (!undoing) return task;
-    await (await this.workspaces()).restore(task.entry.authority, undoing, true);
+    await (await this.workspaces()).restore(task.entry.authority, undoing, true).catch((thrown) => {
+      const { code, message } = failureOf(thrown);
+      if (code === "undo_conflict") throw thrown;
+      const what = `An undo of task ${id} was cut off, and cannot be finished: ${message}`;
+      throw codedError("workspace_failed", `${what}\nPut that right, and then run: docket undo ${id}`);
+    });
     return this.#journal.change(id, (draft) => draft.add({ type: "undo_finished" }), { claim });
   }
 

@@ -95,7 +95,9 @@ export class Turns {
       // A task whose host died still has the turn. Behind those that wait for it, it would wait for itself.
       if (queuedBehind) table ??= (await this.#read()).entries;
       const hasTurn = table?.some(({ task, left }) => task === waiter.task && !left);
-      const holder = (hasTurn ? undefined : queuedBehind) ?? (await this.#try(waiter));
+      // A folder that cannot be wound up holds up only those that want it.
+      const refuse = (thrown: unknown) => void (this.#waiters.delete(waiter) && waiter.reject(thrown));
+      const holder = (hasTurn ? undefined : queuedBehind) ?? (await this.#try(waiter).catch(refuse));
       if (holder === undefined) continue;
       ahead.set(waiter.folder, holder);
       if (waiter.holder === undefined) waiter.onHeld(holder);

@@ -1,4 +1,5 @@
 import { failureOf } from "../../contract/errors.js";
+import type { Reason } from "../../contract/task.js";
 import type { Snapshot } from "../../contract/workspace.js";
 import type { EventBody } from "../../task/events.js";
 import { isLive, isOver, type Step, type Task } from "../../task/state.js";
@@ -24,6 +25,7 @@ export class Writer {
   readonly #onFailure: (thrown: unknown) => void;
   #state: State = { name: "reading" };
   #events: EventBody[] = [];
+  #refusal: Reason | undefined;
   #isBusy = false;
   #isAskedFor = false;
   #hasTurn = false;
@@ -52,6 +54,13 @@ export class Writer {
   /** The latest. */
   snapshotFor(task: Task): Snapshot | undefined {
     return withoutOwn(this.#snapshot, task);
+  }
+
+  /** Why the task must block, if it could not have the turn. */
+  takeRefusal(): Reason | undefined {
+    const refusal = this.#refusal;
+    this.#refusal = undefined;
+    return refusal;
   }
 
   takeEvents(): EventBody[] {
@@ -124,8 +133,10 @@ export class Writer {
       this.#onNews();
     };
     this.#startedAt = task.revision;
-    const unfinished =
-      settings.takeTurns && !this.#hasTurn ? await turns.take(id, authority.workspace, signal, onHeld) : [];
+    const taking =
+      settings.takeTurns && !this.#hasTurn ? turns.take(id, authority.workspace, signal, onHeld) : undefined;
+    const unfinished = taking ? await taking.catch((thrown) => this.#refuse(thrown)) : [];
+    if (!unfinished) return;
     this.#hasTurn = settings.takeTurns;
     this.#state = { name: "starting" };
     try {
@@ -139,6 +150,14 @@ export class Writer {
       if (settings.snapshots === "optional" || writes.mayGoUnsaved) this.#begin(undefined, unfinished);
       else this.#state = { name: "unsaved", why: failureOf(thrown).message, unfinished };
     }
+  }
+
+  /** An earlier task's undo is stuck half-way in the folder. Any other failure is the ledger's. */
+  #refuse(thrown: unknown): undefined {
+    const { code, message } = failureOf(thrown);
+    if (code !== "workspace_failed" && code !== "undo_conflict") throw thrown;
+    this.#state = { name: "reading" };
+    this.#refusal = { code: "plugin_failed", message };
   }
 
   #begin(snapshot: Snapshot | undefined, unfinished: readonly string[], installed?: string): void {

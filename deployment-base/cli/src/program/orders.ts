@@ -33,6 +33,11 @@ export function addOrderCommands(program: Command): void {
     .description("take back what a task changed, and keep what you have changed since")
     .option("--step <n>", "only that step's change", positiveNumber)
     .addOption(new Option("--redo", "take back the task's latest undo").conflicts("step"))
+    .option(
+      "--keep <path>",
+      "leave a file or folder as it is, named from the workspace; repeat it for more",
+      (path: string, earlier: string[] = []) => [...earlier, path],
+    )
     .option("--dry-run", "only say what it would change")
     .action(
       action(async (context, id: string, flags: object) =>

@@ -4,8 +4,8 @@ import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
 import { removeTree } from "../copies/tree.js";
 import type { Ready } from "../forks/holders.js";
-import { unlessInUse } from "../snapshots/databases.js";
 import { displayPath, type Entry, isOwn, isSame, movesRef, type Pair } from "../snapshots/entry.js";
+import { unlessInUse } from "../snapshots/in-use.js";
 import { planUndo } from "../snapshots/plan-undo.js";
 import { changedDependencies, holdsOutput, holdsPackages } from "../snapshots/rebuilt.js";
 import type { Entries } from "../snapshots/refs.js";
@@ -85,7 +85,7 @@ export async function adopt(
     merged.map(({ path, before }) => ({ path, before: atStart.get(path), after: before })),
   );
   const back = { from: await store.derive(base, merged), to: base };
-  const plan = await unlessInUse(await planUndo(workspace.id, [back], store, again), { place, store });
+  const plan = await unlessInUse(await planUndo(workspace.id, [back], { place, store }, again), { place, store });
 
   const foldersOf = (holds: (path: string) => boolean) => own.rebuilt.filter(holds).map(displayPath);
   const unsaved = await planUnsaved(changes, present, sides);

@@ -34,12 +34,10 @@ export async function snapshotAfter(
     pairs = await store.compare(from, taken.id);
   }
 
-  // Reading a repository rewrites its index, so the index's time says nothing of who changed it.
+  const isSince = (path: string) => (roots.stats(path)?.ctimeMs ?? 0) > diedAt;
+  // Reading a repository rewrites its index, so the index's time says nothing of who changed it. HEAD's log does.
   const isLater = ({ path, after }: Pair) =>
-    isFile(after) &&
-    path !== branchTip &&
-    !/\/\.git\/(.+\/)?index$/.test(path) &&
-    (roots.stats(path)?.ctimeMs ?? 0) > diedAt;
+    isFile(after) && path !== branchTip && isSince(path.replace(/(?<=\/\.git\/(.+\/)?)index$/, "logs/HEAD"));
   const later = new Set(Number.isFinite(diedAt) ? pairs.filter(isLater) : []);
   const filesIn = (some: Iterable<Pair>) =>
     [...some].flatMap(({ path, before, after }) =>

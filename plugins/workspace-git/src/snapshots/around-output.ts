@@ -2,7 +2,7 @@ import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
 import { writtenByChecks } from "./check-output.js";
-import { partsOf, usedSince } from "./databases.js";
+import { usedSince } from "./databases.js";
 import { toBytePath, workspaceRoot } from "./entry.js";
 import { planUndo } from "./plan-undo.js";
 import { Roots } from "./roots.js";
@@ -18,8 +18,7 @@ export async function planAroundOutput(
   work: readonly Change[],
   source: Source,
 ): Promise<UndoPlan> {
-  const { store, place } = source;
-  const [plan, [first]] = [await planUndo(now, changes, store), changes];
+  const [plan, [first]] = [await planUndo(now, changes, source), changes];
   if (plan.conflicts.length === 0 || !first) return plan;
   const output = await writtenByChecks(work, source);
   const pathOf = (name: string) => name.replace(/\/$/, "");
@@ -28,14 +27,14 @@ export async function planAroundOutput(
   );
   if (clashing.length === 0) return plan;
 
-  const roots = new Roots(place);
+  const roots = new Roots(source.place);
   const left = clashing.filter((name) => roots.stats(`${workspaceRoot}/${toBytePath(pathOf(name))}`));
   const gone = clashing.filter((name) => !left.includes(name)).map(pathOf);
   const others = changes.map((change) => ({
     ...change,
-    except: [...(change.except ?? []), ...clashing.map(pathOf).flatMap(partsOf)],
+    except: [...(change.except ?? []), ...clashing.map(pathOf)],
   }));
-  const rest = await planUndo(now, [...others, { from: first.from, to: now, paths: gone }], store);
+  const rest = await planUndo(now, [...others, { from: first.from, to: now, paths: gone }], source);
   const note = `Written by the checks and changed since, so left as it is: ${firstFew(left, 20)}. To get the earlier one back, move it away and undo again.`;
   return { ...rest, notes: [...rest.notes, ...(left.length > 0 ? [note] : [])] };
 }

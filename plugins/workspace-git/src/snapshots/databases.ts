@@ -1,26 +1,35 @@
-import { existsSync, readFileSync } from "node:fs";
-import type { UndoPlan } from "@docket-agent/core";
-import { displayPath, type Entry, isFile, isOwn, isSame, type Pair } from "./entry.js";
+import { type Entry, isFile, isOwn, isSame, type Pair, parentOf } from "./entry.js";
 import type { Entries } from "./refs.js";
-import { Roots } from "./roots.js";
-import type { Source } from "./source.js";
 import type { Store } from "./store.js";
 
 /*
- * SQLite keeps a database's latest changes in a log beside it. One state of the database with another state's log is
- * damaged, so they change together or not at all.
+ * SQLite keeps a database's latest changes in a log beside it, and a server keeps one in a folder of files. A mix of two
+ * states of those files is damaged, so they change together or not at all.
  */
 
 const [logs, index] = [["-wal", "-journal"], "-shm"];
 const header = "SQLite format 3\0";
-const ending = /-(wal|journal|shm)$/;
 const emptyBlob =
   /^(e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813)$/;
+/** The files that show a folder to be PostgreSQL's, MySQL's, MongoDB's, or LevelDB's or RocksDB's. */
+const dataFolderSigns = [["PG_VERSION"], ["ibdata1"], ["WiredTiger"], ["CURRENT", "LOCK"]];
 
-export const usedSince = " (a database that has been used since; to replace it, move it away with its -wal file)";
-const inUse = " (a database that a program has open; stop that first)";
+export const usedSince = " (a database that has been used since; to replace it, move all its files away)";
 
-export const partsOf = (database: string): string[] => ["", ...logs, index].map((each) => database + each);
+export const sqliteFilesOf = (database: string): string[] => ["", ...logs, index].map((each) => database + each);
+export const sqliteDatabaseOf = (path: string): string => path.replace(/-(wal|journal|shm)$/, "");
+
+/** Gives the outermost folder of a database server that holds a path. `has` says whether there is such a file. */
+export function dataFolders(has: (path: string) => boolean): (path: string) => string | undefined {
+  const known = new Map<string, string | undefined>();
+  const around = (folder: string): string | undefined => {
+    if (!folder.includes("/") || known.has(folder)) return known.get(folder);
+    const isOne = () => dataFolderSigns.some((names) => names.every((name) => has(`${folder}/${name}`)));
+    known.set(folder, around(parentOf(folder)) ?? (isOne() ? folder : undefined));
+    return known.get(folder);
+  };
+  return (path) => around(parentOf(path));
+}
 
 /** A change, and the workspace from which it is to be taken back. */
 export interface States {
@@ -29,69 +38,64 @@ export interface States {
   readonly target: Map<string, Entry>;
 }
 
-/** The databases of which these pairs change a part, where that matters: one has a log, or has been moved away. */
-export async function databasesIn(pairs: readonly Pair[], states: States, store: Store): Promise<string[]> {
+export interface Database {
+  readonly path: string;
+  readonly parts: readonly string[];
+}
+
+/** The databases of which these pairs change a part. One file counts only if it has a log, or has been moved away. */
+export async function databasesIn(pairs: readonly Pair[], states: States, store: Store): Promise<Database[]> {
   const { before, after, target } = states;
   const fileAt = (path: string) => [before, after, target].map((entries) => entries.get(path)).find(isFile);
-  const found: string[] = [];
-  for (const name of new Set(pairs.filter(isOwn).map(({ path }) => path.replace(ending, "")))) {
-    const [entry, hasLog] = [fileAt(name), partsOf(name).slice(1).some(fileAt)];
-    const isMoved = before.has(name) && after.has(name) && !target.has(name);
+  const [paths, folderOf] = [pairs.filter(isOwn).map(({ path }) => path), dataFolders((path) => !!fileAt(path))];
+  const found = [...new Set(paths.flatMap((path) => folderOf(path) ?? []))].map((path) => {
+    const all = new Set([before, after, target].flatMap((entries) => [...entries.keys()]));
+    return { path, parts: [...all].filter((each) => `${each}/`.startsWith(`${path}/`)) };
+  });
+  for (const path of new Set(paths.filter((each) => !folderOf(each)).map(sqliteDatabaseOf))) {
+    const [entry, parts] = [fileAt(path), sqliteFilesOf(path)];
+    const hasLog = parts.slice(1).some(fileAt);
+    const isMoved = before.has(path) && after.has(path) && !target.has(path);
     if (!entry || !(hasLog || isMoved)) continue;
     const bytes = entry.kind === "file" ? await store.read(entry) : undefined;
     const hasHeader = bytes?.toString("latin1", 0, header.length) === header;
     // One that is encrypted or too large to save shows no header.
-    if (hasHeader || (hasLog && (bytes ? bytes.includes(0) : entry.kind === "unsaved"))) found.push(name);
+    if (hasHeader || (hasLog && (bytes ? bytes.includes(0) : entry.kind === "unsaved"))) found.push({ path, parts });
   }
   return found;
 }
 
-/** A reader leaves an empty log, and rewrites the index. */
-function isSameDatabase(database: string, one: Entries, other: Entries): boolean {
-  const log = (entry: Entry | undefined) => (entry && emptyBlob.test(entry.blob) ? undefined : entry);
-  return (
-    isSame(one.get(database), other.get(database)) &&
-    logs.every((each) => isSame(log(one.get(database + each)), log(other.get(database + each))))
-  );
+/** A reader of SQLite's leaves an empty log, and rewrites the index. */
+function isSameDatabase({ path, parts }: Database, one: Entries, other: Entries): boolean {
+  const counted = (part: string, entry: Entry | undefined) => {
+    const ending = part.slice(path.length);
+    return ending === index || (logs.includes(ending) && emptyBlob.test(entry?.blob ?? "")) ? undefined : entry;
+  };
+  return parts.every((part) => isSame(counted(part, one.get(part)), counted(part, other.get(part))));
 }
 
 /**
  * Takes a change to a database back out of `target`. It is a `conflict` if the database has changed since, unless it has
  * been moved away, and `unsaved` if no snapshot holds some part of it. With `resuming`, some parts may be back already.
  */
-export function revertDatabase(database: string, { before, after, target }: States, resuming: boolean) {
-  const parts = partsOf(database);
-  const canRestore = (path: string) => {
+export function revertDatabase(database: Database, { before, after, target }: States, resuming: boolean) {
+  const { parts } = database;
+  const isLost = (path: string) => {
     const entries = [before, after, target].map((state) => state.get(path));
-    return before.get(path)?.kind !== "unsaved" || entries.every((entry) => isSame(entry, entries[0]));
+    const isUnsaved = (entries[0] ?? entries[1])?.kind === "unsaved";
+    return isUnsaved && !entries.every((entry) => isSame(entry, entries[0]));
   };
-  if (!parts.every(canRestore) || parts.some((path) => !before.has(path) && after.get(path)?.kind === "unsaved"))
-    return "unsaved";
-  const isEither = (path: string) => [before, after].some((state) => isSame(state.get(path), target.get(path)));
+  if (parts.some(isLost)) return "unsaved";
+  const isEither = (path: string) =>
+    target.get(path)?.kind === "folder" || [before, after].some((state) => isSame(state.get(path), target.get(path)));
   const isAsLeft = isSameDatabase(database, after, target) || (resuming && parts.every(isEither));
   const isUntouched = parts.every((path) => isSame(target.get(path), after.get(path)));
   if (!isUntouched && [after, target].some((state) => isSameDatabase(database, before, state))) return "reverted";
-  if (!isAsLeft && [database, `${database}-wal`].some((path) => target.has(path))) return "conflict";
+  if (!isAsLeft && parts.some((path) => target.has(path) && path !== database.path + index)) return "conflict";
   for (const path of parts) {
     const entry = before.get(path);
     if (entry) target.set(path, entry);
     else target.delete(path);
   }
   return "reverted";
-}
-
-/** A program would go on with the files that it has open, and lose what it wrote to them. Only Linux tells of one. */
-export async function unlessInUse(
-  plan: UndoPlan,
-  { store, place }: Pick<Source, "store" | "place">,
-): Promise<UndoPlan> {
-  const roots = new Roots(place);
-  const names = new Set((await store.compare(plan.from, plan.to)).map(({ path }) => path.replace(ending, "")));
-  const indexes = [...names].map((name) => ({ name, inode: roots.stats(name + index)?.ino }));
-  if (!indexes.some(({ inode }) => inode) || !existsSync("/proc/locks")) return plan;
-  const locks = readFileSync("/proc/locks", "utf8");
-  const open = indexes.filter(({ inode }) => inode && locks.includes(`:${inode} `));
-  return open.length > 0
-    ? { ...plan, to: plan.from, conflicts: open.map(({ name }) => displayPath(name) + inUse) }
-    : plan;
 }

@@ -1,6 +1,6 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { databasesIn, partsOf, revertDatabase, usedSince } from "./databases.js";
+import { databasesIn, revertDatabase, sqliteFilesOf, usedSince } from "./databases.js";
 import {
   adminRoot,
   branchTip,
@@ -13,11 +13,13 @@ import {
   parentOf,
 } from "./entry.js";
 import { conflict, revertEntry, revertValue } from "./merge.js";
+import { elsewhereThan } from "./other-worktrees.js";
 import { pairsIn } from "./pairs.js";
 import { isCacheFolder } from "./rebuilt.js";
 import { type Entries, gitFolderOf } from "./refs.js";
 import { revertGit } from "./revert-git.js";
-import type { Store } from "./store.js";
+import { Roots } from "./roots.js";
+import type { Source } from "./source.js";
 
 const named = (path: string) =>
   path === branchTip
@@ -38,7 +40,7 @@ const isAnyFolder = (entry: Entry | undefined) => isRebuilt(entry) || entry?.kin
 export async function planUndo(
   now: string,
   changes: readonly Change[],
-  store: Store,
+  { store, place }: Pick<Source, "store" | "place">,
   resuming = false,
 ): Promise<UndoPlan> {
   const present = await store.entries(now);
@@ -50,7 +52,7 @@ export async function planUndo(
   const replaced = new Map<string, Entry | undefined>();
 
   for (const change of changes.toReversed()) {
-    const pairs = await pairsIn(change, store);
+    const pairs = await pairsIn({ ...change, except: change.except?.flatMap(sqliteFilesOf) }, store);
     const before = await store.entries(change.from);
     earlier.push(before);
     const after = new Map(before);
@@ -60,10 +62,10 @@ export async function planUndo(
     const databases = await databasesIn(pairs, { before, after, target }, store);
     for (const database of databases) {
       const outcome = revertDatabase(database, { before, after, target }, resuming);
-      if (outcome === "conflict") conflicts.add(database + usedSince);
-      if (outcome === "unsaved") (before.has(database) ? lost : left).add(database);
+      if (outcome === "conflict") conflicts.add(database.path + usedSince);
+      if (outcome === "unsaved") (before.has(database.path) ? lost : left).add(database.path);
     }
-    const ofDatabases = new Set(databases.flatMap(partsOf));
+    const ofDatabases = new Set(databases.flatMap(({ parts }) => parts));
 
     for (const pair of pairs.filter(({ path }) => !ofDatabases.has(path))) {
       const { path } = pair;
@@ -96,7 +98,9 @@ export async function planUndo(
       }
     }
     for (const [folder, inside] of byGitFolder) {
-      for (const path of await revertGit({ folder, pairs: inside, before, after, target, store })) conflicts.add(path);
+      const elsewhere = elsewhereThan(folder, new Roots(place));
+      const revert = { folder, pairs: inside, before, after, target, store, elsewhere };
+      for (const path of await revertGit(revert)) conflicts.add(path);
     }
   }
 
@@ -118,9 +122,13 @@ export async function planUndo(
   }
 
   for (const path of addParents(target, [present, ...earlier])) conflicts.add(path);
+  const settings = [...present].flatMap(([path, entry]) =>
+    path.endsWith("/.git/config") && target.has(path) && !isSame(entry, target.get(path)) ? path : [],
+  );
   const notes = [
     ...listed("Not saved, so not brought back", lost),
     ...listed("Not saved, so left in place", left),
+    ...listed("Git's settings go back too", new Set(settings)),
     ...listed("Moved back to its place", moved),
     ...listed("Made by the task, so removed", new Set(unwanted.flatMap(([path]) => (target.has(path) ? [] : path)))),
   ];

@@ -3,6 +3,7 @@ import { chmod, copyFile, mkdir, open, readFile, rename, rm, rmdir, symlink } fr
 import { join } from "node:path";
 import type { Place } from "@docket-agent/core";
 import pLimit from "p-limit";
+import { removeTree } from "../copies/tree.js";
 import { type Git, inGitFolder } from "../git.js";
 import { branchTip, type Entry, hasContent, isSame, type Pair, parentOf } from "./entry.js";
 import { keptFile } from "./read-entry.js";
@@ -53,7 +54,10 @@ export async function restore(place: Place, all: readonly Pair[], store: Store, 
     if (!stats || staysInPlace) continue;
     await makeWritable(parentOf(path));
     finalModes.delete(path);
-    if (!stats.isDirectory() || before?.kind === "rebuilt") await rm(roots.onDisk(path), { recursive: true });
+    if (!stats.isDirectory()) await rm(roots.onDisk(path));
+    // A container may have left files of root's in it, and those stay.
+    else if (before?.kind === "rebuilt")
+      await removeTree(`${roots.onDisk(path)}`).catch((error) => after && Promise.reject(error));
     // It may hold what no snapshot lists, such as a socket.
     else await rmdir(roots.onDisk(path)).catch((error) => after && Promise.reject(error));
   }

@@ -1,8 +1,9 @@
 import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bytePathsIn } from "../git.js";
-import { type Entry, isSame, type Pair } from "./entry.js";
+import { type Entry, isObject, isSame, movesRef, type Pair } from "./entry.js";
 import { conflict, type Reverted, revertValue } from "./merge.js";
+import type { Elsewhere } from "./other-worktrees.js";
 import { type Entries, isRefFile, refsIn, stashesIn, stashId } from "./refs.js";
 import type { Store } from "./store.js";
 
@@ -15,6 +16,7 @@ export interface GitRevert {
   /** The workspace as it is, which this turns into what it should be. */
   readonly target: Map<string, Entry>;
   readonly store: Store;
+  readonly elsewhere: Elsewhere;
 }
 
 const plainFile = { kind: "file", mode: 0o644 } as const;
@@ -31,7 +33,7 @@ const put = (target: Map<string, Entry>, path: string, entry: Entry | undefined)
 
 /** Takes back what a change did in one git folder, and gives the paths that clash with later changes. */
 export async function revertGit(revert: GitRevert): Promise<string[]> {
-  const { folder, pairs, before, after, target } = revert;
+  const { folder, pairs, before, after, target, elsewhere } = revert;
   const nameOf = (path: string) => path.slice(folder.length + 1);
   const isChangedSince = (isWanted: (name: string) => boolean) =>
     [...target.keys(), ...after.keys()].some(
@@ -45,14 +47,20 @@ export async function revertGit(revert: GitRevert): Promise<string[]> {
   }
 
   const isRef = (name: string) => isRefFile(name) || name === "logs/refs/stash";
-  const byRef = pairs.some(({ path }) => isRef(nameOf(path))) && isChangedSince(isRef);
-  const conflicts = byRef ? await revertRefs(revert) : [];
+  const hasRefs = pairs.some(({ path }) => isRef(nameOf(path)));
+  const byRef = hasRefs && (elsewhere.isAny || isChangedSince(isRef));
+  const conflicts = [...(await strandedHead(revert)), ...(byRef ? await revertRefs(revert) : [])];
+  // What the old refs and index lead to may have been pruned since, by a gc that no longer saw it in use.
+  if (pairs.some((pair) => movesRef(pair) || nameOf(pair.path) === "index")) {
+    for (const [path, entry] of before)
+      if (!target.has(path) && path.startsWith(`${folder}/objects/`) && isObject(path)) target.set(path, entry);
+  }
   const isRestaged = !isSame(target.get(`${folder}/index`), after.get(`${folder}/index`));
   for (const pair of pairs) {
     const [name, now] = [nameOf(pair.path), target.get(pair.path)];
     // An object is never removed, since a later commit may need it. Nor is a folder that git expects.
     const mustStay = !pair.before && (/^(objects|lfs)(\/|$)/.test(name) || (isRestaged && isSharedIndex(name)));
-    if (mustStay || (byRef && isRef(name))) continue;
+    if (mustStay || (byRef && isRef(name)) || (pair.after && elsewhere.hasRef(name.replace(/^logs\//, "")))) continue;
     if (isSame(now, pair.after)) put(target, pair.path, pair.before);
     else if (name === "index") {
       const index = await revertIndex(pair, now, revert);
@@ -63,22 +71,38 @@ export async function revertGit(revert: GitRevert): Promise<string[]> {
   return conflicts;
 }
 
+/** HEAD, its branch and the files belong together, so neither of the two goes back once the other has moved on. */
+async function strandedHead({ folder, pairs, before, after, target, store }: GitRevert): Promise<string[]> {
+  const states = [before, after, target];
+  const heads = states.map((entries) => entries.get(`${folder}/HEAD`));
+  const [wasSwitched, isSwitched] = [!isSame(heads[0], heads[1]), !isSame(heads[1], heads[2])];
+  if (wasSwitched === isSwitched || heads[2]?.kind !== "file" || !pairs.some(movesRef)) return [];
+  const branch = /^ref: (.+)/.exec((await store.read(heads[2])).toString("latin1"))?.[1] ?? "";
+  const [old, moved, now] = await Promise.all(
+    states.map(async (each) => (await refsIn(folder, each, store)).get(branch)),
+  );
+  const isStranded = isSwitched ? old !== moved && now !== old : now !== moved;
+  return isStranded ? [`${folder}/${branch} (it is checked out)`] : [];
+}
+
 /** Ref by ref, since git moves them between their own files and `packed-refs` as it pleases. */
-async function revertRefs({ folder, before, after, target, store }: GitRevert): Promise<string[]> {
+async function revertRefs({ folder, before, after, target, store, elsewhere }: GitRevert): Promise<string[]> {
   const read = <T>(reader: (folder: string, entries: Entries, store: Store) => Promise<T>) =>
     Promise.all([reader(folder, before, store), reader(folder, after, store), reader(folder, target, store)]);
   const [[old, moved, now], [oldStashes, movedStashes, stashes]] = await Promise.all([read(refsIn), read(stashesIn)]);
   const wanted = new Map<string, string | undefined>();
   const conflicts: string[] = [];
   for (const ref of new Set([...old.keys(), ...moved.keys()])) {
-    const value = ref === "refs/stash" ? now.get(ref) : revertValue(old.get(ref), moved.get(ref), now.get(ref));
+    const stays = ref === "refs/stash" || (now.has(ref) && elsewhere.hasRef(ref, moved.get(ref)));
+    const value = stays ? now.get(ref) : revertValue(old.get(ref), moved.get(ref), now.get(ref));
     if (value === conflict) conflicts.push(`${folder}/${ref}`);
     else if (value !== now.get(ref)) wanted.set(ref, value);
   }
 
   if (oldStashes.join() !== movedStashes.join()) {
     const kept = oldStashes.filter((line) => stashes.includes(line) || !movedStashes.includes(line));
-    const list = [...kept, ...stashes.filter((line) => !oldStashes.includes(line) && !movedStashes.includes(line))];
+    const isOthers = (line: string) => !movedStashes.includes(line) || elsewhere.hasStash(line);
+    const list = [...kept, ...stashes.filter((line) => !oldStashes.includes(line) && isOthers(line))];
     const log = list.map(
       (line, at) => `${at > 0 ? stashId(list[at - 1] as string) : stashId(line).replace(/./g, "0")} ${line}\n`,
     );

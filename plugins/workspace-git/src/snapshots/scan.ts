@@ -98,8 +98,9 @@ export async function scan(
     try {
       return readdirSync(roots.onDisk(path), "latin1").map((name) => `${path}/${name}`);
     } catch (error) {
-      if (path === workspaceRoot) throw error;
-      return (error as NodeJS.ErrnoException).code === "ENOENT" ? [] : null;
+      const { code } = error as NodeJS.ErrnoException;
+      if (path !== workspaceRoot) return code === "ENOENT" ? [] : null;
+      throw new Error(`The workspace ${roots.onDisk(path)} cannot be read (${code}). Put it back, and try again.`);
     }
   };
 

@@ -13,11 +13,11 @@ import type { Merging, Outputs } from "../worktrees/merging.js";
 import { snapshotAfter } from "./after-writing.js";
 import { planAroundOutput } from "./around-output.js";
 import { writtenByChecks } from "./check-output.js";
-import { unlessInUse } from "./databases.js";
 import { diff } from "./diff.js";
 import { displayPath } from "./entry.js";
 import { unshare } from "./hard-links.js";
 import { Heartbeats } from "./heartbeat.js";
+import { unlessInUse } from "./in-use.js";
 import { Indexes } from "./indexes.js";
 import { planUndo } from "./plan-undo.js";
 import { listFiles, readFiles } from "./read-files.js";
@@ -107,15 +107,20 @@ export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Wor
     keepAlive: (place, taskId) => heartbeats.start(storeOf(place), taskId),
     diff: diffOrSummary,
     outputOf: async (place, work) => [...(await writtenByChecks(work, sourceOf(place))).keys()].map(displayPath),
-    async planUndo(place, changes, work) {
-      const plan = await planAroundOutput((await snapshot(place)).id, changes, work ?? [], sourceOf(place));
-      return work ? unlessInUse(plan, sourceOf(place)) : plan;
+    async planUndo(place, changes, work = [], isForNow = false) {
+      const plan = await planAroundOutput((await snapshot(place)).id, changes, work, sourceOf(place));
+      return isForNow ? unlessInUse(plan, sourceOf(place)) : plan;
     },
     async restore(place, plan, again) {
       const store = storeOf(place);
       if (!again) return restore(place, await store.compare(plan.from, plan.to), store, git);
       await removeTemporaryFiles(place, await store.compare(plan.from, plan.to));
-      const left = await planUndo((await snapshot(place)).id, [{ from: plan.to, to: plan.from }], store, true);
+      const left = await planUndo(
+        (await snapshot(place)).id,
+        [{ from: plan.to, to: plan.from }],
+        { place, store },
+        true,
+      );
       const rest = await unlessInUse(left, { place, store });
       if (rest.conflicts.length > 0) {
         const what = `An undo in ${place.workspace} was cut off, and these have changed since: ${rest.conflicts.join(", ")}`;

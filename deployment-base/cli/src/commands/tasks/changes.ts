@@ -35,12 +35,12 @@ export function diff(
 export function undo(
   context: Context,
   id: string,
-  flags: { step?: number; redo?: boolean; dryRun?: boolean },
+  flags: { step?: number; redo?: boolean; dryRun?: boolean; keep?: string[] },
 ): Promise<void> {
-  const { step, redo, dryRun } = flags;
+  const { step, redo, dryRun, keep } = flags;
   return withSession(context, "order", async ({ operator }) => {
     const before = await operator.show({ id });
-    const undone = await operator.undo({ id, step, redo, dryRun });
+    const undone = await operator.undo({ id, step, redo, dryRun, keep });
     const { task, notes } = undone;
     const changes = describeChanges(
       dryRun ? "This would change" : redo ? "The redo changed" : "The undo changed",
@@ -49,7 +49,8 @@ export function undo(
     );
     const isUnfinished = !isFinished(before.status);
     const parts = [
-      changes || "Nothing to undo: the workspace has none of that change.",
+      changes ||
+        (notes.length > 0 ? "No saved file changed." : "Nothing to undo: the workspace has none of that change."),
       ...notes,
       isUnfinished && `Task ${task.id} was unfinished, and ${dryRun ? "would be" : "is now"} cancelled.`,
       changes && !dryRun && !redo && `To take this back: ${context.command(`docket undo ${task.id} --redo`)}`,
