@@ -103,6 +103,9 @@ export interface ApplyPlan {
   readonly notes: readonly string[];
 }
 
+/** The known secrets in a text. */
+export type FindSecrets = (text: string) => readonly { readonly name: string; readonly value: string }[];
+
 export interface ForkRequest {
   /** The snapshot to copy. */
   readonly at: string;
@@ -192,7 +195,7 @@ export interface Workspaces {
   ): Promise<Diff & { readonly output?: readonly string[] }>;
   /**
    * Changes nothing in the workspace. Where the checks in `work` left output, a clash is no conflict. If it `isForNow`,
-   * a file that a program is writing is one.
+   * a file that a program outside the sandbox is writing is one.
    */
   planUndo(place: Place, changes: readonly Change[], work?: readonly Change[], isForNow?: boolean): Promise<UndoPlan>;
   /** Carries a plan out. If it is cut off it can be called again, and keeps what has been changed meanwhile. */
@@ -224,9 +227,16 @@ export interface Workspaces {
   removeIfUnchanged(worktree: Worktree): Promise<boolean>;
   /**
    * Changes nothing in the checkout, and throws `apply_conflict` if the branch cannot be merged into it. `changed` has
-   * the paths that the task changed, and `work` its changes, to tell which the branch does not hold.
+   * the paths that the task changed, and `work` its changes, to tell which the branch does not hold. No secret that
+   * `find` knows may enter the checkout's history.
    */
-  planApply(worktree: Worktree, message: string, changed: readonly string[], work: Change[]): Promise<ApplyPlan>;
+  planApply(
+    worktree: Worktree,
+    message: string,
+    changed: readonly string[],
+    work: Change[],
+    find: FindSecrets,
+  ): Promise<ApplyPlan>;
   /** Carries a plan out, and removes the worktree and its branch. If it is cut off, a new plan finishes it. */
   apply(worktree: Worktree, plan: ApplyPlan): Promise<void>;
   /** What removing a task's worktree and branch might lose, and how to take it, with no final stop. Nothing if it is safe. */

@@ -6,7 +6,7 @@ const envFile = /^\.env([._~ -]|rc$|$)|\.env$|^env\.(local|dev|prod|staging)[a-z
 const envInOtherSyntax = /\.env\.(.+\.)?(json|ya?ml|toml|php)$/i;
 const likeEnvFile = /\/(\.envs\/(\.\w+\/)?\.\w+|secrets?\.sh)$/;
 /** As Docker Compose takes them, one to a file. */
-const amongSecrets = /\/\.?secrets\/[a-z][\w-]*(\.txt)?$/;
+const amongSecrets = /\/\.?secrets\/[a-z\d][\w-]*(\.txt)?$/;
 const toolsLogins =
   /^\.(npmrc|yarnrc(\.yml)?|pypirc|netrc|my\.cnf|sentryclirc)$|^(auth|\.?mcp)\.json$|^kubeconfig$|\.tfvars(\.json)?$/i;
 const localSettings = /^(local|key|keystore|sentry)\.properties$|^(local\.settings|settings\.local)\.json$/i;

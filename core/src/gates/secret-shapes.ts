@@ -14,7 +14,7 @@ export const isSecretName = (name: string): boolean => secretName.test(name.repl
 
 /** The name is that of a fact about a secret, such as where it is kept. */
 const isAboutSecret = (name: string): boolean =>
-  /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN|_UR[LI]|ENDPOINT|PREFIX|ISSUER|AUDIENCE|ALGORITHM|_TYPE|PROVIDER)S?$/i.test(
+  /(PATH|FILE|_DIR|DIRECTORY|_ID|_TTL|EXPIRY|NAME|HEADER|LENGTH|DOMAIN|_UR[LI]|ENDPOINT|PREFIX|ISSUER|AUDIENCE|ALGORITHM|TYPE|PROVIDER)S?$/i.test(
     name,
   );
 

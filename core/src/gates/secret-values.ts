@@ -34,7 +34,7 @@ const isGeneratedSecret = (name: string, value: string) =>
   isSecretVariable(name) && looksGenerated(value) && !isReference(value);
 
 /** Its value names a secret that is kept elsewhere, or is for all to see. */
-const isPublic = (name: string) => /(ask|by)pass$|(^|[._-])(public|existing)/i.test(name);
+const isPublic = (name: string) => /(ask|by)pass$|public_?key|existing_?secret/i.test(name);
 
 /** The address is the secret, as that of a webhook is. */
 const isSecretAddress = (name: string, value: string) =>
@@ -78,7 +78,7 @@ const isPlainKey = (name: string) =>
 const secretsInData = (text: string): Named[] =>
   [...settingsIn(text), ...signInsIn(text)]
     .filter(([name, value]) => /[^a-z]/i.test(value) && !isPublic(name) && isGeneratedSecret(name, value))
-    .filter(([name, value]) => !isPlainKey(name) || /^[a-z\d+/=]{32,}$/i.test(value))
+    .filter(([name, value]) => !isPlainKey(name) || /^(?=(.*\d){3})[a-z\d+/=]{16,200}$/i.test(value))
     .slice(0, maxFromData);
 
 function secretsAmong(found: readonly Named[], isNamed: (name: string, value: string) => boolean): Named[] {
@@ -126,7 +126,7 @@ export const secretsInDiff = (patch: string): Named[] =>
     const path = /^.*?(?="?$)/m.exec(section)?.[0] ?? "";
     if (index === 0 || !formatOf(path)) return [];
     // Another command's output may follow.
-    const hunks = section.slice(section.indexOf("\n@@") + 1).split(/\n(?![-+ @\\])/, 1)[0] ?? "";
+    const hunks = section.slice(section.indexOf("\n@@") + 1).split(/\n(?![-+ @\\\r\n])/, 1)[0] ?? "";
     const lines = hunks.split("\n").filter((line) => /^[-+ ]/.test(line));
     const without = (sign: string) => lines.flatMap((line) => (line.startsWith(sign) ? [] : line.slice(1))).join("\n");
     return [without("+"), without("-")].flatMap((text) => secretsIn(path, text));

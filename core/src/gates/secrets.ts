@@ -54,8 +54,10 @@ export class Secrets {
     // A server that quotes a header's value may leave its scheme out.
     const value = given.trim().replace(/^(bearer|basic) +/i, "");
     if (value.length < leastLength || isPlaceholder(value) || this.#known.some(([known]) => known === value)) return;
-    const forms = new Set([value, withoutPercent(value)].flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]));
-    const pattern = escapedForms(withoutPercent(value));
+    const decoded = withoutPercent(value);
+    const plain = decoded.length < leastLength || isPlaceholder(decoded) ? value : decoded;
+    const forms = new Set([value, plain].flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]));
+    const pattern = escapedForms(plain);
     if (pattern) this.#escaped.push([pattern, name]);
     const added = [...forms].map((form) => [form, name] as const);
     this.#known = [...this.#known, ...added].sort(([a], [b]) => b.length - a.length);
@@ -151,6 +153,10 @@ export class Secrets {
   /** The name of a secret whose value is in the text. */
   foundIn(text: string): string | undefined {
     return this.#known.find(([value]) => text.includes(value))?.[1];
+  }
+
+  allIn(text: string): { name: string; value: string }[] {
+    return this.#known.flatMap(([value, name]) => (text.includes(value) ? { name, value } : []));
   }
 
   /** True when writing this text would put a mask where a secret was. */

@@ -1,7 +1,4 @@
-import { join, relative } from "node:path";
-import { codedError } from "../contract/errors.js";
 import type { Applied, Operator } from "../contract/operator.js";
-import type { Change, FileChange, Workspaces } from "../contract/workspace.js";
 import type { Worktree } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
@@ -19,31 +16,6 @@ import { onceLetGo, withTurn } from "./exclusive.js";
 function worktreeToApply(task: Task): Worktree {
   const rule = refusals.apply(task);
   return rule ? refuse(task, rule) : (task.entry.authority.worktree as Worktree);
-}
-
-/** A diff shows it masked, so the operator could not tell that a copy of `.env`, say, is about to enter their history. */
-async function refuseSecretsIn(
-  { entry: { authority } }: Task,
-  files: readonly FileChange[],
-  changes: readonly Change[],
-  workspaces: Workspaces,
-  secrets: Secrets,
-): Promise<void> {
-  const { workspace, worktree } = authority;
-  const added = files.flatMap(({ path, status }) =>
-    status === "added" ? relative(workspace, join(worktree?.folder ?? workspace, path)) : [],
-  );
-  const last = changes.at(-1)?.to;
-  if (!last || added.length === 0) return;
-  secrets.addGranted(authority.secrets);
-  secrets.addFromFiles({ workspace: worktree?.source ?? workspace });
-  for (const [at, bytes] of (await workspaces.readFiles(authority, last, added)).entries()) {
-    const name = bytes && secrets.foundIn(Buffer.from(bytes).toString());
-    if (!name) continue;
-    const what = `The new file ${added[at]} holds the value of the secret ${name}, so nothing was merged.`;
-    const next = `Move it out of ${workspace}, and apply the task again. It then enters none of your commits.`;
-    throw codedError("apply_conflict", `${what} ${next}`);
-  }
 }
 
 type Outcome = Omit<Applied, "task"> & { readonly task: Task };
@@ -70,9 +42,11 @@ export async function apply(
           task = await journal.change(id, (draft) => draft.add(settled), { claim });
         }
         const { shown } = await changesOf(task, undefined, folders.workspaces);
-        const plan = await workspaces.planApply(worktree, commitMessage(task, "all"), task.filesChanged, shown);
+        secrets.addGranted(task.entry.authority.secrets);
+        secrets.addFromFiles(task.entry.authority);
+        const find = (text: string) => secrets.allIn(text);
+        const plan = await workspaces.planApply(worktree, commitMessage(task, "all"), task.filesChanged, shown, find);
         const { from, to, files, notes } = plan;
-        await refuseSecretsIn(task, files, shown, workspaces, secrets);
         await journal.change(id, (draft) => {
           worktreeToApply(draft.task);
           // One that was cut off after its merge has the commits on record already.

@@ -1,15 +1,17 @@
+import { lstatSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { codedError } from "../contract/errors.js";
 import type { Claim } from "../contract/ledger.js";
 import type { Operator, Undone } from "../contract/operator.js";
-import type { UndoPlan } from "../contract/workspace.js";
+import type { Change, Place, UndoPlan, Workspaces } from "../contract/workspace.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
+import { contains } from "../gates/rules.js";
 import { refusals } from "../task/allowed.js";
 import { some } from "../task/clip.js";
 import { cancelIfUnfinished, refuse } from "../task/orders.js";
 import { assertSeen, hasRunSince } from "../task/seen.js";
-import { isLive, type Task } from "../task/state.js";
+import type { Task } from "../task/state.js";
 import { changesOf } from "./changes.js";
 import { onceLetGo, refused, withTurn } from "./exclusive.js";
 
@@ -19,12 +21,23 @@ type Outcome = Omit<Undone, "task"> & { readonly task: Task };
 /** Whoever undoes a task that is at work means all that it does until it stops. */
 const asSeen = (task: Task, order: UndoOrder) => (hasRunSince(task, order) ? task : assertSeen(task, order.ifRevision));
 
+/** From the workspace. A mistyped one is refused, since the file that was meant would be lost. */
+async function keptPaths(keep: readonly string[], place: Place, changes: readonly Change[], workspaces: Workspaces) {
+  const { workspace } = place;
+  const changed = (await workspaces.diff(place, changes)).files.map(({ path }) => resolve(workspace, path));
+  return keep.map((given) => {
+    const path = resolve(workspace, given);
+    const isKnown = changed.some((each) => contains(path, each)) || lstatSync(path, { throwIfNoEntry: false });
+    if (isKnown && path !== workspace && contains(workspace, path)) return relative(workspace, path);
+    throw codedError("input_invalid", `There is no ${given} to keep inside ${workspace}. Nothing was changed.`);
+  });
+}
+
 /** Refuses one that has a conflict. */
 async function planFor(
   task: Task,
   { step, redo, keep = [] }: UndoOrder,
   { workspaces }: Folders,
-  isForNow = true,
 ): Promise<UndoPlan | undefined> {
   if (redo && step !== undefined)
     throw codedError("input_invalid", "A redo takes back the latest undo, so it takes no step.");
@@ -36,15 +49,11 @@ async function planFor(
   if (changes.length === 0 && removed === undefined && notes.length > 0) throw refused(notes.join(" "));
   if (changes.length === 0) return undefined;
   const { authority } = task.entry;
-  const kept = keep.map((path) => relative(authority.workspace, resolve(authority.workspace, path)));
-  const stray = keep.find((_, at) => /^(\.\.(\/|$)|$)/.test(kept[at] as string));
-  if (stray)
-    throw codedError("input_invalid", `A path to keep lies inside ${authority.workspace}, and ${stray} does not.`);
-  const wanted = changes.map((change) =>
-    keep.length > 0 ? { ...change, except: [...(change.except ?? []), ...kept] } : change,
-  );
-  const plan = await (await workspaces()).planUndo(authority, wanted, work.shown, isForNow);
-  if (plan.conflicts.length === 0) return { ...plan, notes: [...notes, ...plan.notes] };
+  const kept = keep.length > 0 ? await keptPaths(keep, authority, changes, await workspaces()) : undefined;
+  const wanted = changes.map((change) => (kept ? { ...change, except: [...(change.except ?? []), ...kept] } : change));
+  const ofKept = kept ? [`Kept as it is: ${some(kept)}`] : [];
+  const plan = await (await workspaces()).planUndo(authority, wanted, work.shown, true);
+  if (plan.conflicts.length === 0) return { ...plan, notes: [...notes, ...ofKept, ...plan.notes] };
   const what = `These have changed since, in ways that clash with the ${redo ? "redo" : "undo"}: ${some(plan.conflicts, 50)}`;
   const next = `Move those changes out of the way, leave a path as it is with --keep PATH, or take what you need from: docket diff ${task.id}`;
   throw codedError("undo_conflict", `${what}\nNothing was changed. ${next}`);
@@ -59,7 +68,7 @@ async function described(task: Task, plan: UndoPlan | undefined, { workspaces }:
 export async function undo(order: UndoOrder, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, dryRun } = order;
   const task = asSeen(await journal.read(id), order);
-  if (dryRun) return described(task, await planFor(task, order, folders, !isLive(task)), folders);
+  if (dryRun) return described(task, await planFor(task, order, folders), folders);
   const attempt = (given: UndoOrder) =>
     folders.withClaim(id, (claim) =>
       withTurn(id, task.entry.authority.workspace, folders, () => carryOut(given, claim, journal, folders)),
@@ -67,8 +76,8 @@ export async function undo(order: UndoOrder, journal: Journal, folders: Folders)
   const undone = await attempt(order);
   if (undone) return undone;
 
-  // A host is at work on it, and it is cancelled only for an undo that can go through. Its own programs end with it.
-  await planFor(await journal.read(id), order, folders, false);
+  // A host is at work on it, and it is cancelled only for an undo that can go through.
+  await planFor(await journal.read(id), order, folders);
   await journal.change(id, (draft) => {
     asSeen(draft.task, order);
     cancelIfUnfinished(draft);
@@ -81,6 +90,8 @@ export async function undo(order: UndoOrder, journal: Journal, folders: Folders)
 async function carryOut(order: UndoOrder, claim: Claim, journal: Journal, folders: Folders): Promise<Outcome> {
   const { id, step, redo = false } = order;
   const cutOff = asSeen(await journal.read(id), order).writes.undoing;
+  if (cutOff && order.keep?.length)
+    throw refused(`An undo of task ${id} was cut off. Finish it without --keep, and then use --redo if you need to.`);
   let task = await folders.windUp(id, claim);
   // The same order again is there to finish the one that was cut off.
   if (cutOff?.redo === redo && cutOff.step === step)

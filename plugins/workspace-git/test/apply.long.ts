@@ -191,6 +191,15 @@ test("a new file that holds a secret is not merged, and enters no commit once it
   expect([home.sh("git log -p"), home.sh("tail -1 list.txt")]).toEqual([expect.not.stringContaining("Made-up"), "21"]);
 });
 
+test("a secret that only an earlier commit held stays out, and one that the history has is no reason to refuse", async () => {
+  const home = await checkout(`echo API_TOKEN=Made-up-value-1 > .env; echo DB_PASSWORD=Shared-value-1 > .env.test
+    git add .; git commit -qm Second`);
+  const commit = "git add .; git -c user.name=A -c user.email=a@example.invalid commit -qm Step";
+  await home.apply(await home.run([shell(`cp .env a; ${commit}; cp .env.test a; ${commit}`)]));
+  expect(home.sh("git log -p")).not.toContain("Made-up");
+  expect(home.sh("cat a")).toBe("DB_PASSWORD=Shared-value-1");
+});
+
 test("a folder that has become a link is committed and merged", async () => {
   const home = await checkout("mkdir d; echo a > d/f; git add .; git commit -qm Second");
   await home.apply(await home.run([shell("mv d e; ln -s e d")]));

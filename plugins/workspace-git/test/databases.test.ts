@@ -48,11 +48,12 @@ test("a database that a program has open is not replaced", async (context) => {
 });
 
 test("a server's folder goes back whole or not at all, and can be kept", async () => {
-  const script = "mkdir -p data/base; echo 15 > data/PG_VERSION; echo 1 | tee data/wal data/base/table";
+  const script =
+    "mkdir -p data/base data/global; touch data/PG_VERSION data/global/pg_control; echo 1 | tee data/wal data/base/table";
   const { sh, undo } = await ran(script, [shell("echo 2 > data/wal; echo work > a.txt")]);
   sh("echo 3 > data/base/table");
   await expect(undo()).rejects.toThrow("data (a database that has been used since");
-  await undo({ keep: ["./data/"] });
+  await undo({ keep: ["./data/base"] });
   expect(sh("ls; cat data/wal data/base/table")).toBe("data\n2\n3\n");
   sh("mv data ..");
   await undo();
@@ -64,7 +65,7 @@ test.for([
   ["the folder of a server that is running", "cd data", "data"],
 ])("%s is not replaced", async ([, hold, path], context) => {
   if (process.platform !== "linux") context.skip("Only Linux tells of an open file.");
-  const script = "mkdir data; touch data/PG_VERSION log";
+  const script = "mkdir -p data/global; touch data/PG_VERSION data/global/pg_control log";
   const { undo, workspace } = await ran(script, [shell("echo 1 | tee log data/wal")]);
   const program = spawn("sh", ["-c", `${hold}; echo ready; read _`], { cwd: workspace });
   onTestFinished(() => void program.kill());

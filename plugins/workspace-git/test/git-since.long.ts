@@ -3,6 +3,7 @@ import { done } from "@docket-agent/test-kit/script";
 import { beforeEach, expect, test } from "vitest";
 import { shell } from "./support/repository.js";
 import { homeWith, ran, repository } from "./support/undo.js";
+import { project } from "./support/workspaces.js";
 
 beforeEach((context) => need(context, hasSandbox, "a sandbox"));
 
@@ -31,11 +32,13 @@ test("the branches and stashes of another worktree are no part of a task that ra
 });
 
 test("a branch of another worktree that the task itself moved or deleted goes back", async () => {
-  const script = `${repository}; git worktree add -q ../a; git worktree add -q ../b`;
-  const work = `${edit}; git commit -qam work; git update-ref refs/heads/a HEAD; git update-ref -d refs/heads/b`;
+  const script = `${repository}; git worktree add -q ../a; git worktree add -q ../b
+    git worktree add -q ../c; git -C ../c commit -q --allow-empty -m mine`;
+  const work = `${edit}; git commit -qam work; git update-ref refs/heads/a HEAD; git update-ref -d refs/heads/b
+    git update-ref refs/heads/c HEAD~`;
   const { sh, undo } = await ran(script, [shell(work)]);
   await undo();
-  expect(sh("git branch --format='%(subject)'")).toBe("first\nfirst\nfirst\n");
+  expect(sh("git branch --format='%(subject)'")).toBe("first\nfirst\nmine\nfirst\n");
 });
 
 test("the branch of a task that ran in a worktree meanwhile can still be applied", async () => {
@@ -71,6 +74,16 @@ test.for([
   const { sh, undo } = await ran(`${repository}; git branch dev`, [shell(work)]);
   sh(since);
   await expect(undo()).rejects.toThrow(/refs\/heads\/\w+ \(it is checked out\)/);
+});
+
+test("an undo that was cut off between a branch and HEAD is finished", async () => {
+  const { place, workspaces, sh } = project(repository);
+  const from = (await workspaces.snapshot(place)).id;
+  sh(`git switch -qc fix; ${edit}; git commit -qam work`);
+  const plan = await workspaces.planUndo(place, [{ from, to: (await workspaces.snapshot(place)).id }]);
+  sh("rm .git/refs/heads/fix");
+  await workspaces.restore(place, plan, true);
+  expect(sh("git status --short --branch")).toBe("## main\n");
 });
 
 test("a commit on the branch that the user has since left is taken back", async () => {

@@ -260,3 +260,19 @@ test("a split index that git has written anew since is no clash", async () => {
   await undo();
   expect(sh("git status --short")).toBe("A  u\n");
 });
+
+test("a kept path stays, in a folder of packages too, and a mistyped one is refused", async () => {
+  const { sh, undo } = await ran("", [shell("mkdir -p node_modules/a; touch node_modules/a/i.js notes.md other")]);
+  await expect(undo({ keep: ["note.md"] })).rejects.toMatchObject({ code: "input_invalid" });
+  await undo({ keep: ["notes.md", "node_modules/a"] });
+  expect(sh("find . -type f | sort")).toBe("./node_modules/a/i.js\n./notes.md\n");
+});
+
+test("a running task's own open file does not hold up its undo", async () => {
+  const home = await homeWith("echo old > log", [shell("exec 3>>log; echo new >&3; sleep 60")]);
+  const host = await home.open();
+  const { id } = await host.attend(await host.submit());
+  await eventually(() => expect(home.read("log")).toBe("old\nnew\n"));
+  await host.operator.undo({ id });
+  expect(home.read("log")).toBe("old\n");
+});

@@ -12,7 +12,7 @@ const header = "SQLite format 3\0";
 const emptyBlob =
   /^(e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813)$/;
 /** The files that show a folder to be PostgreSQL's, MySQL's, MongoDB's, or LevelDB's or RocksDB's. */
-const dataFolderSigns = [["PG_VERSION"], ["ibdata1"], ["WiredTiger"], ["CURRENT", "LOCK"]];
+const dataFolderSigns = [["PG_VERSION", "global/pg_control"], ["ibdata1"], ["WiredTiger"], ["CURRENT", "LOCK"]];
 
 export const usedSince = " (a database that has been used since; to replace it, move all its files away)";
 

@@ -20,6 +20,15 @@ function unlessGone<Value>(look: () => Value): Value | undefined {
   }
 }
 
+function descendsFromHost(pid: string): boolean {
+  const parent = /\) \S (\d+)[^)]*$/.exec(readFileSync(`/proc/${pid}/stat`, "latin1"))?.[1] ?? "0";
+  return parent === `${process.pid}` || (parent !== "0" && descendsFromHost(parent));
+}
+
+/** A task's own program, which ends when the undo cancels the task. */
+const isConfinedHere = (pid: string) =>
+  readlinkSync(`/proc/${pid}/ns/pid`) !== readlinkSync("/proc/self/ns/pid") && descendsFromHost(pid);
+
 /** The paths in the workspace that processes have open for writing, or work in. */
 function heldIn(workspace: string): string[] {
   const processes = entriesOf("/proc").filter(({ name }) => /^\d+$/.test(name) && Number(name) !== process.pid);
@@ -31,7 +40,12 @@ function heldIn(workspace: string): string[] {
     (link) =>
       unlessGone(() => {
         const path = readlinkSync(link);
-        if (!isWithin(path, workspace) || !(lstatSync(link).mode & 0o200)) return [];
+        if (
+          !isWithin(path, workspace) ||
+          !(lstatSync(link).mode & 0o200) ||
+          isConfinedHere(link.split("/")[2] as string)
+        )
+          return [];
         // A sandbox shows a fork at the workspace's path.
         return statSync(link).ino === statSync(path).ino
           ? workspaceRoot + toBytePath(path.slice(workspace.length))

@@ -4,8 +4,10 @@ import type { Roots } from "./roots.js";
 /** What a repository's other worktrees have to themselves, though it is kept in the folder that all of them share. */
 export interface Elsewhere {
   readonly isAny: boolean;
-  /** Whether one has that branch checked out and, if a commit is given, has itself been at that commit. */
-  hasRef(ref: string, commit?: string): boolean;
+  /** One has that branch checked out. */
+  hasRef(ref: string): boolean;
+  /** And its own log shows it going from the one commit to the other. */
+  hasMoved(ref: string, from: string | undefined, to: string | undefined): boolean;
   /** Takes a line of the list of stashes, which names the branch that it was made on. */
   hasStash(line: string): boolean;
 }
@@ -18,10 +20,14 @@ export function elsewhereThan(folder: string, roots: Roots): Elsewhere {
   const byRef = new Map(names.map((name) => [/^ref: (.+)/.exec(textAt(`${all}/${name}/HEAD`))?.[1], `${all}/${name}`]));
   return {
     isAny: names.length > 0,
-    hasRef(ref, commit) {
+    hasRef: (ref) => byRef.has(ref),
+    hasMoved(ref, from, to) {
       const own = byRef.get(ref);
+      if (!own || !to || from === to) return false;
       // The branch of another task is moved from outside its worktree, and so is in no log there.
-      return !!own && (!commit || !!roots.stats(`${own}/docket-index`) || textAt(`${own}/logs/HEAD`).includes(commit));
+      if (roots.stats(`${own}/docket-index`)) return true;
+      const visited = Array.from(textAt(`${own}/logs/HEAD`).matchAll(/^\w+ (\w+) /gm), ([, commit]) => commit);
+      return visited.lastIndexOf(to) > visited.indexOf(from);
     },
     hasStash: (line) => byRef.has(`refs/heads/${/\t(?:WIP on|On) ([^:]+):/.exec(line)?.[1]}`),
   };

@@ -9,6 +9,7 @@ import {
   isInGit,
   isReachable,
   isSame,
+  leadsTo,
   type Pair,
   parentOf,
 } from "./entry.js";
@@ -46,13 +47,17 @@ export async function planUndo(
   const present = await store.entries(now);
   const target = new Map(present);
   const [conflicts, lost, left] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const leftAlone = new Set<string>();
   const earlier: Entries[] = [];
   const missing = new Map<string, Entry>();
   /** For a folder that a later change made anew, the one that it replaced. */
   const replaced = new Map<string, Entry | undefined>();
 
   for (const change of changes.toReversed()) {
-    const pairs = await pairsIn({ ...change, except: change.except?.flatMap(sqliteFilesOf) }, store);
+    const except = change.except?.flatMap(sqliteFilesOf) ?? [];
+    // A folder that is not saved can only be removed whole, so it stays for a part that is to stay.
+    const holdsExcepted = ({ path, after }: Pair) => isRebuilt(after) && leadsTo(path, except);
+    const pairs = (await pairsIn({ ...change, except }, store)).filter((pair) => !holdsExcepted(pair));
     const before = await store.entries(change.from);
     earlier.push(before);
     const after = new Map(before);
@@ -60,7 +65,7 @@ export async function planUndo(
     for (const { path, after: entry } of pairs) entry ? after.set(path, entry) : after.delete(path);
 
     const databases = await databasesIn(pairs, { before, after, target }, store);
-    for (const database of databases) {
+    for (const database of databases.filter(({ path }) => !leadsTo(path, except))) {
       const outcome = revertDatabase(database, { before, after, target }, resuming);
       if (outcome === "conflict") conflicts.add(database.path + usedSince);
       if (outcome === "unsaved") (before.has(database.path) ? lost : left).add(database.path);
@@ -99,7 +104,7 @@ export async function planUndo(
     }
     for (const [folder, inside] of byGitFolder) {
       const elsewhere = elsewhereThan(folder, new Roots(place));
-      const revert = { folder, pairs: inside, before, after, target, store, elsewhere };
+      const revert = { folder, pairs: inside, before, after, target, store, elsewhere, resuming, leftAlone };
       for (const path of await revertGit(revert)) conflicts.add(path);
     }
   }
@@ -128,6 +133,7 @@ export async function planUndo(
   const notes = [
     ...listed("Not saved, so not brought back", lost),
     ...listed("Not saved, so left in place", left),
+    ...listed("Moved in another worktree, so left as it is", leftAlone),
     ...listed("Git's settings go back too", new Set(settings)),
     ...listed("Moved back to its place", moved),
     ...listed("Made by the task, so removed", new Set(unwanted.flatMap(([path]) => (target.has(path) ? [] : path)))),

@@ -38,7 +38,7 @@ export async function refChanges(
       const elsewhere = elsewhereThan(folder, new Roots(place));
       const [old, now] = await Promise.all([refsIn(folder, before, store), refsIn(folder, after, store)]);
       for (const ref of new Set([...old.keys(), ...now.keys()])) {
-        if (ref !== "refs/stash" && !(now.has(ref) && elsewhere.hasRef(ref, now.get(ref))))
+        if (ref !== "refs/stash" && !elsewhere.hasMoved(ref, old.get(ref), now.get(ref)))
           note(repository, fromBytePath(ref), old.get(ref), now.get(ref));
       }
       note(repository, "HEAD", await textOf(before.get(`${folder}/HEAD`)), await textOf(after.get(`${folder}/HEAD`)));

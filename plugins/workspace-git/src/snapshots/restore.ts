@@ -57,7 +57,9 @@ export async function restore(place: Place, all: readonly Pair[], store: Store, 
     if (!stats.isDirectory()) await rm(roots.onDisk(path));
     // A container may have left files of root's in it, and those stay.
     else if (before?.kind === "rebuilt")
-      await removeTree(`${roots.onDisk(path)}`).catch((error) => after && Promise.reject(error));
+      await rm(roots.onDisk(path), { recursive: true })
+        .catch(() => removeTree(`${roots.onDisk(path)}`))
+        .catch((error) => after && Promise.reject(error));
     // It may hold what no snapshot lists, such as a socket.
     else await rmdir(roots.onDisk(path)).catch((error) => after && Promise.reject(error));
   }

@@ -17,6 +17,10 @@ export interface GitRevert {
   readonly target: Map<string, Entry>;
   readonly store: Store;
   readonly elsewhere: Elsewhere;
+  /** An undo was cut off, so HEAD and its branch may be half-way. */
+  readonly resuming: boolean;
+  /** Gathers the refs that it leaves to another worktree. */
+  readonly leftAlone: Set<string>;
 }
 
 const plainFile = { kind: "file", mode: 0o644 } as const;
@@ -49,11 +53,16 @@ export async function revertGit(revert: GitRevert): Promise<string[]> {
   const isRef = (name: string) => isRefFile(name) || name === "logs/refs/stash";
   const hasRefs = pairs.some(({ path }) => isRef(nameOf(path)));
   const byRef = hasRefs && (elsewhere.isAny || isChangedSince(isRef));
-  const conflicts = [...(await strandedHead(revert)), ...(byRef ? await revertRefs(revert) : [])];
+  const conflicts = [
+    ...(revert.resuming ? [] : await strandedHead(revert)),
+    ...(byRef ? await revertRefs(revert) : []),
+  ];
   // What the old refs and index lead to may have been pruned since, by a gc that no longer saw it in use.
-  if (pairs.some((pair) => movesRef(pair) || nameOf(pair.path) === "index")) {
-    for (const [path, entry] of before)
-      if (!target.has(path) && path.startsWith(`${folder}/objects/`) && isObject(path)) target.set(path, entry);
+  const [hasMoved, hasStaged] = [pairs.some(movesRef), pairs.some(({ path }) => nameOf(path) === "index")];
+  for (const [path, entry] of target.has(`${folder}/HEAD`) && (hasMoved || hasStaged) ? before : []) {
+    const mayBeNeeded =
+      path.startsWith(`${folder}/objects/`) && isObject(path) && (hasMoved || !path.includes("/pack/"));
+    if (mayBeNeeded && !target.has(path)) target.set(path, entry);
   }
   const isRestaged = !isSame(target.get(`${folder}/index`), after.get(`${folder}/index`));
   for (const pair of pairs) {
@@ -86,15 +95,25 @@ async function strandedHead({ folder, pairs, before, after, target, store }: Git
 }
 
 /** Ref by ref, since git moves them between their own files and `packed-refs` as it pleases. */
-async function revertRefs({ folder, before, after, target, store, elsewhere }: GitRevert): Promise<string[]> {
+async function revertRefs({
+  folder,
+  before,
+  after,
+  target,
+  store,
+  elsewhere,
+  leftAlone,
+}: GitRevert): Promise<string[]> {
   const read = <T>(reader: (folder: string, entries: Entries, store: Store) => Promise<T>) =>
     Promise.all([reader(folder, before, store), reader(folder, after, store), reader(folder, target, store)]);
   const [[old, moved, now], [oldStashes, movedStashes, stashes]] = await Promise.all([read(refsIn), read(stashesIn)]);
   const wanted = new Map<string, string | undefined>();
   const conflicts: string[] = [];
   for (const ref of new Set([...old.keys(), ...moved.keys()])) {
-    const stays = ref === "refs/stash" || (now.has(ref) && elsewhere.hasRef(ref, moved.get(ref)));
-    const value = stays ? now.get(ref) : revertValue(old.get(ref), moved.get(ref), now.get(ref));
+    const isOthers = now.has(ref) && elsewhere.hasMoved(ref, old.get(ref), moved.get(ref));
+    if (isOthers) leftAlone.add(`${folder}/${ref}`);
+    const value =
+      isOthers || ref === "refs/stash" ? now.get(ref) : revertValue(old.get(ref), moved.get(ref), now.get(ref));
     if (value === conflict) conflicts.push(`${folder}/${ref}`);
     else if (value !== now.get(ref)) wanted.set(ref, value);
   }

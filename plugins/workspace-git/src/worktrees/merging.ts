@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import type { ApplyPlan, Change, FileChange, Host, Place, Workspaces, Worktree } from "@docket-agent/core";
+import type { ApplyPlan, Change, FileChange, FindSecrets, Host, Place, Workspaces, Worktree } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
 import { shellWord } from "@docket-agent/kit/text";
@@ -10,15 +10,16 @@ import { type Git, pathsIn } from "../git.js";
 import { fromBytePath } from "../snapshots/entry.js";
 import { Checkout, type Edit } from "./checkout.js";
 import { commit, hasOnly } from "./commit.js";
-import { submodulesIn } from "./furnish.js";
+import { copiedInto, submodulesIn } from "./furnish.js";
 import { filtered, History, headOf, tipOf } from "./history.js";
 import { layoutOf, startOf } from "./layout.js";
 import { isMade, remove } from "./make.js";
+import { secretAddedBy } from "./secrets.js";
 
 export type Merging = Pick<Workspaces, "commit" | "removeIfUnchanged" | "planApply" | "apply">;
 
-/** The paths that a task changed, and its changes. */
-type Done = [changed: readonly string[], work: Change[]];
+/** The paths that a task changed, its changes, and the secrets that it must not have committed. */
+type Done = [changed: readonly string[], work: Change[], find: FindSecrets];
 
 export interface Outputs {
   /** The ignored files that the checks in `work` have written, relative to the workspace. */
@@ -59,7 +60,14 @@ export function gitMerging({ error }: Host, git: Git, { outputOf }: Outputs): Me
   }
 
   /** The commit that the checkout should be at. */
-  async function mergedCommit(worktree: Worktree, head: string, tip: string, message: string, { options }: Checkout) {
+  async function mergedCommit(
+    worktree: Worktree,
+    head: string,
+    tip: string,
+    message: string,
+    { options }: Checkout,
+    find: FindSecrets,
+  ) {
     const [history, start] = [new History(git, options), startOf(worktree)];
     const { tree, conflicts } = await history.merge(head, start, tip);
     if (conflicts.length > 0) {
@@ -69,12 +77,19 @@ export function gitMerging({ error }: Host, git: Git, { outputOf }: Outputs): Me
       throw conflict(what, `Resolve that yourself with \`${merge}\`, ${ask}. Then apply the task again.`);
     }
     if (tree === (await history.treeOf(head))) return head;
-    // Commits that held a file which was taken out again, such as a copied env file, stay out of the user's history.
-    const added = ["-z", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=A"];
-    const ever = await git.run(["log", "--format=", ...added, tip, "--not", start, head, "--"], options);
-    const kept = new Set(pathsIn(await git.run(["ls-tree", "-r", "-z", "--name-only", tip], options)));
-    const heldMore = pathsIn(ever).some((path) => !kept.has(path));
-    if (heldMore || !(await history.isAncestor(start, head))) return history.commit(tree, [head], message);
+    const secret = await secretAddedBy(["diff-tree", "-r", head, tree], { git, options, find, head });
+    if (secret) {
+      const next = `Take it out in ${worktree.folder}, and apply the task again. It then enters none of your commits.`;
+      throw conflict(`${secret.path} holds the value of the secret ${secret.name}.`, next);
+    }
+    // Commits that ever held a secret or a copied env file stay out of the user's history.
+    const copied = copiedInto(worktree);
+    const search = ["rev-list", "-1", "--full-history", tip, "--not", start, head, "--", ...copied];
+    const heldCopies = copied.length > 0 && (await git.run(search, options)).text !== "";
+    const commits = ["log", "--no-show-signature", tip, "--not", start, head, "--"];
+    const heldSecret = await secretAddedBy(commits, { git, options, find, head });
+    if (heldCopies || heldSecret || !(await history.isAncestor(start, head)))
+      return history.commit(tree, [head], message);
     return (await history.isAncestor(head, tip)) ? tip : history.commit(tree, [head, tip], `Merge: ${message}`);
   }
 
@@ -119,7 +134,7 @@ export function gitMerging({ error }: Host, git: Git, { outputOf }: Outputs): Me
     await commitAll(worktree, message);
     const [from, tip] = [await headOf(worktree, git), await tipOf(worktree, git)];
     if (!tip) return { from, to: from, files: [], untracked: [], output: [], notes: [] };
-    const to = await mergedCommit(worktree, from, tip, message, checkout);
+    const to = await mergedCommit(worktree, from, tip, message, checkout, done[2]);
     const edits = await checkout.edits(from, to);
     const needFilter = await filtered(
       edits.map(({ path }) => fromBytePath(path)),
