@@ -7,10 +7,12 @@ export const isHidden = storeOf("visibilitychange", () => document.hidden);
 const hash = storeOf("hashchange", () => location.hash);
 
 /** The page and its filters, as in `#/tasks?status=blocked`. */
-export function useAddress(): { path: string; query: URLSearchParams } {
-  const [, path = "", query = ""] = /^#([^?]*)\??(.*)/.exec(hash.use()) ?? [];
+export function parseAddress(address: string): { path: string; query: URLSearchParams } {
+  const [, path = "", query = ""] = /^#([^?]*)\??(.*)/.exec(address) ?? [];
   return { path: path || "/", query: new URLSearchParams(query) };
 }
+
+export const useAddress = (): ReturnType<typeof parseAddress> => parseAddress(hash.use());
 
 export const addressOf = (path: string, query: URLSearchParams): string =>
   query.size > 0 ? `#${path}?${query}` : `#${path}`;

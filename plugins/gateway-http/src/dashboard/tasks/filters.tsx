@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Project } from "../../openapi/host.js";
 import { Field } from "../parts/field.js";
-import { addressOf } from "../state/browser.js";
+import { addressOf, parseAddress } from "../state/browser.js";
 import { useFetched } from "../state/queries.js";
 
 const statuses = ["unfinished", "queued", "running", "waiting", "blocked", "completed", "cancelled"];
@@ -30,7 +30,8 @@ export function apiQueryOf(query: URLSearchParams): URLSearchParams {
 export function Filters({ query }: { query: URLSearchParams }) {
   const projects = useFetched<Project[]>("projects").value?.map(({ name }) => name) ?? [];
   const addressWith = (name: string, value: string) => {
-    const next = new URLSearchParams(query);
+    // The address may have changed again since the page was drawn.
+    const next = parseAddress(location.hash).query;
     next.delete("after");
     if (value) next.set(name, value);
     else next.delete(name);
