@@ -11,21 +11,21 @@ import { openLasting } from "../forks/lasting.js";
 import type { Git } from "../git.js";
 import type { Merging, Outputs } from "../worktrees/merging.js";
 import { snapshotAfter } from "./after-writing.js";
-import { planAroundOutput } from "./around-output.js";
 import { writtenByChecks } from "./check-output.js";
 import { diff } from "./diff.js";
 import { displayPath } from "./entry.js";
 import { unshare } from "./hard-links.js";
 import { Heartbeats } from "./heartbeat.js";
-import { unlessInUse } from "./in-use.js";
 import { Indexes } from "./indexes.js";
-import { planUndo } from "./plan-undo.js";
 import { listFiles, readFiles } from "./read-files.js";
 import { wasBuilt } from "./rebuilt.js";
 import { removeTemporaryFiles, restore } from "./restore.js";
 import { Roots } from "./roots.js";
 import { Store } from "./store.js";
 import { type Copied, type Settings, take } from "./take.js";
+import { planAroundOutput } from "./undo/around-output.js";
+import { unlessInUse } from "./undo/in-use.js";
+import { planUndo } from "./undo/plan-undo.js";
 
 export function gitSnapshots(host: Host, git: Git, settings: Settings): Omit<Workspaces, keyof Merging> & Outputs {
   const { home, error, isEnvFile } = host;

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import type { UndoPlan } from "@docket-agent/core";
 import { entriesOf, isWithin } from "@docket-agent/kit/paths";
+import { displayPath, isOwn, toBytePath, workspaceRoot } from "../entry.js";
+import { Roots } from "../roots.js";
+import type { Source } from "../source.js";
 import { dataFolders, sqliteDatabaseOf } from "./databases.js";
-import { displayPath, isOwn, toBytePath, workspaceRoot } from "./entry.js";
-import { Roots } from "./roots.js";
-import type { Source } from "./source.js";
 
 /*
  * A file is replaced by a rename, so a program that has it open would go on writing to one that is gone. Only Linux

@@ -1,6 +1,5 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
-import { databasesIn, revertDatabase, sqliteFilesOf, usedSince } from "./databases.js";
 import {
   adminRoot,
   branchTip,
@@ -12,15 +11,16 @@ import {
   leadsTo,
   type Pair,
   parentOf,
-} from "./entry.js";
-import { conflict, revertEntry, revertValue } from "./merge.js";
-import { elsewhereThan } from "./other-worktrees.js";
-import { pairsIn } from "./pairs.js";
-import { isCacheFolder } from "./rebuilt.js";
-import { type Entries, gitFolderOf } from "./refs.js";
+} from "../entry.js";
+import { conflict, revertEntry, revertValue } from "../merge.js";
+import { elsewhereThan } from "../other-worktrees.js";
+import { pairsIn } from "../pairs.js";
+import { isCacheFolder } from "../rebuilt.js";
+import { type Entries, gitFolderOf } from "../refs.js";
+import { Roots } from "../roots.js";
+import type { Source } from "../source.js";
+import { databasesIn, revertDatabase, sqliteFilesOf, usedSince } from "./databases.js";
 import { revertGit } from "./revert-git.js";
-import { Roots } from "./roots.js";
-import type { Source } from "./source.js";
 
 const named = (path: string) =>
   path === branchTip

@@ -1,6 +1,6 @@
-import { type Entry, isFile, isOwn, isSame, type Pair, parentOf } from "./entry.js";
-import type { Entries } from "./refs.js";
-import type { Store } from "./store.js";
+import { type Entry, isFile, isOwn, isSame, type Pair, parentOf } from "../entry.js";
+import type { Entries } from "../refs.js";
+import type { Store } from "../store.js";
 
 /*
  * SQLite keeps a database's latest changes in a log beside it, and a server keeps one in a folder of files. A mix of two

@@ -1,12 +1,12 @@
 import type { Change, UndoPlan } from "@docket-agent/core";
 import { firstFew } from "@docket-agent/kit/first-few";
 import { isWithin } from "@docket-agent/kit/paths";
-import { writtenByChecks } from "./check-output.js";
+import { writtenByChecks } from "../check-output.js";
+import { toBytePath, workspaceRoot } from "../entry.js";
+import { Roots } from "../roots.js";
+import type { Source } from "../source.js";
 import { usedSince } from "./databases.js";
-import { toBytePath, workspaceRoot } from "./entry.js";
 import { planUndo } from "./plan-undo.js";
-import { Roots } from "./roots.js";
-import type { Source } from "./source.js";
 
 /**
  * Plans an undo that a later run of the checks cannot hold up. An ignored file or folder that they write is left as it
