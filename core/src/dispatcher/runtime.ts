@@ -4,7 +4,7 @@ import type { Clock } from "../contract/plugin.js";
 import type { Strategy } from "../contract/strategy.js";
 import type { Worker } from "../contract/worker.js";
 import type { DailyCap } from "../gates/daily-cap.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import type { Toolbox } from "../gates/toolbox.js";
 import type { Judges } from "../task/judging/judging.js";
 import type { Task } from "../task/state.js";

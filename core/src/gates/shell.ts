@@ -8,7 +8,7 @@ import { clip } from "../task/clip.js";
 import { type Running, startProcess } from "./process.js";
 import { downloadHostsOf, type GateResult, type Policy, runsLater, type Scope } from "./rules.js";
 import { runByGit } from "./run-by-git.js";
-import type { Secrets } from "./secrets.js";
+import type { Secrets } from "./secrets/secrets.js";
 
 /** Under what the process keeps, so that a secret which its cut has split is gone after this one. */
 export const maxOutputLength = 1_000_000;

@@ -38,7 +38,7 @@ import {
 import { runByGit } from "./run-by-git.js";
 import { type Scoped, scopeOf } from "./scope-of.js";
 import { Scopes } from "./scopes.js";
-import type { Secrets } from "./secrets.js";
+import type { Secrets } from "./secrets/secrets.js";
 import { maxOutputLength, ownFiles, type ShellSetting } from "./shell.js";
 
 const toolTimeoutMs = 600_000;

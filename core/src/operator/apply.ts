@@ -3,7 +3,7 @@ import type { Worktree } from "../contract/worktree.js";
 import type { Journal } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
 import { settleWorktree } from "../dispatcher/workspace/settle-worktree.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import { refusals } from "../task/allowed.js";
 import { refuse } from "../task/orders.js";
 import { assertSeen } from "../task/seen.js";

@@ -2,7 +2,7 @@ import { codedError, failureOf, isCommandCode } from "../contract/errors.js";
 import type { Operator } from "../contract/operator.js";
 import type { Change, Diff, Workspaces } from "../contract/workspace.js";
 import { type Changes, changesFor, outputNotes, sharedNotes } from "../dispatcher/workspace/stretches.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import { attemptNamed, ownView } from "../task/attempts/rules.js";
 import { some } from "../task/clip.js";
 import { isOver, planOf, type Task } from "../task/state.js";

@@ -3,7 +3,7 @@ import { allHeads, headOf, stateIn } from "../dispatcher/ledger/heads.js";
 import { taskKind } from "../dispatcher/ledger/journal.js";
 import { tombstoneKind } from "../dispatcher/ledger/tombstones.js";
 import { turnKind } from "../dispatcher/workspace/turns.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import { idForKey } from "./task-id.js";
 
 /** Small facts, each a stream that is written once and holds its value in its summary. */

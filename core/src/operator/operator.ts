@@ -9,7 +9,7 @@ import type { Dispatcher } from "../dispatcher/dispatcher.js";
 import { type Journal, taskKind } from "../dispatcher/ledger/journal.js";
 import type { Folders } from "../dispatcher/workspace/folders.js";
 import type { Policy } from "../gates/rules.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import type { Draft } from "../task/draft.js";
 import { publicEvent } from "../task/events.js";
 import * as orders from "../task/orders.js";

@@ -9,7 +9,7 @@ import type { Worktrees } from "../contract/worktree.js";
 import { type Journal, unlessGone } from "../dispatcher/ledger/journal.js";
 import { tombstoneOf } from "../dispatcher/ledger/tombstones.js";
 import { contains } from "../gates/rules.js";
-import type { Secrets } from "../gates/secrets.js";
+import type { Secrets } from "../gates/secrets/secrets.js";
 import type { Draft } from "../task/draft.js";
 import { isLive, type Task } from "../task/state.js";
 import { asAsked, type Blockers } from "./blockers.js";

@@ -168,7 +168,8 @@ test.each([
   [".env", "DB_PW=Short-value-1", "Short-value-1"],
 ])("the secret in %s is masked, also in a diff that removes the file", (name, text, value) => {
   const masked = /^it is \[docket masked [\w.]+\]$/;
-  expect(withFiles({ [name]: text }).secrets.maskFound(`it is ${value}`)).toMatch(masked);
+  for (const saved of [text, `\ufeff${text.replace(/^\ufeff/, "").replace(/\r?\n|$/g, "\r\n")}`])
+    expect(withFiles({ [name]: saved }).secrets.maskFound(`it is ${value}`)).toMatch(masked);
   const patch = `diff --git a/${name} b/${name}\n--- a/${name}\n+++ /dev/null\n@@ -1 +0,0 @@\n-${text.replaceAll("\n", "\n-")}`;
   const { secrets, workspace } = withFiles({});
   expect(secrets.maskDiff(patch, { workspace })).not.toContain(value);

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { codedError, failureOf } from "../../contract/errors.js";
 import type { Claim } from "../../contract/ledger.js";
 import type { Snapshot, Workspaces } from "../../contract/workspace.js";
-import type { Secrets } from "../../gates/secrets.js";
+import type { Secrets } from "../../gates/secrets/secrets.js";
 import { forkNameOf, openAttempts, taskIn } from "../../task/attempts/rules.js";
 import type { EventOf } from "../../task/events.js";
 import { isOver, type Task } from "../../task/state.js";

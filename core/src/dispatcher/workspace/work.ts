@@ -3,7 +3,7 @@ import type { ChangeEvidence, ForkOptions, When } from "../../contract/judge.js"
 import type { Sandbox } from "../../contract/sandbox.js";
 import type { FileChange, Fork, Workspaces } from "../../contract/workspace.js";
 import type { Scoped } from "../../gates/scope-of.js";
-import type { Secrets } from "../../gates/secrets.js";
+import type { Secrets } from "../../gates/secrets/secrets.js";
 import { covering } from "../../task/clip.js";
 import type { Task } from "../../task/state.js";
 import { isDirty, unjudged } from "../../task/writes.js";

@@ -5,7 +5,7 @@ import type { Meter } from "../../contract/meter.js";
 import { roles } from "../../contract/model.js";
 import type { Clock, Hook, Plugin, RuntimeHooks } from "../../contract/plugin.js";
 import type { Action, Strategy } from "../../contract/strategy.js";
-import { Secrets } from "../../gates/secrets.js";
+import { Secrets } from "../../gates/secrets/secrets.js";
 import { type Config, createBase } from "../../host/base.js";
 import { type OpenHost, openHost } from "../../host/open-host.js";
 import { type Manifest, readManifest } from "../../host/plugins/manifest.js";

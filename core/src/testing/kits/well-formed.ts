@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Secrets } from "../../gates/secrets.js";
+import { Secrets } from "../../gates/secrets/secrets.js";
 import { Toolbox } from "../../gates/toolbox.js";
 import type { Registered } from "../../host/plugins/set-up.js";
 

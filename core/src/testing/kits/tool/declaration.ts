@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { JsonSchema } from "../../../contract/model.js";
 import { access } from "../../../contract/tool.js";
-import { Secrets } from "../../../gates/secrets.js";
+import { Secrets } from "../../../gates/secrets/secrets.js";
 import { Toolbox } from "../../../gates/toolbox.js";
 import { blankTask } from "../../../task/state.js";
 import { shown } from "../shown.js";

@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import type { HttpRequest } from "../../../contract/http.js";
 import type { Plugin } from "../../../contract/plugin.js";
 import type { Access, Tool, ToolContext, ToolResult } from "../../../contract/tool.js";
-import { Secrets } from "../../../gates/secrets.js";
+import { Secrets } from "../../../gates/secrets/secrets.js";
 import { Toolbox, type ToolOutcome } from "../../../gates/toolbox.js";
 import { blankTask } from "../../../task/state.js";
 import { type ReplayServer, startReplayServer } from "../../http/replay-server.js";

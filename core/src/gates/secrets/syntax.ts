@@ -1,5 +1,5 @@
 import { parseEnv } from "node:util";
-import { isIdentifier } from "./secret-shapes.js";
+import { isIdentifier } from "./shapes.js";
 
 /** Finds the names and values in a file, without knowing its language. */
 

@@ -1,11 +1,11 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Authority } from "../contract/task.js";
-import { checkoutsOf, gitSettings } from "./git-settings.js";
-import { entriesOf, ifReadable } from "./readable.js";
-import { formatOf } from "./secret-formats.js";
-import type { Named } from "./secret-syntax.js";
-import { type Example, namedSecretsIn, secretsIn } from "./secret-values.js";
+import type { Authority } from "../../contract/task.js";
+import { checkoutsOf, gitSettings } from "../git-settings.js";
+import { entriesOf, ifReadable } from "../readable.js";
+import { formatOf } from "./formats.js";
+import type { Named } from "./syntax.js";
+import { type Example, namedSecretsIn, secretsIn } from "./values.js";
 
 /** The search goes by depth and stops here, so that its cost does not grow with the tree. */
 const maxFolders = 400;

@@ -1,15 +1,7 @@
 import { basename } from "node:path";
-import { formatOf, isEnvInOtherSyntax } from "./secret-formats.js";
-import {
-  isSecretName,
-  isSecretVariable,
-  keyLine,
-  passwordsIn,
-  privateKey,
-  randomRunsIn,
-  signInsIn,
-} from "./secret-shapes.js";
-import { type Named, settingsIn, variablesIn } from "./secret-syntax.js";
+import { formatOf, isEnvInOtherSyntax } from "./formats.js";
+import { isSecretName, isSecretVariable, keyLine, passwordsIn, privateKey, randomRunsIn, signInsIn } from "./shapes.js";
+import { type Named, settingsIn, variablesIn } from "./syntax.js";
 
 /** Which of a file's values are secrets. */
 

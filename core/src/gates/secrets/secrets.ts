@@ -1,5 +1,5 @@
-import { basicLogin, escaped, escapedForms, withoutPercent } from "./secret-escapes.js";
-import { type Readable, SecretFiles } from "./secret-files.js";
+import { basicLogin, escaped, escapedForms, withoutPercent } from "./escapes.js";
+import { type Readable, SecretFiles } from "./files.js";
 import {
   isCommonText,
   isIdentifier,
@@ -16,9 +16,9 @@ import {
   randomRunsIn,
   shapeNames,
   signInsIn,
-} from "./secret-shapes.js";
-import type { Named } from "./secret-syntax.js";
-import { secretsInDiff } from "./secret-values.js";
+} from "./shapes.js";
+import type { Named } from "./syntax.js";
+import { secretsInDiff } from "./values.js";
 
 /** A path may have a hash in it, as those of Nix do. */
 const holdsPath = /(^|[\s:=]|-[a-z])~?\/(?!\/)/i;
