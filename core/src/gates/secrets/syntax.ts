@@ -26,13 +26,13 @@ export function variablesIn(text: string): Named[] {
 
 /** The value is only looked at, so that a pair inside it is found too, as in `//host:4873/:_authToken=VALUE`. */
 const pairName =
-  /(?<![\w.-]|\$\{)([\w.-]{1,200})(?:["']?[ \t]*(?:=>|[=:])| (?<=(?:^|login \S{1,100})[ \t]*password ))[ \t]*/;
+  /(?<![\w.-]|\$\{)([\w.-]{1,200})(?:["']?[^\S\r\n]*(?:=>|[=:])| (?<=(?:^|login \S{1,100})[ \t]*password ))[^\S\r\n]*/;
 const pairValue = /(?="((?:\\.|[^"\\\n]){1,4000})"|'([^'\n]{1,4000})'|(?![[{|>#]|\$\{)([^\s"']{1,1000}))/;
 const pair = new RegExp(pairName.source + pairValue.source, "gm");
 
 /** A password with no quotes runs to the end of its line or to a comment, as Google's `abcd efgh ijkl mnop` does. */
 const passwordLine =
-  /^[ \t-]{0,100}([\w.-]{0,100}pass(?:word|wd|phrase)?)[ \t]*[=:][ \t]*(\w.{0,200}?)(?=[ \t][#;]|$)/gim;
+  /^[ \t-]{0,100}([\w.-]{0,100}pass(?:word|wd|phrase)?)[^\S\r\n]*[=:][^\S\r\n]*([\w\p{L}].{0,200}?)(?=[ \t][#;]|$)/gimu;
 
 /** PHP's `define`, a `name` and a `value` as in .NET and Kubernetes, a property list, and an XML element. */
 const inTwoParts = [
