@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { pipeline, Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import type { Host } from "@docket-agent/core";
 import { hostPath } from "./host-path.js";
 
@@ -78,8 +78,8 @@ export function createGit(spawn: Host["spawn"], inherited = usuallyInherited): G
     child.stderr.setEncoding("utf8").on("data", (piece) => {
       stderr = (stderr + piece).slice(-2000);
     });
-    // A broken pipe is ignored here, since git itself reports an incomplete input.
-    pipeline(Readable.from(input), child.stdin, () => {});
+    // A broken pipe is ignored, since git itself says why it ended. `Readable.from` would throw it into the input.
+    pipeline(typeof input === "string" ? [input] : input, child.stdin, () => {});
     signal.addEventListener("abort", stop);
     const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
     await reading;

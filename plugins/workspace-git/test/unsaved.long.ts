@@ -3,7 +3,9 @@ import { hasSandbox, need } from "@docket-agent/test-kit/need";
 import { ofType } from "@docket-agent/test-kit/plans";
 import { beforeEach, describe, expect, test } from "vitest";
 import { shell, write } from "./support/repository.js";
+import { sh } from "./support/trees.js";
 import { homeWith, ran, repository } from "./support/undo.js";
+import { project, workspacesIn } from "./support/workspaces.js";
 
 beforeEach((context) => need(context, hasSandbox, "a sandbox"));
 
@@ -101,6 +103,14 @@ describe("what is not saved", () => {
     await home.host.operator.approve(home.task.approvals[0]);
     expect(await home.host.resume(home.task)).toMatchObject({ status: "completed", filesChanged: ["a", "b"] });
     await expect(home.undo()).rejects.toThrow("wrote with no snapshot");
+  });
+
+  test("a snapshot that there is no room for gives git's reason and frees what it took, and works once there is room", async () => {
+    const { home, place, snapshot } = project("for n in $(seq 40); do head -c 300000 /dev/urandom > $n; done");
+    const withLittleRoom = ["sh", "-c", `trap '' XFSZ; ulimit -f 200; exec "$@"`, "sh"];
+    await expect(workspacesIn(home, {}, withLittleRoom).snapshot(place)).rejects.toThrow(/^fatal: .*write.*$/);
+    expect(sh(home, "find . -type f -size +20k")).toBe("");
+    expect(await snapshot()).toMatch(/^\w{40}/);
   });
 
   test.for([

@@ -28,7 +28,16 @@ function othersIn({ folder }: Store, role: Role, own?: string): boolean {
   return files.some((file) => file !== own && !abandoned.includes(file));
 }
 
-async function as<T>(role: Role, store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+/** A git that fails or is stopped leaves the pack that it was writing, which may be what has filled the disk. */
+function removeUnfinishedPacks(store: Store, own: string): void {
+  const folder = join(store.folder, "objects", "pack");
+  // They are listed first, so that none belongs to a writer that starts meanwhile.
+  const unfinished = entriesOf(folder).filter(({ name }) => name.startsWith("tmp_"));
+  if (othersIn(store, "writing", own)) return;
+  for (const { name } of unfinished) rmSync(join(folder, name), { force: true });
+}
+
+async function as<T>(role: Role, store: Store, work: (own: string) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const file = join(store.folder, `${role}-${randomUUID()}`);
   const touch = () => {
     try {
@@ -48,7 +57,7 @@ async function as<T>(role: Role, store: Store, work: () => Promise<T>, signal?: 
         if ((thrown as NodeJS.ErrnoException).code === "ENOENT") continue;
         throw thrown;
       }
-      if (!othersIn(store, "collecting", file) && statSync(file, { throwIfNoEntry: false })) return await work();
+      if (!othersIn(store, "collecting", file) && statSync(file, { throwIfNoEntry: false })) return await work(file);
       rmSync(file, { force: true });
       await sleep(lookAgainMs * (1 + Math.random()), undefined, { signal });
     }
@@ -58,8 +67,14 @@ async function as<T>(role: Role, store: Store, work: () => Promise<T>, signal?: 
   }
 }
 
-export const asWriter = <T>(store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
-  as("writing", store, work, signal);
+export function asWriter<T>(store: Store, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const workOrClear = (own: string) =>
+    work().catch((thrown) => {
+      removeUnfinishedPacks(store, own);
+      throw thrown;
+    });
+  return as("writing", store, workOrClear, signal);
+}
 
 /** Runs once the snapshots under way have been taken. Others wait until it ends. */
 export const asCollector = (store: Store, work: () => Promise<void>): Promise<void> =>

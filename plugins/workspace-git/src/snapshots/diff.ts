@@ -1,4 +1,5 @@
 import type { Change, FileChange, Workspaces } from "@docket-agent/core";
+import { asWriter } from "../forgetting/pause.js";
 import { wholeLines } from "../git.js";
 import { checkOutput } from "./check-output.js";
 import { displayPath, type Entry, hasContent, isFile, isOwn, isSame, type Pair, workspaceRoot } from "./entry.js";
@@ -42,7 +43,7 @@ async function gitDiff(pairs: readonly Pair[], store: Store, maxPatchBytes: numb
     const lines = pairs.flatMap(({ path, [side]: entry }) =>
       hasContent(entry) ? `M ${gitMode(entry)} ${entry.blob} ${quoted(path.slice(workspaceRoot.length + 1))}\n` : [],
     );
-    return store.write(undefined, [lines.join("")], { temporary: true });
+    return asWriter(store, () => store.write(undefined, [lines.join("")], { temporary: true }));
   };
   const trees = await Promise.all([treeOf("before"), treeOf("after")]);
   const diff = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv"];

@@ -90,9 +90,10 @@ export class Store {
       // Any other command ends the commit, which a blank line does only after some of its own.
       yield `\nprogress done\nls :1 ""\n${temporary ? `reset ${ref}\n\n` : ""}done\n`;
     }
-    const importing = this.git(["fast-import", "--quiet", "--done", "--depth=0"], { input: input(), signal });
-    const { text } = await importing.catch((thrown) => Promise.reject(failure ?? thrown));
-    return /^040000 tree (\w+)/m.exec(text)?.[1] as string;
+    const imported = await this.attempt(["fast-import", "--quiet", "--done", "--depth=0"], { input: input(), signal });
+    // The lines after the first are about git's crash report.
+    if (imported.failure) throw failure ?? new Error(imported.failure.split("\n")[0]);
+    return /^040000 tree (\w+)/m.exec(imported.text)?.[1] as string;
   }
 
   /** The snapshot with each pair's `after` in place of its `before`. */

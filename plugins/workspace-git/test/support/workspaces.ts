@@ -5,13 +5,16 @@ import { temporaryFolder } from "@docket-agent/test-kit/home";
 import plugin from "../../dist/index.js";
 import { sh } from "./trees.js";
 
-/** The plugin's `workspaces`, as a new process would have it. */
-export function workspacesIn(home, settings = {}) {
+/** The plugin's `workspaces`, as a new process would have it. Its programs start through the command `under`. */
+export function workspacesIn(home, settings = {}, under = []) {
   const registered = [];
   const host = {
     home,
     error: (code, message) => Object.assign(new Error(message), { code }),
-    spawn: ([program, ...args], cwd, env) => spawn(program, args, { cwd, env }),
+    spawn(command, cwd, env) {
+      const [program, ...args] = [...under, ...command];
+      return spawn(program, args, { cwd, env });
+    },
     hooks: {
       workspaces: { tap: (_, tap) => tap((given) => registered.push(given)) },
       worktrees: { tap() {} },
