@@ -40,7 +40,7 @@ forEachUser((machine) => {
       "a child that has not yet started its program shares all of its parent's",
       `x = b"a" * 80_000_000
 os.mkfifo("gate")
-os.system("(sleep 1; echo >gate) &")
+os.system("(sleep 1; : >gate) &")
 os.posix_spawn("/bin/true", ["true"], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, "gate", os.O_RDONLY, 0)])`,
     ],
     [
