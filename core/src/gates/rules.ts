@@ -119,8 +119,10 @@ export function denied(tool: string, command: string | undefined, { deny }: Poli
 export const downloadHostsOf = ({ network, secrets }: Authority, policy?: Pick<Policy, "downloadHosts">): string[] =>
   secrets.length > 0 ? [] : network.filter((host) => policy?.downloadHosts?.includes(host.replace(/:443$/, "")));
 
-const hostsAtRisk = (authority: Authority, policy: Policy) =>
-  authority.network.filter((host) => !downloadHostsOf(authority, policy).includes(host));
+function hostsAtRisk(authority: Authority, policy: Policy): string[] {
+  const forDownloads = downloadHostsOf(authority, policy);
+  return authority.network.filter((host) => !forDownloads.includes(host));
+}
 
 const sandboxed = (authority: Authority, policy: Policy): Allowed => ({
   reach: hostsAtRisk(authority, policy).length > 0 ? "outside" : "workspace",

@@ -205,13 +205,18 @@ describe("a running task", () => {
   });
 });
 
-test("an undo that kill -9 cuts off is finished by the next, which keeps what was changed meanwhile", async () => {
-  const home = await ran("mkdir many; cd many; seq 1 1500 | xargs touch", [shell("rm -r many")]);
+async function withUndoCutOff(removal) {
+  const home = await ran("mkdir many; cd many; seq 1 1500 | xargs touch", [shell(removal)]);
   await home.host.close();
   const { child, ended } = home.start("undo", home.task.id);
   while (!existsSync(join(home.workspace, "many/1000"))) await sleep(1);
   child.kill("SIGKILL");
   await ended;
+  return home;
+}
+
+test("an undo that kill -9 cuts off is finished by the next, which keeps what was changed meanwhile", async () => {
+  const home = await withUndoCutOff("rm -r many");
   expect(home.tree()).not.toEqual(home.before);
   home.write("mine.txt", "");
   expect((await home.docket("undo", home.task.id)).code).toBe(0);
@@ -220,12 +225,7 @@ test("an undo that kill -9 cuts off is finished by the next, which keeps what wa
 });
 
 test("an undo that cannot be finished blocks the next task in its folder, and stops no host", async () => {
-  const home = await ran("mkdir many; cd many; seq 1 1500 | xargs touch", [shell("rm -rf many")]);
-  await home.host.close();
-  const { child, ended } = home.start("undo", home.task.id);
-  while (!existsSync(join(home.workspace, "many/1000"))) await sleep(1);
-  child.kill("SIGKILL");
-  await ended;
+  const home = await withUndoCutOff("rm -rf many");
   home.write("many/999", "mine");
   const host = await home.open();
   const blocked = await host.run();

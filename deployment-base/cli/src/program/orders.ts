@@ -1,6 +1,6 @@
 import type { Operator, TaskDetail } from "@docket-agent/core";
 import { type Command, Option } from "commander";
-import { action, positiveNumber } from "./action.js";
+import { action, positiveNumber, repeated } from "./action.js";
 
 type Noted = { readonly note?: string };
 
@@ -33,11 +33,7 @@ export function addOrderCommands(program: Command): void {
     .description("take back what a task changed, and keep what you have changed since")
     .option("--step <n>", "only that step's change", positiveNumber)
     .addOption(new Option("--redo", "take back the task's latest undo").conflicts("step"))
-    .option(
-      "--keep <path>",
-      "leave a file or folder as it is, named from the workspace; repeat it for more",
-      (path: string, earlier: string[] = []) => [...earlier, path],
-    )
+    .option("--keep <path>", "leave a file or folder as it is, named from the workspace; repeat it for more", repeated)
     .option("--dry-run", "only say what it would change")
     .action(
       action(async (context, id: string, flags: object) =>

@@ -91,3 +91,6 @@ export function isReachable(path: string, entries: ReadonlyMap<string, Entry>): 
   }
   return true;
 }
+
+export const put = (target: Map<string, Entry>, path: string, entry: Entry | undefined) =>
+  entry ? target.set(path, entry) : target.delete(path);

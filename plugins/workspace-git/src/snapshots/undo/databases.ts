@@ -1,4 +1,4 @@
-import { type Entry, isFile, isOwn, isSame, type Pair, parentOf } from "../entry.js";
+import { type Entry, isFile, isOwn, isSame, type Pair, parentOf, put } from "../entry.js";
 import type { Entries } from "../refs.js";
 import type { Store } from "../store.js";
 
@@ -92,10 +92,6 @@ export function revertDatabase(database: Database, { before, after, target }: St
   const isUntouched = parts.every((path) => isSame(target.get(path), after.get(path)));
   if (!isUntouched && [after, target].some((state) => isSameDatabase(database, before, state))) return "reverted";
   if (!isAsLeft && parts.some((path) => target.has(path) && path !== database.path + index)) return "conflict";
-  for (const path of parts) {
-    const entry = before.get(path);
-    if (entry) target.set(path, entry);
-    else target.delete(path);
-  }
+  for (const path of parts) put(target, path, before.get(path));
   return "reverted";
 }

@@ -21,6 +21,3 @@ export interface GitRevert {
 }
 
 export const plainFile = { kind: "file", mode: 0o644 } as const;
-
-export const put = (target: Map<string, Entry>, path: string, entry: Entry | undefined) =>
-  entry ? target.set(path, entry) : target.delete(path);

@@ -1,7 +1,7 @@
-import { isObject, isSame, movesRef } from "../entry.js";
+import { isObject, isSame, movesRef, put } from "../entry.js";
 import { conflict } from "../merge.js";
 import { isRefFile } from "../refs.js";
-import { type GitRevert, put } from "./git-change.js";
+import type { GitRevert } from "./git-change.js";
 import { isSharedIndex, revertIndex } from "./revert-index.js";
 import { revertRefs, strandedHead } from "./revert-refs.js";
 

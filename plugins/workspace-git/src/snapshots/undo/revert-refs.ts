@@ -1,8 +1,8 @@
-import { isSame, movesRef } from "../entry.js";
+import { isSame, movesRef, put } from "../entry.js";
 import { conflict, revertValue } from "../merge.js";
 import { type Entries, refsIn, stashesIn, stashId } from "../refs.js";
 import type { Store } from "../store.js";
-import { type GitRevert, plainFile, put } from "./git-change.js";
+import { type GitRevert, plainFile } from "./git-change.js";
 
 /** HEAD, its branch and the files belong together, so neither of the two goes back once the other has moved on. */
 export async function strandedHead({ folder, pairs, before, after, target, store }: GitRevert): Promise<string[]> {
